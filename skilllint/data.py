@@ -1,0 +1,29 @@
+"""The profiles and schemas that ship in `skilllint_rules`, and validation against those schemas."""
+
+import json
+import os
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Any
+
+import skilllint_rules
+
+if TYPE_CHECKING:
+    from jsonschema import ValidationError
+
+# Wheels are installed unpacked, and importlib.resources costs a tenth of a short run to import.
+DATA_FOLDER = os.path.dirname(skilllint_rules.__file__)
+
+
+def read_data(path: str) -> bytes:
+    with open(os.path.join(DATA_FOLDER, path), "rb") as file:
+        return file.read()
+
+
+def read_schema(name: str) -> dict[str, Any]:
+    return dict(json.loads(read_data(f"{name}.schema.json")))
+
+
+def violations(value: object, schema_name: str) -> Iterator["ValidationError"]:
+    from jsonschema import Draft202012Validator
+
+    return Draft202012Validator(read_schema(schema_name)).iter_errors(value)

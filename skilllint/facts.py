@@ -1,0 +1,48 @@
+"""What a check states. A fact names no host: profiles say what follows from it."""
+
+from typing import Literal, NamedTuple
+
+from skilllint.model import Fix, Related, Severity, Span
+
+# A quiet fact counts for verdicts, and becomes a finding only where a target minds it.
+Level = Severity | Literal["quiet"]
+# The defect of a fact that only informs verdicts, because another finding says all that there is to do.
+UNREPORTED = "unreported"
+
+
+class Measure(NamedTuple):
+    """An amount to hold against each host's limit of that name. A text is measured in the host's own unit."""
+
+    limit: str
+    amount: int | str
+
+
+class Typed(NamedTuple):
+    """A field's type as each YAML dialect reads it."""
+
+    key: str
+    types: tuple[tuple[str, str], ...]
+
+
+class FileType(NamedTuple):
+    suffix: str
+
+
+class Name(NamedTuple):
+    text: str
+
+
+class Fact(NamedTuple):
+    """With a `test`, the message may use {measured} and {limit}."""
+
+    message: str
+    span: Span | None = None
+    help: str = ""
+    traits: tuple[str, ...] = ()  # words by which profiles tell cases apart
+    fix: Fix | None = None
+    level: Level | None = None  # in place of the rule's
+    path: str | None = None  # within the skill, in place of the file being checked; empty for the folder
+    defect: str = ""  # facts about one file that share this are one defect, and give one finding
+    test: Measure | Typed | FileType | Name | None = None
+    related: tuple[Related, ...] = ()
+    subject: str = ""  # what a baseline knows the finding by, in place of the text at `span`

@@ -1,0 +1,12 @@
+"""Bounds on skilllint's own work. Hosts' limits are data, in their profiles."""
+
+KIB = 1024
+MIB = 1024 * KIB
+
+MAX_FRONTMATTER_BYTES = 256 * KIB
+MAX_YAML_DEPTH = 64
+MAX_YAML_NODES = 10_000
+MAX_MARKDOWN_BYTES = 4 * MIB
+MAX_TEXT_BYTES = 16 * MIB
+MAX_FILES = 10_000
+MAX_FINDINGS_PER_RULE_AND_FILE = 1_000

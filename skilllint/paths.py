@@ -1,0 +1,77 @@
+"""Paths as text with `/`, the same on every system. Nothing here touches the disk."""
+
+import os
+import posixpath
+import unicodedata
+from collections.abc import Iterator
+
+SKILL_FILE = "SKILL.md"
+
+
+def absolute(path: str | os.PathLike[str]) -> str:
+    return os.path.abspath(path).replace(os.sep, "/")
+
+
+def join(folder: str, path: str) -> str:
+    """`path` below `folder`, either of which may be empty. Dots are not resolved."""
+    if not folder or folder == ".":
+        return path or folder
+    return f"{folder.rstrip('/')}/{path}" if path else folder
+
+
+def resolve(folder: str, path: str) -> str:
+    """Where `path`, as written in `folder`, points."""
+    return posixpath.normpath(path if os.path.isabs(path) else join(folder, path))
+
+
+def parent(path: str) -> str:
+    return posixpath.dirname(path)
+
+
+def name(path: str) -> str:
+    return path.rpartition("/")[2]
+
+
+def suffix(path: str) -> str:
+    stem, dot, extension = name(path).rpartition(".")
+    return dot + extension.lower() if stem else ""
+
+
+def ancestors(path: str) -> Iterator[str]:
+    """The folders above `path`, nearest first."""
+    while (above := parent(path)) and above != path:
+        yield above
+        path = above
+
+
+def below(path: str, folder: str) -> str | None:
+    """`path` from `folder`: empty for the folder itself, None for a path outside it."""
+    if path == folder:
+        return ""
+    prefix = folder.rstrip("/") + "/"
+    return path[len(prefix) :] if path.startswith(prefix) else None
+
+
+def relative(path: str, folder: str) -> str:
+    """The way from `folder` to `path`. Across Windows drives there is none, and `path` is kept."""
+    if (inside := below(path, folder)) is not None:
+        return inside or "."
+    for steps, above in enumerate(ancestors(folder), 1):
+        if (inside := below(path, above)) is not None:
+            return join("/".join([".."] * steps), inside)
+    return path
+
+
+def fold(path: str) -> str:
+    """The form in which macOS and Windows compare names."""
+    return unicodedata.normalize("NFC", path).casefold()
+
+
+def is_skill_file(path: str) -> bool:
+    return name(path).lower() == SKILL_FILE.lower()
+
+
+def moved(path: str, old: str, new: str) -> str:
+    """Where `path` is once the file or folder `old` has become `new`."""
+    inside = below(path, old)
+    return path if inside is None else join(new, inside)

@@ -1,0 +1,68 @@
+"""Small pieces of English that messages share."""
+
+import re
+from collections.abc import Iterable, Sequence
+
+from skilllint.errors import UsageError
+from skilllint.limits import KIB, MIB
+from skilllint.secrets import mask
+
+_LONGEST_QUOTE = 70
+_NEAR_ENOUGH = 0.8
+_CI_COMMAND = r"^\s*::|##(?:vso)?\["
+_ACTIVE_CHARACTERS = r"[\x00-\x1f\x7f-\x9f\u061c\u200b\u200e\u200f\u2028-\u202e\u2066-\u2069\ufeff\ud800-\udfff" + (
+    r"\U000e0000-\U000e007f]"
+)
+
+
+def quote(text: str) -> str:
+    """A user's text for a message: masked, on one line, and short."""
+    line = re.sub(r"\s*[\r\n]\s*", " ", mask(text[: 64 * _LONGEST_QUOTE])[: 4 * _LONGEST_QUOTE])
+    return f'"{line}"' if len(line) <= _LONGEST_QUOTE else f'"{line[: _LONGEST_QUOTE - 3]}..."'
+
+
+def inert(text: str) -> str:
+    """Spell out characters that would steer a terminal or a CI runner, break a line or hide."""
+    if not text.isprintable():
+        text = re.sub(_ACTIVE_CHARACTERS, lambda match: _spell(ord(match[0])), text)
+    if "::" in text or "##" in text:
+        text = re.sub(_CI_COMMAND, lambda match: match[0][:-1] + _spell(ord(match[0][-1])), text)
+    return text
+
+
+def _spell(code: int) -> str:
+    # A name that is not UTF-8 reaches Python with each bad byte as a surrogate.
+    return f"<0x{code - 0xDC00:02X}>" if 0xDC80 <= code <= 0xDCFF else f"<U+{code:04X}>"
+
+
+def plural(number: int, noun: str) -> str:
+    return f"{number:,} {noun}" if number == 1 else f"{number:,} {noun}{'es' if noun.endswith('x') else 's'}"
+
+
+def size(number: int) -> str:
+    for unit, name in ((MIB, "MiB"), (KIB, "KiB")):
+        if number >= unit:
+            return f"{number / unit:,.1f}".removesuffix(".0") + f" {name}"
+    return plural(number, "byte")
+
+
+def series(words: Sequence[str], last: str = "or") -> str:
+    return f"{', '.join(words[:-1])} {last} {words[-1]}" if len(words) > 1 else "".join(words)
+
+
+def nearest(word: str, choices: Iterable[str], cutoff: float = _NEAR_ENOUGH) -> str | None:
+    """The choice that `word` probably misspells, whatever its letter case and separators."""
+    from difflib import get_close_matches
+
+    by_letters = {_letters(choice): choice for choice in choices}
+    matches = get_close_matches(_letters(word[:_LONGEST_QUOTE]), by_letters, 1, cutoff)
+    return by_letters[matches[0]] if matches else None
+
+
+def _letters(word: str) -> str:
+    return re.sub(r"[-_ ]", "", word.lower())
+
+
+def unknown(kind: str, word: str, choices: Iterable[str], otherwise: str = "See skilllint explain.") -> UsageError:
+    guess = nearest(word, choices, cutoff=0.6)
+    return UsageError(f"unknown {kind} {quote(word)}. " + (f'Did you mean "{guess}"?' if guess else otherwise))
