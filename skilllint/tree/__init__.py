@@ -1,0 +1,1 @@
+"""The only code that reads skills from the disk: sources, ignore rules and discovery."""

@@ -1,0 +1,44 @@
+"""The real file system."""
+
+import errno
+import os
+import stat
+from collections.abc import Mapping
+
+from skilllint.tree.source import FOLDER, Entry, Kind
+
+# A file may become a link or a pipe between listing and opening: neither follow it nor wait for it.
+_OPEN_FLAGS = os.O_RDONLY | sum(getattr(os, flag, 0) for flag in ("O_NOFOLLOW", "O_NONBLOCK", "O_BINARY"))
+_HAS_MODES = os.name == "posix"
+
+
+class DiskSource:
+    def list(self, folder: str) -> Mapping[str, Kind]:
+        # The slash makes "C:" the root of its drive.
+        with os.scandir(folder + "/") as items:
+            return {item.name: "link" if item.is_symlink() else "folder" if item.is_dir() else "file" for item in items}
+
+    def stat(self, path: str) -> Entry:
+        status = os.lstat(path)
+        mode = status.st_mode
+        if stat.S_ISREG(mode):
+            executable = bool(mode & 0o111) if _HAS_MODES else None
+            version = (status.st_mtime_ns, status.st_ino, mode)
+            changed_at = status.st_ctime_ns if _HAS_MODES else status.st_mtime_ns
+            return Entry("file", status.st_size, executable, "", changed_at, version)
+        if stat.S_ISLNK(mode):
+            return Entry("link", detail=os.readlink(path))
+        return FOLDER if stat.S_ISDIR(mode) else Entry("special")
+
+    def read(self, path: str, most: int) -> bytes:
+        with open(os.open(path, _OPEN_FLAGS), "rb") as file:
+            status = os.fstat(file.fileno())
+            if not stat.S_ISREG(status.st_mode):
+                raise OSError(errno.EINVAL, "Not a regular file", path)
+            return file.read(min(most, status.st_size))
+
+    def resolve(self, path: str) -> str:
+        return os.path.realpath(path).replace(os.sep, "/")
+
+
+DISK = DiskSource()
