@@ -1,0 +1,1 @@
+"""Turns bytes into frontmatter, Markdown and references, all with spans. Bad input never raises."""

@@ -1,0 +1,143 @@
+"""The index of a document's references, each resolved against its skill."""
+
+import re
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Literal, NamedTuple
+from urllib.parse import quote, unquote
+
+from skilllint import paths
+from skilllint.model import Span
+from skilllint.parse.mentions import FOLDER_PREFIX, find_bare_names, find_mentions
+
+if TYPE_CHECKING:
+    from skilllint.parse.skill import Document, Skill
+
+Status = Literal[
+    "found",
+    "wrong-case",  # found only where letter case does not matter
+    "from-root",  # names a file of this skill by way of the repository's root or an install folder
+    "outside",
+    "ignored",  # exists, but does not ship
+    "behind-link",
+    "missing",
+]
+_ADDRESS = re.compile(r"[A-Za-z][\w+.-]*:|//|www\.")
+# Without one of these, a text has no link to a file or an anchor, and need not be parsed for any.
+_LOCAL_LINK = re.compile(r"\](?:\(|:)\s*+(?!<?https?:)")
+_LOCAL_HTML_LINK = re.compile(r"""=["'](?:(?<=href=.)|(?<=src=.))(?!https?:)""")
+
+
+class Reference(NamedTuple):
+    is_link: bool
+    span: Span  # of the path as written, without its folder prefix and anchor
+    path: str
+    status: Status
+    target: str | None  # absolute; for a missing file, where it would be
+    origin: str  # the absolute folder that `path` starts from
+    has_prefix: bool = False
+    anchor: str = ""
+    anchor_span: Span | None = None
+
+
+def links(document: "Document") -> Iterator[Reference]:
+    text, start = document.text, document.body_start
+    if not (_LOCAL_LINK.search(text, start) or _LOCAL_HTML_LINK.search(text, start)):
+        return
+    for destination, (begin, end) in document.markdown.links:
+        if not destination or _ADDRESS.match(destination):
+            continue
+        path, _, anchor = destination.partition("#")
+        written = text[begin:end].partition("#")[0]
+        anchor_span = Span(begin + len(written), end) if anchor else None
+        span = Span(begin, begin + len(written.partition("?")[0]))
+        path = path.partition("?")[0]
+        reference = _resolve(document, span, unquote(path), is_link=True)
+        if reference.status == "missing" and "%" in path:
+            literal = _resolve(document, span, path, is_link=True)
+            reference = literal if literal.status == "found" else reference
+        yield reference._replace(anchor=unquote(anchor), anchor_span=anchor_span)
+
+
+def mentions(document: "Document", naming: str | None = None) -> Iterator[Reference]:
+    """Paths outside links that concern this skill, or hold the word `naming`. Most name the user's own project."""
+    text, skill = document.text, document.skill
+    own_folder = f"{skill.folder.name}/"
+    link_ends = {link.span.end for link in document.links}
+    for span in find_mentions(text, document.body_start):
+        word = text[span.start : span.end]
+        first = word.removeprefix("./").partition("/")[0]
+        concerns_skill = (
+            first.lower() in skill.first_segments
+            or word.startswith(("../", "./"))
+            or own_folder in word
+            or (naming and naming in word)
+            or FOLDER_PREFIX.match(word)
+            or paths.join(paths.parent(document.path), first) in skill.folder.entries
+        )
+        is_link = span.end in link_ends or text.startswith(("](", "]:"), span.end) or text.endswith("](", 0, span.start)
+        if concerns_skill and not is_link and not text.endswith(("](<", "]: "), 0, span.start):
+            yield _resolve(document, span, word, is_link=False)
+
+
+def bare_names(document: "Document") -> Iterator[Reference]:
+    """Code spans such as `policy.md`, where the skill has that file."""
+    for span in find_bare_names(document.text, document.body_start):
+        reference = _resolve(document, span, document.text[span.start : span.end], is_link=False)
+        if reference.status == "found":
+            yield reference
+
+
+def _resolve(document: "Document", span: Span, path: str, *, is_link: bool) -> Reference:
+    skill = document.skill
+    root = skill.folder.path
+    own = paths.parent(document.absolute)
+    if prefix := FOLDER_PREFIX.match(path):
+        path, own = path[prefix.end() :], root
+        span = Span(min(span.start + prefix.end(), span.end), span.end)
+
+    def reference(status: Status, target: str | None, origin: str) -> Reference:
+        return Reference(is_link, span, path, status, target, origin, prefix is not None)
+
+    if not path:
+        return reference("found", root if prefix else document.absolute, own)
+    is_rooted = path.startswith(("/", "~/"))
+    origins = () if is_rooted else dict.fromkeys((own, root))
+    attempts = [(*skill.locate(paths.resolve(origin, path)), origin) for origin in origins]
+    for wanted in ("found", "outside", "behind-link", "ignored", "wrong-case"):
+        for status, target, origin in attempts:
+            if status == wanted:
+                return reference(status, target, origin)
+    if not prefix:
+        if own_file := _own_file_behind(skill, path):
+            return reference("from-root", own_file, own)
+        for origin in skill.folders_above if is_link or not is_rooted else ():
+            status, target = skill.locate(paths.resolve(origin, path.lstrip("/")))
+            if status in ("found", "outside") and not path.startswith(".."):
+                return reference("from-root" if status == "found" else status, target, origin)
+    return reference("missing", attempts[0][1] if attempts else None, own)
+
+
+def _own_file_behind(skill: "Skill", path: str) -> str | None:
+    """The skill's file that a path such as `.claude/skills/NAME/run.sh` ends in."""
+    before, found, rest = f"/{path}".rpartition(f"/{skill.folder.name}/")
+    leads_here = skill.folder.path.endswith(paths.resolve("/", f"{before}/{skill.folder.name}"))
+    if found and rest.rstrip("/") in skill.folder.entries and (leads_here or "/skills" in before):
+        return paths.resolve(skill.folder.path, rest)
+    return None
+
+
+def rewritten(document: "Document", reference: Reference, target: str) -> str:
+    """What to write at a reference's span so that it leads to `target`, in the style that it has."""
+    written = document.text[reference.span.start : reference.span.end]
+    path = paths.relative(target, reference.origin)
+    if written.startswith("./") and not path.startswith("."):
+        path = f"./{path}"
+    if written.endswith("/"):
+        path += "/"
+    is_bracketed = document.text[reference.span.start - 1] == "<"
+    return link_text(path, encode_all="%" in written) if reference.is_link and not is_bracketed else path
+
+
+def link_text(path: str, *, encode_all: bool = False) -> str:
+    """A path as the destination of a Markdown link."""
+    return quote(path, errors="replace") if encode_all else re.sub(r"[ ()#?%<>]", lambda match: quote(match[0]), path)
