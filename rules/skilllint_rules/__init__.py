@@ -1,0 +1,1 @@
+"""Data only: host profiles and JSON Schemas."""

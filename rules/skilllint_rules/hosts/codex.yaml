@@ -1,0 +1,45 @@
+title: OpenAI Codex
+evidence: ran
+version: "0.177.3"
+checked: "2026-12-25"
+sources: ["@openai/codex on npm", "https://github.com/openai/codex, codex-rs/skills"]
+markers: [.codex, .agents]
+notes:
+  - After a YAML error it quotes one-line values that hold a colon or start with a bracket, and tries again.
+  - By default its listing holds names and paths only. The budget applies with descriptions turned on and an unknown context window.
+scalars: text
+fields:
+  name: [string]
+  description: [string]
+  metadata.short-description: [string]
+  metadata: [object]
+limits:
+  name-length: {max: 64, trimmed: true}
+  discovery-depth: {max: 6, beyond: dropped}
+  listing-budget: {max: 8000, beyond: unknown}
+outcomes:
+  skill-file-case: dropped
+  invalid-encoding: {nul: loads, otherwise: refused}
+  byte-order-mark: refused
+  bare-carriage-return: {at-fence: refused}
+  missing-frontmatter: refused
+  frontmatter-not-first: refused
+  unclosed-frontmatter: refused
+  untidy-fence: {trailing-space: loads, indented: loads, otherwise: refused}
+  yaml-syntax:
+    one-line has-separator: loads
+    one-line bracket-or-mark: loads
+    otherwise: refused
+  duplicate-key: {name: refused, description: refused, metadata: refused, metadata.short-description: refused}
+  control-character: {control: refused, line-separator: unknown}
+  truncated-value: altered
+  dashes-in-value: {own-line breaks-syntax: refused, own-line loses-description: refused, own-line: altered}
+  wrong-type: {"null": loads, has-separator: loads}
+  missing-field: {description: refused}
+  empty-field: {description: refused}
+  symlink: {main: dropped}
+  special-file: {main: dropped}
+  hidden-folder: dropped
+  invalid-sidecar: altered
+  unreadable-file: {main: unknown}
+  too-large-to-check: {main: unknown}

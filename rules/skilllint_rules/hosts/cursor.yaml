@@ -1,0 +1,32 @@
+title: Cursor
+evidence: documentation
+version: undated
+checked: "2026-12-25"
+sources: ["https://cursor.com/docs/skills"]
+markers: [.cursor]
+notes:
+  - Its page states the name rules, but not what happens when they are broken.
+fields:
+  {name: [], description: [], paths: [], globs: [], disable-model-invocation: [], icon: [], color: [], metadata: []}
+outcomes:
+  skill-file-case: unknown
+  invalid-encoding: unknown
+  byte-order-mark: unknown
+  bare-carriage-return: unknown
+  missing-frontmatter: unknown
+  frontmatter-not-first: unknown
+  unclosed-frontmatter: unknown
+  untidy-fence: unknown
+  yaml-syntax: unknown
+  duplicate-key: unknown
+  control-character: unknown
+  truncated-value: altered
+  missing-field: unknown
+  empty-field: {compatibility: loads, otherwise: unknown}
+  invalid-name: unknown
+  name-mismatch: unknown
+  symlink: {dangling: dropped, main: unknown}
+  special-file: {main: unknown}
+  linked-folder: unknown
+  unreadable-file: {main: unknown}
+  too-large-to-check: {main: unknown}

@@ -1,0 +1,30 @@
+title: Gemini CLI
+evidence: ran
+version: "0.72.0"
+checked: "2026-12-25"
+sources: ["@google/gemini-cli on npm, skillLoader"]
+markers: [.gemini, GEMINI.md]
+notes:
+  - When the YAML fails, it takes the name and description from lines that look like them.
+  - It never says why a skill did not load.
+fields:
+  name: []
+  description: []
+limits:
+  discovery-depth: {max: 1, beyond: dropped}
+outcomes:
+  skill-file-case: dropped
+  invalid-encoding: {utf-16: unknown, bytes: altered}
+  bare-carriage-return: {at-fence: dropped}
+  missing-frontmatter: dropped
+  frontmatter-not-first: dropped
+  unclosed-frontmatter: {closed-later: altered, otherwise: dropped}
+  untidy-fence: {trailing-space: loads, otherwise: dropped}
+  yaml-syntax: {has-required-lines: loads, otherwise: dropped}
+  truncated-value: altered
+  missing-field: {has-line: loads, otherwise: dropped}
+  symlink: {dangling: dropped, unread: unknown}
+  special-file: {main: unknown}
+  hidden-folder: dropped
+  unreadable-file: {main: unknown}
+  too-large-to-check: {main: unknown}

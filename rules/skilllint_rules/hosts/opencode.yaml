@@ -1,0 +1,37 @@
+title: OpenCode
+evidence: ran
+version: "1.19.5"
+checked: "2026-12-25"
+sources: ["opencode-ai on npm, through opencode debug skill"]
+markers: [.opencode, opencode.json]
+notes:
+  - After a YAML error it turns top-level values with a colon into blocks, for keys without a hyphen.
+  - It enforces none of the name and length rules in its documentation. Of two skills with one name it keeps one.
+scalars: js-yaml-3
+fields:
+  name: [string]
+  description: [string]
+outcomes:
+  skill-file-case: dropped
+  invalid-encoding: {utf-16: dropped, bytes: altered}
+  bare-carriage-return: {at-fence: dropped}
+  missing-frontmatter: dropped
+  frontmatter-not-first: dropped
+  unclosed-frontmatter: {no-body: loads, with-body: unknown, otherwise: dropped}
+  untidy-fence: {trailing-space: loads, labelled: loads, closing long: loads, otherwise: dropped}
+  yaml-syntax:
+    top-level word-key has-colon indented-lines: loads
+    tab: loads
+    otherwise: dropped
+  duplicate-key: dropped
+  control-character: {control: dropped}
+  truncated-value: altered
+  yaml-tag: {custom: dropped}
+  wrong-type: {top-level word-key has-colon: unknown, otherwise: dropped}
+  missing-field: {name: dropped}
+  empty-field: {compatibility: loads, absent: dropped, word: dropped}
+  symlink: {dangling: dropped, unread: unknown}
+  special-file: {main: unknown}
+  duplicate-name: unknown
+  unreadable-file: {main: unknown}
+  too-large-to-check: {main: unknown}

@@ -1,0 +1,37 @@
+title: VS Code (Copilot Chat)
+evidence: documentation
+version: "2026-07-29"
+checked: "2026-12-25"
+sources: ["https://github.com/microsoft/vscode-docs, agent-skills.md", "https://github.com/microsoft/vscode, promptFileParser.ts"]
+markers: [.github/skills]
+notes:
+  - Its documentation says that a name unlike the folder's fails silently; some versions use the folder's name instead.
+fields:
+  {name: [], description: [], argument-hint: [], user-invocable: [], disable-model-invocation: [], context: []}
+limits:
+  name-length: {max: 64, beyond: dropped}
+  description-length: {max: 1024, unit: utf-16, beyond: altered}
+  listing-budget: {max: 15000, beyond: altered}
+  discovery-depth: {max: 1, beyond: unknown}
+outcomes:
+  skill-file-case: unknown
+  invalid-encoding: unknown
+  byte-order-mark: unknown
+  bare-carriage-return: unknown
+  missing-frontmatter: dropped
+  frontmatter-not-first: dropped
+  unclosed-frontmatter: unknown
+  untidy-fence: {trailing-space: loads, otherwise: unknown}
+  yaml-syntax: unknown
+  duplicate-key: unknown
+  truncated-value: unknown
+  missing-field: {description: dropped, otherwise: unknown}
+  empty-field: {description: dropped, name: unknown}
+  invalid-name: dropped
+  name-mismatch: dropped
+  tag-in-description: altered
+  symlink: {dangling: dropped, main: unknown}
+  special-file: {main: unknown}
+  linked-folder: unknown
+  unreadable-file: {main: unknown}
+  too-large-to-check: {main: unknown}

@@ -1,0 +1,1 @@
+"""Host profiles, and what they make of facts."""

@@ -1,0 +1,51 @@
+"""Reads the bundled profiles and lays a user's own over them."""
+
+import os
+from collections.abc import Mapping
+from functools import cache
+from typing import Any
+
+import yaml
+
+from skilllint.data import DATA_FOLDER, read_data
+from skilllint.errors import UsageError
+from skilllint.hosts.profile import Host
+from skilllint.wording import unknown
+
+Profile = Mapping[str, Any]
+_EVIDENCE_ORDER = ("specification", "ran", "documentation", "policy")
+_INHERITED = ("scalars", "fields", "limits", "file-types", "reserved-words", "outcomes")
+
+
+@cache
+def bundled_profiles() -> dict[str, Profile]:
+    files = sorted(name for name in os.listdir(os.path.join(DATA_FOLDER, "hosts")) if name.endswith(".yaml"))
+    return {name.removesuffix(".yaml"): yaml.load(read_data(f"hosts/{name}"), yaml.CSafeLoader) for name in files}
+
+
+def load_hosts(own: Mapping[str, Profile]) -> dict[str, Host]:
+    """All hosts, the best evidenced first."""
+    profiles = dict(bundled_profiles())
+    for name, profile in own.items():
+        profiles[name] = _merged(profiles.get(name, {}), profile)
+    hosts = [Host.from_data(name, _with_inherited(name, profiles, ())) for name in profiles]
+    hosts.sort(key=lambda host: (_EVIDENCE_ORDER.index(host.evidence), host.default != "always"))
+    return {host.name: host for host in hosts}
+
+
+def _with_inherited(name: str, profiles: Mapping[str, Profile], heirs: tuple[str, ...]) -> Profile:
+    if name not in profiles:
+        raise unknown("host", name, profiles)
+    if name in heirs:
+        raise UsageError(f"hosts extend each other in a circle: {' -> '.join([*heirs, name])}")
+    profile = profiles[name]
+    if "extends" not in profile:
+        return profile
+    parent = _with_inherited(profile["extends"], profiles, (*heirs, name))
+    return _merged({key: parent[key] for key in _INHERITED if key in parent}, profile)
+
+
+def _merged(base: Profile, changes: Profile) -> Profile:
+    """Tables merge key by key; anything else is replaced."""
+    tables = {key: {**base.get(key, {}), **value} for key, value in changes.items() if isinstance(value, Mapping)}
+    return {**base, **changes, **tables}
