@@ -1,0 +1,44 @@
+"""The rules, one module a subject. Each is a pure function from a parsed skill, file or catalog to facts."""
+
+from skilllint.checks import (
+    body,
+    catalog,
+    content,
+    field_keys,
+    field_values,
+    file_limits,
+    file_names,
+    host_rules,
+    names,
+    own_limits,
+    placement,
+    references,
+    safety,
+    shipping,
+    skill_file,
+    suppressions,
+    yaml_features,
+    yaml_syntax,
+    yaml_values,
+)
+from skilllint.checks.rule import Rule
+
+# Of two facts about one defect, that of the earlier rule is reported.
+SUBJECTS = {
+    "Files that do not survive shipping": (shipping,),
+    "The SKILL.md file": (skill_file,),
+    "YAML": (yaml_syntax, yaml_values, yaml_features),
+    "Fields": (field_keys, field_values, names),
+    "Body": (body,),
+    "References": (references,),
+    "Safety": (safety,),
+    "Files": (file_names, content, file_limits),
+    "Catalog": (placement, catalog),
+    "House rules of single hosts": (host_rules,),
+    "skilllint itself": (own_limits, suppressions),
+}
+RULES_BY_SUBJECT = {
+    subject: [each for module in modules for each in vars(module).values() if isinstance(each, Rule)]
+    for subject, modules in SUBJECTS.items()
+}
+RULES: dict[str, Rule] = {rule.name: rule for rules in RULES_BY_SUBJECT.values() for rule in rules}

@@ -1,0 +1,79 @@
+"""The instructions below the frontmatter."""
+
+import re
+
+from skilllint.checks.rule import Facts, rule
+from skilllint.facts import Fact, Measure
+from skilllint.model import Span
+from skilllint.parse.lines import LINE_END
+from skilllint.parse.skill import Skill
+
+_SPLIT_IT = "move detail into files that are read only when needed"
+
+
+@rule("warning")
+def empty_body(skill: Skill) -> Facts:
+    """SKILL.md has nothing after its frontmatter.
+
+    The skill can be chosen, but then tells the model nothing. Some uploads refuse it.
+
+    Bad body:
+        <U+0020>
+
+    Good body:
+        Read the order, then draft the reply.
+    """
+    fences = skill.frontmatter.fences
+    if fences and fences.closing and not skill.text[fences.body_start :].strip():
+        yield Fact("the skill has no instructions", fences.closing, "write them below the frontmatter")
+
+
+@rule("warning")
+def long_body(skill: Skill) -> Facts:
+    """The instructions are longer than the specification advises.
+
+    All of SKILL.md enters the model's context when the skill is used, and some hosts cut the end off.
+
+    Bad body:
+        <501 lines>
+
+    Good body:
+        <499 lines>
+    """
+    if not skill.frontmatter.fences:
+        return
+    lines = skill.text.count("\n", skill.main.body_start) + (not skill.text.endswith("\n"))
+    for limit, amount, about in (("body-lines", lines, ""), ("body-tokens", skill.cost.body_tokens, "about ")):
+        message = f"the body has {about}{{measured}}; the advice is at most {{limit}}"
+        yield Fact(message, help=_SPLIT_IT, defect="length", test=Measure(limit, amount))
+
+
+@rule("warning")
+def unclosed_fence(skill: Skill) -> Facts:
+    """A code fence in SKILL.md is never closed.
+
+    The rest of the file becomes code, for the model and for every tool. Often an example holds a fence of
+    its own, which closes the outer one early.
+
+    Bad body:
+        ```text
+        Dear customer,
+
+    Good body:
+        ```text
+        Dear customer,
+        ```
+    """
+    text = skill.text
+    if "```" not in text and "~~~" not in text:
+        return
+    regions = skill.main.markdown.regions
+    if not regions or regions[-1].language is None or text[regions[-1].span.end :].strip():
+        return
+    start, end = regions[-1].span
+    first, *rest = LINE_END.split(text[start:end].rstrip())
+    marker = re.match(r"`+|~+", first.lstrip())
+    last = rest[-1].strip(" \t>") if rest else ""
+    if marker and not (last.startswith(marker[0]) and not last.strip(marker[0][0])):
+        advice = f"close it with {marker[0]}; around an example that holds a fence, use a longer one"
+        yield Fact("this code fence is never closed", Span(start, start + len(first)), advice)

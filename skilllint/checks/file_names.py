@@ -1,0 +1,140 @@
+"""What can be told from a skill's list of files."""
+
+import re
+
+from skilllint import paths
+from skilllint.checks.rule import Facts, rule
+from skilllint.facts import Fact, FileType
+from skilllint.model import Related
+from skilllint.parse.skill import Skill
+from skilllint.wording import quote
+
+_NAME_FAULTS = (
+    ("backslash", r"\\", "a backslash"),
+    ("control", r"[\x00-\x1f\x7f]", "a control character"),
+    ("not-utf-8", r"[\ud800-\udfff]", "bytes that are not UTF-8"),
+    ("windows", r'[<>:"|?*]', "a character that Windows forbids"),
+)
+_ANY_NAME_FAULT = re.compile("|".join(pattern for _, pattern, _ in _NAME_FAULTS))
+
+
+@rule("warning")
+def symlink(skill: Skill) -> Facts:
+    """A file or folder in the skill is a symbolic link.
+
+    Hosts refuse the skill, leave the link out or copy its target, and Windows checks it out as text.
+    To share a skill between hosts, link its whole folder.
+
+    Bad folder:
+        refunds/SKILL.md
+        refunds/policy.md
+        refunds/terms.md -> policy.md
+
+    Good folder:
+        refunds/SKILL.md
+        refunds/policy.md
+    """
+    for path, entry in skill.files.items():
+        if entry.kind != "link":
+            continue
+        target = skill.follow(paths.join(skill.folder.path, path))[1]
+        is_dangling = target is None or target.kind == "link"
+        message = f"this is a symlink to {quote(entry.detail)}" + (", which does not exist" if is_dangling else "")
+        if path != skill.folder.main:
+            advice = "remove it" if is_dangling else "put a copy in its place"
+            yield Fact(message, help=advice, traits=("supporting",), path=path, defect="file")
+        elif skill.main.is_read or skill.main.exceeded_limit or skill.main.failure:
+            yield Fact(message, help="link the skill's folder instead", traits=("main",), path=path, defect="file")
+        else:
+            message += "" if is_dangling else ", which is not a regular Markdown file"
+            traits = ("main", "dangling" if is_dangling else "unread")
+            yield Fact(
+                message, help="put the file in its place", traits=traits, level="error", path=path, defect="file"
+            )
+
+
+@rule("error")
+def special_file(skill: Skill) -> Facts:
+    """The skill holds a pipe, a socket or a device.
+
+    It cannot be shipped, and a host that opens it may wait for ever.
+
+    Bad folder:
+        refunds/SKILL.md
+        refunds/queue.txt (pipe)
+
+    Good folder:
+        refunds/SKILL.md
+        refunds/queue.txt
+    """
+    for path, entry in skill.files.items():
+        if entry.kind == "special":
+            message, traits = (
+                "this is a pipe, a socket or a device, not a file",
+                ("main",) * (path == skill.folder.main),
+            )
+            yield Fact(message, help="remove it", traits=traits, path=path, defect="file")
+
+
+@rule("warning")
+def invalid_path(skill: Skill) -> Facts:
+    """A file's name holds a character that other systems cannot take.
+
+    The file cannot be checked out, unpacked or named in a URI there.
+
+    Bad folder:
+        refunds/SKILL.md
+        refunds/references<U+005C>policy.md
+
+    Good folder:
+        refunds/SKILL.md
+        refunds/references/policy.md
+    """
+    for path in filter(_ANY_NAME_FAULT.search, skill.folder.entries):
+        if faults := [fault for fault in _NAME_FAULTS if re.search(fault[1], paths.name(path))]:
+            traits = tuple(trait for trait, _, _ in faults)
+            yield Fact(f"this name holds {faults[0][2]}", help="rename it", traits=traits, path=path)
+
+
+@rule("warning")
+def path_collision(skill: Skill) -> Facts:
+    """Two paths differ only in letter case or Unicode form.
+
+    On macOS and Windows one overwrites the other.
+
+    Bad folder:
+        refunds/SKILL.md
+        refunds/policy.md
+        refunds/Policy.md
+
+    Good folder:
+        refunds/SKILL.md
+        refunds/policy.md
+    """
+    first: dict[tuple[str, str], str] = {}
+    for path in skill.folder.entries:
+        folder, _, name = path.rpartition("/")
+        if (other := first.setdefault((folder, paths.fold(name)), path)) != path:
+            message = f"this path and {quote(other)} are the same on macOS and Windows"
+            yield Fact(message, help="rename one of them", path=path, related=(Related(other, "the other path"),))
+
+
+@rule("quiet")
+def unsupported_file_type(skill: Skill) -> Facts:
+    """A file has an extension that a host does not accept.
+
+    A host that takes only documents refuses the whole skill over one script or image.
+
+    Bad folder:
+        refunds/SKILL.md
+        refunds/check.py
+
+    Good folder:
+        refunds/SKILL.md
+        refunds/limits.json
+    """
+    for path in skill.files:
+        suffix = paths.suffix(path)
+        which = f"{suffix} files" if suffix[1:].isalnum() else "files without a known extension"
+        message = f"{which} are not accepted, only {{limit}}"
+        yield Fact(message, help="remove or convert the file", path=path, defect="file", test=FileType(suffix))

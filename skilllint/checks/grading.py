@@ -1,0 +1,75 @@
+"""Tells a reference that is meant from one that only illustrates, and so how loudly to report it missing."""
+
+import re
+
+from skilllint import paths
+from skilllint.model import Severity
+from skilllint.parse.references import Reference
+from skilllint.parse.skill import CONVENTIONAL_FOLDERS, Document
+
+_PLACEHOLDER = (
+    r"(?i)[<>{}\[\]*$|…%]|\.\.\.|path/to/|xxx|yyyy|nnn|"
+    r"(?:^|[/_.-])(?:foo|bar|baz|example|your|my|some|placeholder|filename|x)(?:[/_.-]|$)"
+)
+_LINK_PLACEHOLDER = r"(?i)[<>{}\[\]*$|…]|\.\.\.|path/to/|xxx|^(?:\w*[-_])?(?:url|uri|link|path|href|target)$"
+_EXAMPLE_CUE = (
+    r"(?i)\be\.g\b|\bexamples?\s*[:(]|\bfor (?:example|instance)\b|\bsuch as\b|\blike `|\bif (?:it )?(?:exists|present)"
+)
+_OUTPUT_CUE = (
+    r"(?i)(?:\b(?:creat|sav|writ|generat|produc|output|stor|export|add|put|plac)\w*\b(?:\W+\w+){0,6}\W*"
+    r"|(?:>|-o|--out\S*|mkdir(?: -p)?|touch)[ =]\S*)$"
+)
+_TEACHES_SKILLS = (
+    r"(?i)\b(?:creat|writ|author|build|develop|scaffold|mak)\w*[ -](?:(?:an?|new|agent|effective)[ -])*skills?\b"
+    + (r"|\bskills?[ -](?:creat|writ|author|develop|build|templat)")
+)
+_NOT_OWN_TEXT = r"(?i)template|(?:^|/)(?:assets|examples?|samples?|fixtures?|tests?|evals?)/"
+_CUE_REACH = 200
+
+
+def is_placeholder(path: str) -> bool:
+    return re.search(_PLACEHOLDER, path) is not None
+
+
+def is_illustration(document: Document, reference: Reference) -> bool:
+    """Whether a path outside a link is a placeholder, an example, or a file that the skill will write."""
+    start = reference.span.start
+    before = document.text[max(document.lines.line_at(start).start, start - _CUE_REACH) : start]
+    return bool(
+        is_placeholder(reference.path)
+        or re.search(_EXAMPLE_CUE, before)
+        or re.search(_OUTPUT_CUE, before)
+        or document.markdown.context_at(start) == "comment"
+    )
+
+
+def grade_missing(document: Document, reference: Reference) -> Severity | None:
+    return _grade_link(document, reference) if reference.is_link else _grade_mention(document, reference)
+
+
+def _grade_link(document: Document, link: Reference) -> Severity | None:
+    if re.search(_LINK_PLACEHOLDER, link.path) or not re.search(r"\w", link.path):
+        return None
+    has_shape_of_file = bool(paths.suffix(link.path)) or link.path.endswith("/")
+    if document.is_main:
+        is_certain = not link.path.startswith("/") and (has_shape_of_file or "/" in link.path or link.path.isupper())
+        return "error" if is_certain else "warning"
+    is_within_skill = link.target is not None and paths.below(link.target, document.skill.folder.path)
+    is_own_text = not re.search(_NOT_OWN_TEXT, document.path)
+    return "warning" if has_shape_of_file and is_within_skill and is_own_text else "info"
+
+
+def _grade_mention(document: Document, mention: Reference) -> Severity | None:
+    skill = document.skill
+    folder, slash, _ = mention.path.removeprefix("./").partition("/")
+    has_folder = bool(slash) and folder in skill.folder.entries
+    if not (mention.has_prefix or has_folder or folder in CONVENTIONAL_FOLDERS):
+        return None
+    if not re.fullmatch(r"\.[a-z][a-z0-9]{0,7}", paths.suffix(mention.path)) or is_illustration(document, mention):
+        return None
+    if re.search(_TEACHES_SKILLS, f"{skill.folder.name} {skill.frontmatter.string('description')}"):
+        return None
+    region = document.markdown.region_at(mention.span.start)
+    if region and region.language in ("md", "markdown"):
+        return None
+    return "warning" if mention.has_prefix or has_folder or folder == "references" else "info"

@@ -1,0 +1,68 @@
+"""What skilllint could not check."""
+
+from skilllint.checks.rule import Facts, rule
+from skilllint.facts import Fact
+from skilllint.limits import MAX_FILES
+from skilllint.parse.skill import Document
+from skilllint.wording import size
+
+
+@rule("warning", "file")
+def too_large_to_check(document: Document) -> Facts:
+    """Something is beyond skilllint's own limits, and was not checked.
+
+    The limits keep a run quick whatever it is given. In SKILL.md this is an error. Rules about size and
+    count still apply.
+
+    Bad folder:
+        refunds/SKILL.md
+        refunds/manual.md (4097 KiB)
+
+    Good folder:
+        refunds/SKILL.md
+        refunds/manual.md (64 KiB)
+    """
+    main = Fact("", help="make it smaller", traits=("main",), level="error")
+    if limit := document.exceeded_limit:
+        message = f"this file is {size(document.size)}; skilllint reads at most {size(limit)}"
+        yield main._replace(message=message) if document.is_main else Fact(message, help="split it or leave it out")
+    if not document.is_main:
+        return
+    if (failure := document.frontmatter.failure) and failure.is_limit:
+        line = document.lines.line_at(failure.offset)
+        yield main._replace(message=f"the frontmatter {failure.message}, so it was not checked", span=line)
+    if document.skill.has_too_many_files:
+        message = f"the skill has more than {MAX_FILES:,} files, so only SKILL.md was read"
+        yield Fact(message, help="git-ignore or exclude what is not part of it", path="")
+
+
+@rule("error", "file")
+def unreadable_file(document: Document) -> Facts:
+    """A file or folder cannot be read.
+
+    It cannot be checked or shipped. Its permissions forbid it, or it vanished during the run.
+
+    Bad folder:
+        refunds/SKILL.md
+        refunds/policy.md (unreadable)
+
+    Good folder:
+        refunds/SKILL.md
+        refunds/policy.md
+    """
+    if document.failure:
+        yield unreadable(document.failure)._replace(traits=("main",) * document.is_main)
+
+
+def unreadable(reason: str) -> Fact:
+    return Fact(f"this cannot be read: {reason}", help="check its permissions, and that it still exists")
+
+
+@rule("error", "engine")
+def internal_error(crash: tuple[str, Exception]) -> Facts:
+    """One of skilllint's checks crashed.
+
+    This is a bug in skilllint, not in the skill. The other checks still run, and the exit code is 2.
+    """
+    name, error = crash
+    yield Fact(f"{name} crashed: {type(error).__name__}: {error}", help="please report this, with the file")

@@ -1,0 +1,193 @@
+"""Links and paths that will not lead anywhere once the skill has shipped."""
+
+import re
+from urllib.parse import quote as percent_encode
+
+from skilllint import paths
+from skilllint.checks.grading import grade_missing, is_illustration, is_placeholder
+from skilllint.checks.rule import Facts, rule
+from skilllint.facts import Fact
+from skilllint.model import Edit, Fix, Span
+from skilllint.parse.references import Reference, rewritten
+from skilllint.parse.skill import Document
+from skilllint.wording import nearest, quote
+
+_SCRIPT_SUFFIXES = (".sh", ".bash", ".py", ".js", ".mjs", ".ts", ".ps1", ".rb")
+_HOME_MARKERS = (b"/Users/", b"/home/", b"\\Users\\")
+_HOME = r"(?<![\w.:/~}>-])(?:file://)?(?:/mnt/c/Users/|/Users/|/home/|[A-Z]:[\\/]{1,2}Users[\\/]{1,2})(\w[\w.-]*+)[\\/]"
+_NOBODY_IN_PARTICULAR = (
+    r"(?i).*(?:user|name|your|example|test|demo|dev|admin|agent|sandbox).*|.|x+|me|you|someone|foo|bar|my\w*|"
+    r"(?:j|john|jane)[._]?(?:doe|smith)?|alice|bob|shared|public|default|runner|ubuntu|debian|node|app|www|web|site|"
+    r"vscode|codespace|claude|oai|jovyan|linuxbrew|docker|nonroot|jenkins|circleci|git|gitpod|vagrant|deploy|pi|"
+    r"postgres|build|builder|dnanexus|coder|work|workspace|project|projects|data"
+)
+
+
+def _checked(document: Document) -> list[Reference]:
+    """Paths outside links are reliable in SKILL.md only: supporting files mostly describe other projects."""
+    if document.entry.kind == "link":
+        return []
+    return [*document.links, *document.mentions] if document.is_main else document.links
+
+
+@rule("error", "file", fixes="unsafe")
+def missing_reference(document: Document) -> Facts:
+    """A link or path names a file that is not there.
+
+    The model searches for it, or makes its content up. A link in SKILL.md is an error. A link in a
+    supporting file is a warning, as is a path that clearly points into the skill. Less certain cases are
+    hints. Links inside code are examples, and are not checked.
+
+    Bad body:
+        Follow [the policy](docs/policy.md).
+
+    Good body:
+        Follow [the policy](references/policy.md).
+    """
+    for reference in _checked(document):
+        if reference.status == "ignored" and reference.is_link:
+            message = f"{quote(reference.path)} is ignored or excluded, so it does not ship"
+            yield Fact(message, reference.span, "stop ignoring it, or remove the link", level="warning")
+        elif reference.status == "missing" and (level := grade_missing(document, reference)):
+            name = paths.name(reference.path.replace("\\", "/"))
+            namesakes = [path for path in document.skill.files if paths.name(path) == name and path != document.path]
+            advice, fix = "add the file, or correct the path", None
+            if len(namesakes) == 1 and not paths.is_skill_file(name):
+                advice = f"did you mean {quote(namesakes[0])}?"
+                fix = _pointing_at(document, reference, paths.join(document.skill.folder.path, namesakes[0]))
+            yield Fact(f"{quote(reference.path)} does not exist", reference.span, advice, fix=fix, level=level)
+
+
+def _pointing_at(document: Document, reference: Reference, target: str, *, safe: bool = False) -> Fix:
+    text = rewritten(document, reference, target)
+    return Fix(f"write {quote(text)}", (Edit(*reference.span, text),), safe)
+
+
+@rule("error", "file", fixes="safe")
+def reference_case(document: Document) -> Facts:
+    """A link or path differs from its file in letter case or Unicode form.
+
+    It works on macOS and Windows, and fails on Linux and over MCP.
+
+    Bad body:
+        Follow [the policy](references/Policy.md).
+
+    Good body:
+        Follow [the policy](references/policy.md).
+    """
+    for reference in _checked(document):
+        if reference.status != "wrong-case" or not reference.target:
+            continue
+        if reference.is_link or (paths.suffix(reference.path) and not is_illustration(document, reference)):
+            yield Fact(
+                f"{quote(reference.path)} is spelt {quote(paths.relative(reference.target, reference.origin))} on disk",
+                reference.span,
+                "match the file's spelling",
+                fix=_pointing_at(document, reference, reference.target, safe=True),
+                level=None if reference.is_link and document.is_main else "warning",
+            )
+
+
+@rule("warning", "file")
+def missing_anchor(document: Document) -> Facts:
+    """A link names a heading that its file does not have.
+
+    The section was renamed or removed. Punctuation and letter case are not compared, as renderers differ.
+
+    Bad body:
+        See [the limits](references/policy.md#limits).
+
+    Good body:
+        See [the policy](references/policy.md#policy).
+    """
+    skill = document.skill
+    known: dict[str, dict[str, str] | None] = {}
+    for link in document.links:
+        path = paths.below(link.target, skill.folder.path) if link.anchor and link.target else None
+        if link.status != "found" or path not in skill.files or re.fullmatch(r"L\d+(-L?\d+)?|top", link.anchor):
+            continue
+        if path not in known:
+            anchors = document.markdown.anchors if path == document.path else skill.anchors(path)
+            known[path] = None if anchors is None else {_letters(anchor): anchor for anchor in sorted(anchors)}
+        by_letters = known[path]
+        if by_letters is not None and _letters(link.anchor) not in by_letters and not is_placeholder(link.anchor):
+            guess = nearest(link.anchor, by_letters.values(), cutoff=0.7) if len(document.links) < 500 else None
+            advice = f"did you mean {quote('#' + percent_encode(guess, safe=guess))}?" if guess else "correct the link"
+            where = "this file" if path == document.path else quote(path)
+            yield Fact(f"{where} has no heading for {quote('#' + link.anchor)}", link.anchor_span, advice)
+
+
+def _letters(anchor: str) -> str:
+    return re.sub(r"[\W_]", "", anchor.lower().removeprefix("user-content-"))
+
+
+@rule("warning", "file")
+def reference_outside_skill(document: Document) -> Facts:
+    """A link or path leads out of the skill's folder.
+
+    It works in your checkout, but a skill is installed, uploaded and served alone.
+
+    Bad folder:
+        refunds/SKILL.md: Follow [the policy](../shared/policy.md).
+        shared/policy.md
+
+    Good folder:
+        refunds/SKILL.md: Follow [the policy](policy.md).
+        refunds/policy.md
+    """
+    seen = set()
+    for reference in _checked(document):
+        if reference.status != "outside" or reference.target in seen:
+            continue
+        # Any other path that exists in the repository probably means the project that the skill works on.
+        if reference.is_link or (reference.path.startswith(("../", "references/")) and paths.suffix(reference.path)):
+            seen.add(reference.target)
+            is_skill = paths.is_skill_file(reference.path)
+            advice = "refer to the other skill by its name" if is_skill else "copy the file into the skill"
+            yield Fact(f"{quote(reference.path)} is outside the skill, so it does not ship", reference.span, advice)
+
+
+@rule("warning", "file", fixes="unsafe")
+def root_relative_path(document: Document) -> Facts:
+    """A path to one of the skill's files starts at the repository's root or at an install folder.
+
+    It breaks as soon as the skill is installed anywhere else.
+
+    Bad body:
+        Run `sh skills/refunds/scripts/check.sh`.
+
+    Good body:
+        Run `sh scripts/check.sh`.
+    """
+    for reference in _checked(document):
+        if reference.status != "from-root" or not reference.target or re.search(r"[$<{]", reference.path):
+            continue
+        if reference.is_link or paths.below(reference.target, document.skill.folder.path) in document.skill.files:
+            message = f"{quote(reference.path)} holds only while the skill is in that place"
+            fix = _pointing_at(document, reference, reference.target)
+            yield Fact(
+                message, reference.span, f"write it from the skill's folder: {quote(fix.edits[0].text)}", fix=fix
+            )
+
+
+@rule("warning", "file")
+def home_path(document: Document) -> Facts:
+    """A path leads into one person's home folder.
+
+    It exists on the author's machine only. Placeholders and the usual container users are left alone.
+
+    Bad body:
+        Append the result to `/Users/deskfour/refunds.txt`.
+
+    Good body:
+        Append the result to `~/refunds.txt`.
+    """
+    is_instructions = document.is_markdown or paths.suffix(document.path) in _SCRIPT_SUFFIXES
+    if not is_instructions or not any(marker in document.data for marker in _HOME_MARKERS):
+        return
+    seen = set()
+    for match in re.finditer(_HOME, document.text):
+        if match[1] not in seen and not re.fullmatch(_NOBODY_IN_PARTICULAR, match[1]):
+            seen.add(match[1])
+            advice = "write it from ~ or from the skill's folder"
+            yield Fact(f"{quote(match[0])} exists on one machine only", Span(*match.span()), advice)

@@ -1,0 +1,51 @@
+"""A rule is a function. Its name and its docstring are the rule's name and page."""
+
+import re
+from collections.abc import Callable, Iterable
+from textwrap import dedent
+from typing import Any, Literal, NamedTuple
+
+from skilllint.facts import Fact, Level
+
+# What the check is given: a Skill, a Document, a Catalog, or nothing for facts that the engine states.
+Scope = Literal["skill", "file", "catalog", "engine"]
+Check = Callable[[Any], Iterable[Any]]
+Fixability = Literal["safe", "unsafe", "mixed"]
+
+
+class Example(NamedTuple):
+    part: str  # frontmatter, body, file or folder
+    text: str
+
+
+class Page(NamedTuple):
+    summary: str
+    reason: str
+    bad: Example | None
+    good: Example | None
+
+
+class Rule(NamedTuple):
+    name: str
+    level: Level
+    scope: Scope
+    fixes: Fixability | None
+    check: Check
+
+    @property
+    def page(self) -> Page:
+        summary, _, rest = (self.check.__doc__ or "").partition("\n")
+        reason, *sections = re.split(r"(?m)^(Bad|Good) (\w+):\n", dedent(rest))
+        examples = {
+            sections[at]: Example(sections[at + 1], dedent(sections[at + 2]).rstrip())
+            for at in range(0, len(sections), 3)
+        }
+        return Page(summary, " ".join(reason.split()), examples.get("Bad"), examples.get("Good"))
+
+
+def rule(level: Level, scope: Scope = "skill", fixes: Fixability | None = None) -> Callable[[Check], Rule]:
+    """`level` holds unless a target refuses or alters the skill over the fact."""
+    return lambda check: Rule(check.__name__.replace("_", "-"), level, scope, fixes, check)
+
+
+Facts = Iterable[Fact]

@@ -1,0 +1,164 @@
+"""Files that work in the author's checkout and nowhere else."""
+
+import re
+
+from skilllint import paths
+from skilllint.checks.rule import Facts, rule
+from skilllint.facts import Fact
+from skilllint.parse.references import Reference
+from skilllint.parse.skill import Document, Skill
+from skilllint.tree.source import LARGEST_LFS_POINTER, LFS_SIGNATURE
+from skilllint.wording import quote
+
+_LONGEST_LINK = 255
+_SHELL_SUFFIXES = (".sh", ".bash", ".zsh", ".ksh")
+_SCRIPT_SUFFIXES = (*_SHELL_SUFFIXES, ".py", ".js", ".mjs", ".ts", ".rb", ".pl", "")
+_SHELL_LANGUAGES = ("sh", "bash", "zsh", "shell", "console", "shell-session")
+_BEFORE_COMMAND = r"(?:^[\s>]*+(?:\$ )?|(?:&&|\|\||[|;]|\$\()\s*+)(?:(?:sudo|exec|time|[A-Z_]+=\S*+) )*+\"?"
+_PRIVATE_NAME = re.compile(
+    r"\.env(?:\.(?!.*(?:example|sample|template|dist|defaults|schema)).+)?|\.netrc|\.pypirc|\.git-credentials|\.pgpass"
+    r"|id_(?:rsa|dsa|ecdsa|ed25519)|.+\.(?:p12|pfx|keystore)|\.(?:bash|zsh)_history"
+)
+
+
+@rule("warning", "file")
+def symlink_as_text(document: Document) -> Facts:
+    """A small file holds nothing but a path: a symlink that was checked out as text.
+
+    Git does this where `core.symlinks` is false, as it usually is on Windows.
+
+    Bad folder:
+        refunds/SKILL.md
+        refunds/scripts: ../shared/scripts
+        shared/scripts/check.sh
+
+    Good folder:
+        refunds/SKILL.md
+        refunds/scripts/check.sh
+    """
+    if not 0 < document.size <= _LONGEST_LINK or not re.fullmatch(r"[\w.][\w./@+ -]*[\w/]", document.text):
+        return
+    target = paths.resolve(paths.parent(document.absolute), document.text)
+    exists = target != document.absolute and document.skill.locate(target)[0] in ("found", "outside")
+    has_same_type = paths.suffix(document.text) == paths.suffix(document.path)
+    if document.text.startswith("../") or (exists and has_same_type):
+        yield Fact(
+            f"this file is a symlink to {quote(document.text)} that was checked out as text",
+            help="git does this when core.symlinks is false; commit a copy in place of the link",
+            level="error" if document.is_main else None,
+            defect="unread",
+        )
+
+
+@rule("warning", "file")
+def lfs_pointer(document: Document) -> Facts:
+    """A file is a Git LFS pointer, not the content that it stands for.
+
+    Installers and archive downloads often skip LFS, as this checkout did.
+
+    Bad folder:
+        refunds/SKILL.md
+        refunds/seal.png: version https://git-lfs.github.com/spec/v1
+
+    Good folder:
+        refunds/SKILL.md
+        refunds/seal.png (binary)
+    """
+    if document.size <= LARGEST_LFS_POINTER and document.data.startswith(LFS_SIGNATURE):
+        advice = "run git lfs pull, and consider storing the file without LFS"
+        yield Fact("this file is a Git LFS pointer, not the real content", help=advice, defect="unread")
+
+
+@rule("warning", "file")
+def crlf_script(document: Document) -> Facts:
+    """A shell script has CRLF line ends.
+
+    The shell takes each carriage return for part of a command. The same goes for the `#!` line of any
+    script that is run directly.
+
+    Bad folder:
+        refunds/SKILL.md
+        refunds/check.sh: set -eu<U+000D><U+000A>
+
+    Good folder:
+        refunds/SKILL.md
+        refunds/check.sh: set -eu<U+000A>
+    """
+    if document.is_markdown or b"\r" not in document.data:
+        return
+    is_shell = paths.suffix(document.path) in _SHELL_SUFFIXES or re.match(
+        rb"#![^\n]*\b(?:ba|z|k|da)?sh\b", document.data
+    )
+    is_run_directly = document.entry.executable and re.match(rb"#![^\n]*\r\n", document.data)
+    if (is_shell or is_run_directly) and (at := document.text.find("\r\n")) >= 0:
+        advice = "save it with LF, and keep it so with eol=lf in .gitattributes"
+        yield Fact(
+            "this script has CRLF line ends, so it will not run", document.lines.line_at(at), advice, subject="CRLF"
+        )
+
+
+@rule("warning")
+def script_not_executable(skill: Skill) -> Facts:
+    """SKILL.md runs a script directly, but the script is not executable.
+
+    The command fails with "permission denied". Installers and MCP lose the bit too, so naming the
+    interpreter is the lasting cure.
+
+    Bad body:
+        Run `./scripts/check.sh`.
+
+    Good body:
+        Run `sh scripts/check.sh`.
+    """
+    seen = set()
+    for mention in skill.main.mentions:
+        path = paths.below(mention.target, skill.folder.path) if mention.target else None
+        if mention.status != "found" or path not in skill.files or path in seen:
+            continue
+        entry = skill.files[path]
+        is_script = entry.kind == "file" and paths.suffix(path) in _SCRIPT_SUFFIXES
+        if is_script and entry.executable is False and _is_command(skill.main, mention):
+            seen.add(path)
+            if not re.search(rf"chmod [^\n]*(?:{re.escape(paths.name(path))}|\*)", skill.text):
+                advice = "name its interpreter in the command, since installers often drop the executable bit"
+                yield Fact(f"{quote(path)} is run directly, but is not executable", mention.span, advice)
+
+
+def _is_command(document: Document, mention: Reference) -> bool:
+    region = document.markdown.region_at(mention.span.start)
+    if region is None or region.context == "comment":
+        return False
+    text, line = document.text, document.lines.line_at(mention.span.start)
+    start = max(line.start, region.span.start, mention.span.start - _LONGEST_LINK)
+    before = text[start : mention.span.start].lstrip("`")
+    prefix = r"\S*/" if mention.has_prefix else ""
+    if not re.search(rf"{_BEFORE_COMMAND}{prefix}$", before) or text.endswith(("\\\n", "\\\r\n"), 0, line.start):
+        return False
+    if (region.language or "").partition(" ")[0] in _SHELL_LANGUAGES:
+        return True
+    has_options = re.compile(r"\"? (?:--?\w|[<\"$])").match(text, mention.span.end, region.span.end) is not None
+    if region.context == "span":
+        is_told_to_run = text[max(region.span.start - 8, 0) : region.span.start].lower().endswith(("run ", "execute "))
+        return has_options or (mention.path.startswith("./") and is_told_to_run)
+    return not region.language and (has_options or mention.path.startswith("./"))
+
+
+@rule("warning", "file")
+def private_file(document: Document) -> Facts:
+    """A file that usually holds credentials would ship with the skill.
+
+    Installers copy it and some servers publish it. Files that git ignores are not reported.
+
+    Bad folder:
+        refunds/SKILL.md
+        refunds/.env
+
+    Good folder:
+        refunds/SKILL.md
+        refunds/.env.example
+    """
+    name = paths.name(document.path)
+    if _PRIVATE_NAME.fullmatch(name):
+        yield Fact(
+            f"{quote(name)} is a private file, and would ship with the skill", help="move it out, or git-ignore it"
+        )

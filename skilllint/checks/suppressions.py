@@ -1,0 +1,31 @@
+"""Comments that silence a rule where nothing needs silencing."""
+
+from collections.abc import Collection
+
+from skilllint.checks.rule import Facts, rule
+from skilllint.facts import Fact
+from skilllint.parse.directives import Directive
+from skilllint.wording import nearest, quote
+
+
+@rule("warning", "engine")
+def unused_suppression(unused: tuple[Directive, Collection[str]]) -> Facts:
+    """A `skilllint: ignore[...]` comment silences nothing.
+
+    The defect was mended, or the rule's name is misspelt. Left there, it would hide the next defect.
+
+    Bad frontmatter:
+        license: MIT  # skilllint: ignore[unknown-key]
+
+    Good frontmatter:
+        owner: support  # skilllint: ignore[unknown-key]
+    """
+    directive, rules = unused
+    if directive.rule in rules:
+        yield Fact(f"there is no {directive.rule} finding to ignore here", directive.span, "remove the comment")
+    elif directive.rule:
+        guess = nearest(directive.rule, rules, cutoff=0.6)
+        advice = f'did you mean "{guess}"?' if guess else "see skilllint explain for the rules"
+        yield Fact(f"no rule is named {quote(directive.rule)}", directive.span, advice)
+    else:
+        yield Fact("this comment names no rule", directive.span, "write skilllint: ignore[RULE]")

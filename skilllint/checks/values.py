@@ -1,0 +1,60 @@
+"""What the checks of frontmatter values share."""
+
+from skilllint.facts import Typed
+from skilllint.model import Edit, Fix, KeyPath
+from skilllint.parse.frontmatter import Frontmatter
+from skilllint.parse.scalars import DIALECTS, Dialect, quoted
+from skilllint.parse.schema import Field, fields
+from skilllint.parse.yaml_tree import FLOW, Node, Visit
+from skilllint.wording import quote
+
+TYPE_NAMES = {
+    "string": "text",
+    "number": "a number",
+    "boolean": "a boolean",
+    "null": "empty",
+    "date": "a date",
+    "array": "a list",
+    "object": "a mapping",
+    "operator": "an operator",
+}
+
+
+def label(path: KeyPath) -> str:
+    """A value's place, for a message."""
+    keys = ".".join(step for step in path if isinstance(step, str))
+    return quote(keys) if keys else "this value"
+
+
+def field_at(path: KeyPath) -> Field | None:
+    field, known = None, fields()
+    for step in path:
+        if not (field := known.get(str(step))):
+            return None
+        known = field.fields
+    return field
+
+
+def fits(field: Field, node: Node) -> bool:
+    """Whether a value has one of its field's types."""
+    if not field.types:
+        return True
+    return node.type() in field.types and all(field.item_type in (None, item.type()) for item in node.items)
+
+
+def typed(path: KeyPath, node: Node) -> Typed:
+    return Typed(".".join(map(str, path)), tuple((dialect, _type(node, dialect)) for dialect in DIALECTS))
+
+
+def _type(node: Node, dialect: Dialect) -> str:
+    is_strings = node.kind == "array" and all(item.type(dialect) == "string" for item in node.items)
+    return "strings" if is_strings else node.type(dialect)
+
+
+def quote_as_written(frontmatter: Frontmatter, visit: Visit, *, safe: bool) -> Fix | None:
+    """Turn a plain value, or brackets that were read as a list, into the string that stands there."""
+    node, written = visit.node, frontmatter.written(visit.node)
+    is_brackets = node.style == FLOW and not (node.tag or node.anchor or node.is_alias)
+    if not (node.is_plain or is_brackets) or not written or not written.isprintable():
+        return None
+    return Fix("quote the value", (Edit(*node.span, quoted(written)),), safe, (visit.path, written))
