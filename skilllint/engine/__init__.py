@@ -1,0 +1,1 @@
+"""Runs the checks over a tree, and decides with the settings what becomes a finding."""

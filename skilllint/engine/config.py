@@ -1,0 +1,86 @@
+"""Finds and reads `skilllint.toml`, or `[tool.skilllint]` in `pyproject.toml`. Config never loads code."""
+
+import os
+from typing import Any
+
+from skilllint import paths
+from skilllint.data import violations
+from skilllint.engine.settings import Settings
+from skilllint.errors import UsageError
+from skilllint.wording import quote, series, unknown
+
+CONFIG_FILE = "skilllint.toml"
+CONFIG_FILES = (CONFIG_FILE, "pyproject.toml")
+_TYPE_NAMES = {"array": "a list", "object": "a table", "integer": "a whole number", "boolean": "true or false"}
+
+
+def find_config(start: str) -> tuple[str, dict[str, Any]] | None:
+    """The nearest config at or above `start`, within its repository."""
+    for folder in (start, *paths.ancestors(start)):
+        for name in CONFIG_FILES:
+            path = paths.join(folder, name)
+            if os.path.isfile(path) and (table := _read(path)) is not None:
+                return path, table
+        if os.path.exists(paths.join(folder, ".git")):
+            break
+    return None
+
+
+def load_settings(start: str | os.PathLike[str] = ".") -> Settings:
+    """The settings that govern a file or folder. A bad config raises UsageError."""
+    start = paths.absolute(start)
+    if (config := find_config(start)) is None:
+        return Settings(root=start)
+    path, table = config
+    try:
+        _validate(table, "config", ())
+        for name, profile in table.get("hosts", {}).items():
+            _validate(profile, "host", ("hosts", name))
+        settings = Settings(root=paths.parent(path), **{key.replace("-", "_"): value for key, value in table.items()})
+        _ = settings.profiles
+    except UsageError as error:
+        raise UsageError(f"{_shown(path)}: {error}") from None
+    return settings
+
+
+def _shown(path: str) -> str:
+    return paths.relative(path, paths.absolute("."))
+
+
+def _read(path: str) -> dict[str, Any] | None:
+    is_own = paths.name(path) == CONFIG_FILE
+    try:
+        with open(path, "rb") as file:
+            data = file.read()
+        # Someone else's pyproject.toml is not ours to fault.
+        if not is_own and b"skilllint" not in data:
+            return None
+        import tomllib
+
+        table = tomllib.loads(data.decode("utf-8-sig"))
+    except UnicodeDecodeError:
+        raise UsageError(f"{_shown(path)} is not UTF-8. Save it as UTF-8.") from None
+    except OSError as error:
+        raise UsageError(f"cannot read {_shown(path)}: {error.strerror}") from None
+    except (ValueError, RecursionError) as error:
+        raise UsageError(f"{_shown(path)} is not valid TOML: {error}") from None
+    if is_own:
+        return table
+    tools = table.get("tool")
+    return tools.get("skilllint") if isinstance(tools, dict) else None
+
+
+def _validate(table: object, schema_name: str, place: tuple[str, ...]) -> None:
+    for error in violations(table, schema_name):
+        key = quote(".".join(str(step) for step in (*place, *error.absolute_path)) or "tool.skilllint")
+        wanted: Any = error.validator_value
+        schema: Any = error.schema
+        if error.validator == "additionalProperties":
+            extra = next(name for name in error.instance if name not in schema["properties"])  # type: ignore[union-attr]
+            raise unknown("key", extra, schema["properties"], f"The keys are {', '.join(schema['properties'])}.")
+        if error.validator == "enum":
+            raise UsageError(f"{key} has {quote(str(error.instance))}, but must be {series(wanted)}.")
+        if error.validator == "type":
+            kinds = [_TYPE_NAMES.get(kind, "text") for kind in ([wanted] if isinstance(wanted, str) else wanted)]
+            raise UsageError(f"{key} must be {series(kinds)}.")
+        raise UsageError(f"{key}: {error.message}.")

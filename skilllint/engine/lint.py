@@ -1,0 +1,51 @@
+"""The one function behind the command line, the hook, the editor and the preview."""
+
+import os
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+
+from skilllint import paths
+from skilllint.engine.combine import combine
+from skilllint.engine.memo import Memo
+from skilllint.engine.settings import Settings
+from skilllint.engine.skill import SkillResult, check_skill
+from skilllint.model import Report
+from skilllint.tree.discovery import discover
+from skilllint.tree.disk import DISK
+from skilllint.tree.folder import SkillFolder, Tree
+from skilllint.tree.source import MemorySource, Overlaid, Source
+
+Runner = Callable[[Sequence[SkillFolder], Settings], Iterable[SkillResult]]
+StrPath = str | os.PathLike[str]
+
+
+def one_by_one(folders: Sequence[SkillFolder], settings: Settings) -> Iterator[SkillResult]:
+    return (check_skill(folder, settings) for folder in folders)
+
+
+def lint(tree: Tree, settings: Settings | None = None, *, memo: Memo | None = None, run: Runner = one_by_one) -> Report:
+    """Check every skill in `tree`. `memo` and `run` change how fast, never what is found."""
+    settings = settings or Settings()
+    known = [memo.get(folder) if memo else None for folder in tree.skills]
+    stale = [folder for folder, result in zip(tree.skills, known, strict=True) if result is None]
+    fresh = list(run(stale, settings))
+    if memo:
+        for folder, result in zip(stale, fresh, strict=True):
+            memo.put(folder, result)
+    remaining = iter(fresh)
+    return combine(tree, [result or next(remaining) for result in known], settings)
+
+
+def read_tree(
+    *roots: StrPath, settings: Settings | None = None, overlays: Mapping[StrPath, bytes] | None = None
+) -> Tree:
+    """The skills at, below or around `roots`. `overlays` gives unsaved content for some files."""
+    source: Source = DISK
+    if overlays:
+        source = Overlaid(DISK, {paths.absolute(path): data for path, data in overlays.items()})
+    base = paths.absolute(".")
+    return discover(source, map(paths.absolute, roots or [base]), base, settings.excluded if settings else ())
+
+
+def tree_from_files(files: Mapping[str, bytes]) -> Tree:
+    """A tree that exists in memory only, from relative paths with `/` and their content."""
+    return discover(MemorySource({f"/{path}": data for path, data in files.items()}), ["/"], "/")

@@ -1,0 +1,62 @@
+"""Remembers skills' results for as long as nothing that they rest on has changed."""
+
+import time
+from collections.abc import Collection, Mapping
+
+from skilllint.engine.skill import SkillResult
+from skilllint.model import INTERNAL_ERROR
+from skilllint.parse.skill import follow, spelling
+from skilllint.tree.folder import SkillFolder
+from skilllint.tree.source import Kind
+
+# A file written this recently may be written again with the same timestamp. FAT's clock ticks every 2 s.
+CLOCK_TICK = 2_100_000_000
+_UNSTEADY_RULES = (INTERNAL_ERROR, "unreadable-file")
+
+Records = dict[str, tuple[object, SkillResult]]
+
+
+class Memo:
+    """Holds for one set of settings. Call `begin` before reading each tree."""
+
+    def __init__(self, records: Records | None = None) -> None:
+        self.records = records or {}
+        self.is_changed = False
+        self.begin()
+
+    def begin(self) -> None:
+        self._settled_before = time.time_ns() - CLOCK_TICK
+
+    def get(self, folder: SkillFolder) -> SkillResult | None:
+        state, result = self.records.get(folder.path, (None, None))
+        if result is None or state != _state(folder):
+            return None
+        if any(follow(folder, link) != target for link, target in result.followed):
+            return None
+        listings: dict[str, Mapping[str, Kind]] = {}
+        return result if all(spelling(folder, path, listings) == spelt for path, spelt in result.probed) else None
+
+    def put(self, folder: SkillFolder, result: SkillResult) -> None:
+        entries = [*folder.entries.values(), *(entry for _, (_, entry) in result.followed if entry)]
+        is_settled = all(entry.changed_at < self._settled_before for entry in entries)
+        if is_settled and not any(finding.rule in _UNSTEADY_RULES for finding in result.findings):
+            self.records[folder.path] = (_state(folder), result)
+            self.is_changed = True
+
+    def keep_only(self, paths: Collection[str]) -> None:
+        self.records = {path: record for path, record in self.records.items() if path in paths}
+
+
+def _state(folder: SkillFolder) -> object:
+    """Everything that discovery learnt, as plain values."""
+    entries = [(path, *entry) for path, entry in folder.entries.items()]
+    return (
+        folder.base,
+        folder.main,
+        entries,
+        folder.ignored,
+        folder.catalog,
+        folder.top,
+        folder.is_linked,
+        folder.is_nested,
+    )

@@ -1,0 +1,38 @@
+"""What a command or an editor works on: some folders, with their settings and baseline."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from skilllint import paths
+from skilllint.engine.baseline import Baseline
+from skilllint.engine.lint import Runner, lint, one_by_one
+from skilllint.engine.memo import Memo
+from skilllint.engine.settings import Settings
+from skilllint.model import Report
+from skilllint.tree.discovery import discover
+from skilllint.tree.disk import DISK
+from skilllint.tree.folder import Tree
+from skilllint.tree.source import Source
+
+
+class Project(NamedTuple):
+    base: str
+    roots: tuple[str, ...]
+    settings: Settings
+    baseline: Baseline | None = None
+
+    @classmethod
+    def open(cls, base: str, roots: Sequence[str], settings: Settings) -> "Project":
+        """With no `roots`, the configured paths or else `base`."""
+        configured = [paths.resolve(settings.root, path) for path in settings.paths]
+        baseline = Baseline.read(paths.resolve(settings.root, settings.baseline)) if settings.baseline else None
+        return cls(base, tuple(roots or configured or [base]), settings, baseline)
+
+    def read(self, source: Source = DISK) -> Tree:
+        return discover(source, self.roots, self.base, self.settings.excluded)
+
+    def lint(self, tree: Tree, memo: Memo | None = None, run: Runner = one_by_one) -> Report:
+        return self.without_known(lint(tree, self.settings, memo=memo, run=run))
+
+    def without_known(self, report: Report) -> Report:
+        return self.baseline.subtract_from(report, self.base) if self.baseline else report

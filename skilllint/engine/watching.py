@@ -1,0 +1,63 @@
+"""Waits for a project's files to change."""
+
+import os
+import threading
+from collections.abc import Callable, Iterator, Sequence
+
+import watchfiles
+
+from skilllint import paths
+from skilllint.engine.config import CONFIG_FILES
+from skilllint.engine.project import Project
+from skilllint.tree.discovery import SKIPPED
+from skilllint.tree.disk import DISK
+from skilllint.tree.ignore import GITIGNORE
+from skilllint.tree.source import stat_or_none
+
+_QUIET_MILLISECONDS = 30
+_LONGEST_WAIT_MILLISECONDS = 300
+_LOOK_AROUND_MILLISECONDS = 250
+
+
+def changes(project: Callable[[], Project], stop: threading.Event | None = None) -> Iterator[None]:
+    """Yields once watching has begun, so that nothing falls in between, and then after each burst of changes."""
+    while not (stop and stop.is_set()):
+        watched = surroundings = _surroundings(project())
+        is_first = True
+        folders = [root for root, identity in watched[0] if identity]
+        for burst in _bursts(folders, stop):
+            surroundings = _surroundings(project())
+            if surroundings != watched:
+                break
+            if burst or is_first:
+                is_first = False
+                yield
+
+
+def _bursts(folders: Sequence[str], stop: threading.Event | None) -> Iterator[bool]:
+    """True for changes, False for a quiet while."""
+    try:
+        for changed in watchfiles.watch(
+            *folders,
+            watch_filter=lambda _change, path: SKIPPED.isdisjoint(path.split(os.sep)),
+            step=_QUIET_MILLISECONDS,
+            debounce=_LONGEST_WAIT_MILLISECONDS,
+            rust_timeout=_LOOK_AROUND_MILLISECONDS,
+            yield_on_timeout=True,
+            stop_event=stop,
+            ignore_permission_denied=True,
+        ):
+            yield bool(changed)
+    except FileNotFoundError:
+        return
+
+
+def _surroundings(project: Project) -> tuple[list[tuple[str, int | None]], list[object]]:
+    """What a watch on the roots cannot see: a root that is replaced or comes back, and the config above them."""
+    folders = [paths.parent(root) if os.path.isfile(root) else root for root in project.roots]
+    identities = [(folder, os.stat(folder).st_ino + 1 if os.path.isdir(folder) else None) for folder in folders]
+    above = {project.base, project.settings.root, *map(paths.parent, folders)}
+    files = [paths.join(folder, name) for folder in sorted(above) for name in (*CONFIG_FILES, GITIGNORE)]
+    if project.settings.baseline:
+        files.append(paths.resolve(project.settings.root, project.settings.baseline))
+    return identities, [stat_or_none(DISK, path) for path in files]
