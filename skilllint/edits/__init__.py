@@ -1,0 +1,1 @@
+"""Changes files by splicing their text. Nothing is ever loaded and dumped."""

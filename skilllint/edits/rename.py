@@ -1,0 +1,66 @@
+"""Plans the renaming of a skill on the disk."""
+
+from typing import NamedTuple
+
+from skilllint import paths
+from skilllint.edits.moves import edits_for_rename
+from skilllint.edits.splice import Change, splice
+from skilllint.edits.write import is_behind_link
+from skilllint.engine.project import Project
+from skilllint.errors import UsageError
+from skilllint.parse.skill import Skill
+from skilllint.tree.disk import DISK
+from skilllint.tree.folder import SkillFolder, Tree
+from skilllint.wording import quote, unknown
+
+
+class Plan(NamedTuple):
+    old: str
+    new: str
+    changes: list[Change]
+    stale_links: list[str]
+
+
+def plan_rename(project: Project, old: str, name: str) -> Plan:
+    tree = project.read()
+    folder = _find(tree, old)
+    if is_behind_link(folder):
+        raise UsageError(f"{folder.shown} lies behind a symlink. Rename the real folder.")
+    writable = tree._replace(skills=tuple(skill for skill in tree.skills if not is_behind_link(skill)))
+    changes = [
+        Change(path, text.encode(), splice(text, edits).encode())
+        for path, text, edits in edits_for_rename(writable, folder, name, project.settings).values()
+    ]
+    new = paths.join(paths.parent(folder.path), name)
+    if project.baseline and project.settings.baseline:
+        path = paths.resolve(project.settings.root, project.settings.baseline)
+        if (after := project.baseline.moved(folder.path, new).serialised(path)) != project.baseline.serialised(path):
+            changes.append(Change(path, DISK.read(path, DISK.stat(path).size), after))
+    changes = [change for change in changes if change.before != change.after]
+    return Plan(folder.path, new, changes, _links_into(tree, folder.path) if new != folder.path else [])
+
+
+def _find(tree: Tree, wanted: str) -> SkillFolder:
+    real = [skill for skill in tree.skills if skill.entries[skill.main].kind != "link"]
+    matches = (
+        [skill for skill in tree.skills if skill.path == paths.absolute(wanted)]
+        or [skill for skill in real if skill.name == wanted]
+        or [skill for skill in real if Skill(skill).frontmatter.string("name") == wanted]
+    )
+    if not matches:
+        raise unknown("skill", wanted, (skill.name for skill in real), "Give its name, or the path of its folder.")
+    if len(matches) > 1:
+        places = ", ".join(skill.shown for skill in matches)
+        raise UsageError(f"{quote(wanted)} could be any of {places}. Give the path of the one to rename.")
+    return matches[0]
+
+
+def _links_into(tree: Tree, folder: str) -> list[str]:
+    in_skills = (
+        paths.join(skill.path, path)
+        for skill in tree.skills
+        for path, entry in skill.entries.items()
+        if entry.kind == "link" and paths.below(skill.path, folder) is None
+    )
+    real = DISK.resolve(folder)
+    return [link for link in (*tree.links, *in_skills) if paths.below(DISK.resolve(link), real) is not None]

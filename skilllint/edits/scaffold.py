@@ -1,0 +1,67 @@
+"""Adds a skill to a catalog: a new one, or a copy of a folder."""
+
+import os
+import shutil
+from dataclasses import replace
+
+from skilllint import paths
+from skilllint.edits.moves import check_name
+from skilllint.engine.lint import lint, tree_from_files
+from skilllint.engine.settings import ALL, Settings
+from skilllint.errors import UsageError
+from skilllint.model import Report
+from skilllint.parse.scalars import quoted, written
+from skilllint.tree.discovery import CATALOG_NAME, discover
+from skilllint.tree.disk import DISK
+
+_PLACEHOLDER = "Say what this skill does, then when to use it."
+
+
+def home_for_skills(base: str, settings: Settings) -> str:
+    configured = [paths.resolve(settings.root, path) for path in settings.paths if path != "."]
+    return configured[0] if configured else base if paths.name(base) == CATALOG_NAME else paths.join(base, CATALOG_NAME)
+
+
+def create_skill(home: str, name: str, description: str | None, settings: Settings) -> str:
+    """Returns the path of its SKILL.md."""
+    everywhere = replace(settings, targets=[ALL])
+    check_name(name, everywhere)
+    data = (
+        f"---\nname: {written(name)}\ndescription: {quoted(description or _PLACEHOLDER)}\n---\n\n"
+        f"# {name.replace('-', ' ').capitalize()}\n\nWrite the steps that the agent should follow.\n"
+    ).encode("utf-8", "replace")
+    if findings := lint(tree_from_files({f"{name}/{paths.SKILL_FILE}": data}), everywhere).findings:
+        raise UsageError(f"the skill would not pass: {findings[0].message}.")
+    os.makedirs(folder := _free_place(home, name))
+    with open(path := paths.join(folder, paths.SKILL_FILE), "xb") as file:
+        file.write(data)
+    return path
+
+
+def import_skill(home: str, origin: str, settings: Settings) -> tuple[str | None, Report]:
+    """Copy the folder `origin` if it has no error. Returns the new SKILL.md, if any, and what was found."""
+    tree = discover(DISK, [origin], paths.parent(origin))
+    folder = next((skill for skill in tree.skills if skill.path == origin), None)
+    if folder is None:
+        raise UsageError(f"{paths.name(origin)} has no {paths.SKILL_FILE}. Choose a skill's own folder.")
+    place = _free_place(home, folder.name)
+    report = lint(tree, replace(settings, select=(), per_path_ignores={}))
+    if report.count_of("error"):
+        return None, report
+    os.makedirs(place)
+    try:
+        for path, entry in folder.entries.items():
+            if entry.kind == "folder":
+                os.mkdir(paths.join(place, path))
+            else:
+                shutil.copy(paths.join(origin, path), paths.join(place, path), follow_symlinks=False)
+    except BaseException:
+        shutil.rmtree(place)
+        raise
+    return paths.join(place, folder.main), report
+
+
+def _free_place(home: str, name: str) -> str:
+    if os.path.lexists(place := paths.join(home, name)):
+        raise UsageError(f"{paths.name(home)}/{name} exists already. Choose another name.")
+    return place

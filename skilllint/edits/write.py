@@ -1,0 +1,53 @@
+"""Puts planned changes on the disk."""
+
+import os
+from collections.abc import Sequence
+
+from skilllint import paths
+from skilllint.atomic import replacing, write_atomically
+from skilllint.edits.splice import Change
+from skilllint.tree.disk import DISK
+from skilllint.tree.folder import SkillFolder
+
+
+class LeftAlone(Exception):
+    """Why a file was not written."""
+
+
+def is_behind_link(folder: SkillFolder) -> bool:
+    inside = paths.below(folder.path, folder.base)
+    return folder.is_linked or (
+        inside is not None and DISK.resolve(folder.path) != paths.join(DISK.resolve(folder.base), inside)
+    )
+
+
+def write_change(change: Change) -> None:
+    try:
+        with replacing(change.path) as file:
+            file.write(change.after)
+            # Compared last, to leave an editor the shortest time to slip in.
+            if DISK.stat(change.path).kind != "file":
+                raise LeftAlone("it is not a regular file")
+            if DISK.read(change.path, len(change.before) + 1) != change.before:
+                raise LeftAlone("it has changed since it was read")
+    except OSError as error:
+        raise LeftAlone(error.strerror or str(error)) from None
+
+
+def write_all_and_move(changes: Sequence[Change], old: str, new: str) -> None:
+    """All of it or, on a failure or an interruption, none."""
+    started = []
+    try:
+        for change in changes:
+            started.append(change)
+            try:
+                write_change(change)
+            except LeftAlone as reason:
+                started.pop()
+                raise LeftAlone(f"{paths.relative(change.path, paths.absolute('.'))}: {reason}") from None
+        os.rename(old, new)
+    except BaseException:
+        if os.path.isdir(old):
+            for change in started:
+                write_atomically(change.path, change.before)
+        raise
