@@ -1,0 +1,58 @@
+"""The `skilllint` command: one thin module a subcommand. Each imports what is slow only when it runs."""
+
+import gc
+import os
+import sys
+from typing import Annotated
+
+import typer
+
+from skilllint.cli import build, check, compat, explain, init, new, preview, rename, verify
+from skilllint.cli.terminal import log, prepare_streams, show
+from skilllint.errors import UsageError
+from skilllint.version import __version__
+from skilllint.wording import inert
+
+app = typer.Typer(
+    no_args_is_help=True,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+for command in (check.check, compat.compat, explain.explain, init.init, new.new, rename.rename):
+    app.command()(command)
+for serving in (preview.preview, build.build, verify.verify):
+    app.command()(serving)
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        show([f"skilllint {__version__}"])
+        raise typer.Exit
+
+
+@app.callback()
+def _skilllint(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, is_eager=True, help="Show the version and exit.")
+    ] = False,
+) -> None:
+    """Lint Agent Skills, see which hosts will load them, and serve them over MCP."""
+
+
+def main() -> None:
+    prepare_streams()
+    # What is loaded by now lives to the end, and most later garbage has no cycles.
+    gc.freeze()
+    gc.set_threshold(10_000)
+    try:
+        app(prog_name="skilllint")
+    except UsageError as error:
+        log(f"error: {inert(str(error))}")
+        sys.exit(2)
+    except OSError as error:
+        subject = f"{os.fsdecode(error.filename)}: " if isinstance(error.filename, str | bytes) else ""
+        log(inert(f"error: {subject}{error.strerror or error}"))
+        sys.exit(2)
+    except KeyboardInterrupt:
+        sys.exit(130)

@@ -1,0 +1,47 @@
+"""`skilllint compat`."""
+
+import sys
+from enum import StrEnum
+from typing import Annotated
+
+import typer
+
+from skilllint.cli import options
+from skilllint.cli.running import lint_disk
+from skilllint.cli.terminal import log, show, style_for
+from skilllint.model import INTERNAL_ERROR
+from skilllint.report.json_format import compat_json, dumps
+from skilllint.report.text import concise
+
+
+class CompatFormat(StrEnum):
+    text = "text"
+    json = "json"
+    markdown = "markdown"
+
+
+def compat(
+    given: options.Paths = None,
+    form: Annotated[CompatFormat, typer.Option("--format", help="The form of the report.")] = CompatFormat.text,
+    allow_empty: options.AllowEmpty = False,
+    no_cache: options.NoCache = False,
+    verbose: Annotated[bool, typer.Option("--verbose", "-v", help="List every skill and catalog.")] = False,
+) -> None:
+    """Show which hosts will load each skill, and what it costs in context."""
+    from skilllint.report.compat_markdown import compat_markdown
+    from skilllint.report.compat_text import compat_text
+
+    project = options.open_project(given, without_baseline=True)
+    tree, report = lint_disk(project, use_cache=not no_cache)
+    if not allow_empty:
+        options.require_skills(project, tree)
+    hosts = project.settings.profiles
+    if form == CompatFormat.json:
+        show([dumps(compat_json(report, hosts))])
+    elif form == CompatFormat.markdown:
+        show(compat_markdown(report, hosts))
+    else:
+        show(compat_text(report, hosts, style_for(sys.stdout), verbose=verbose))
+    if crashes := [finding for finding in report.findings if finding.rule == INTERNAL_ERROR]:
+        log("\n".join(concise(crashes, style_for(sys.stderr))))
+        raise typer.Exit(2)

@@ -1,0 +1,35 @@
+"""`skilllint explain`."""
+
+import sys
+from typing import Annotated
+
+import typer
+
+from skilllint.checks import RULES
+from skilllint.cli import options
+from skilllint.cli.terminal import show, style_for
+from skilllint.engine.config import load_settings
+from skilllint.wording import unknown
+
+
+def explain(
+    name: Annotated[
+        str | None,
+        typer.Argument(metavar="[RULE|HOST]", autocompletion=options.rules_and_hosts, help="Default: list them all."),
+    ] = None,
+) -> None:
+    """Describe a rule or a host."""
+    from skilllint.report.host_pages import host_list, host_text
+    from skilllint.report.rule_pages import rule_list, rule_text
+
+    style = style_for(sys.stdout)
+    if name in RULES:
+        show(rule_text(RULES[name], style))
+        return
+    hosts = load_settings().profiles
+    if name is None:
+        show([*rule_list(style), *host_list(hosts, style)])
+    elif name in hosts:
+        show(host_text(hosts[name], style))
+    else:
+        raise unknown("rule or host", name, [*RULES, *hosts])

@@ -1,0 +1,97 @@
+"""Arguments that several commands take, and the project that they describe."""
+
+import os
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from enum import StrEnum
+from typing import Annotated, Any
+
+import typer
+
+from skilllint import paths
+from skilllint.checks import RULES
+from skilllint.engine.config import load_settings
+from skilllint.engine.project import Project
+from skilllint.engine.settings import ALL
+from skilllint.errors import UsageError
+from skilllint.hosts.load import bundled_profiles
+from skilllint.tree.discovery import CATALOG_NAME
+from skilllint.tree.folder import Tree
+
+
+class Format(StrEnum):
+    text = "text"
+    concise = "concise"
+    json = "json"
+    sarif = "sarif"
+    github = "github"
+
+
+def _hosts(incomplete: str) -> list[str]:
+    return [name for name in (ALL, *bundled_profiles()) if name.startswith(incomplete)]
+
+
+def rules(incomplete: str) -> list[str]:
+    return [name for name in RULES if name.startswith(incomplete)]
+
+
+def rules_and_hosts(incomplete: str) -> list[str]:
+    return [*rules(incomplete), *(name for name in _hosts(incomplete) if name != ALL)]
+
+
+Paths = Annotated[
+    list[str] | None,
+    typer.Argument(metavar="[PATH]...", help="Skills, or folders to search. Default: the configured paths, or here."),
+]
+Targets = Annotated[
+    list[str] | None,
+    typer.Option(
+        metavar="HOST", autocompletion=_hosts, help="Treat this host's refusals as errors. Repeatable; or all."
+    ),
+]
+FormatOption = Annotated[Format, typer.Option("--format", help="The form of the report.")]
+Strict = Annotated[bool, typer.Option("--strict", help="Fail on warnings too.")]
+AllowEmpty = Annotated[bool, typer.Option("--allow-empty", help="Succeed when there is no skill.")]
+NoCache = Annotated[bool, typer.Option("--no-cache", help="Neither read nor write the result cache.")]
+Hints = Annotated[bool, typer.Option("--verbose", "-v", help="Show hints too.")]
+
+
+def listed(values: Iterable[str] | None) -> list[str]:
+    """An option may be repeated, or hold several values with commas between them."""
+    return [word.strip() for value in values or () for word in value.split(",") if word.strip()]
+
+
+def open_project(given: Sequence[str] | None, **flags: Any) -> Project:
+    """Flags that were given replace the config's values. The config is that of the paths, or else of here."""
+    base = paths.absolute(".")
+    roots = [paths.absolute(path) for path in given or ()]
+    start = next((f for f in (roots[0], *paths.ancestors(roots[0])) if _holds_all(f, roots)), base) if roots else base
+    settings = load_settings(start)
+    if ignored := flags.pop("ignore", None):
+        flags["ignore"] = [*settings.ignore, *ignored]
+    if flags.pop("without_baseline", False):
+        settings = replace(settings, baseline=None)
+    return Project.open(base, roots, replace(settings, **{key: value for key, value in flags.items() if value}))
+
+
+def _holds_all(folder: str, roots: Sequence[str]) -> bool:
+    return all(paths.below(root, folder) is not None for root in roots)
+
+
+def open_catalog(given: str | None, targets: Iterable[str] | None) -> Project:
+    """The project that `preview` and `build` serve. A baseline excuses nothing there."""
+    project = open_project([given] if given else None, targets=listed(targets), without_baseline=True)
+    if given or project.settings.paths:
+        return project
+    if not os.path.isdir(CATALOG_NAME):
+        raise UsageError("there is no skills folder here. Name a folder, or start one with: skilllint new NAME")
+    return project._replace(roots=(paths.join(project.base, CATALOG_NAME),))
+
+
+def require_skills(project: Project, tree: Tree) -> None:
+    if not tree.skills and not tree.unreadable:
+        where = ", ".join(paths.relative(root, project.base) for root in project.roots)
+        raise UsageError(
+            f"no SKILL.md in {'this folder' if where == '.' else where}, outside ignored files. "
+            "Name another path, or start a skill with: skilllint new NAME"
+        )

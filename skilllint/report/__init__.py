@@ -1,0 +1,1 @@
+"""One module an output format. Each returns text in which nothing from a skill can act."""

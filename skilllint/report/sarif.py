@@ -1,0 +1,64 @@
+"""SARIF 2.1.0, for code scanning."""
+
+from collections.abc import Sequence
+from urllib.parse import quote
+
+from skilllint.checks import RULES
+from skilllint.model import Finding, Related
+from skilllint.report.json_format import Json
+from skilllint.report.rule_pages import rule_markdown
+from skilllint.report.style import full_message
+from skilllint.version import __version__
+
+_LEVELS = {"error": "error", "warning": "warning", "info": "note"}
+
+
+def sarif(findings: Sequence[Finding]) -> Json:
+    names = sorted({finding.rule for finding in findings})
+    run = {
+        "tool": {"driver": {"name": "skilllint", "version": __version__, "rules": [_rule(name) for name in names]}},
+        "columnKind": "unicodeCodePoints",
+        "results": [_result(finding, names.index(finding.rule)) for finding in findings],
+    }
+    return {"$schema": "https://json.schemastore.org/sarif-2.1.0.json", "version": "2.1.0", "runs": [run]}
+
+
+def _rule(name: str) -> Json:
+    page = RULES[name].page
+    return {
+        "id": name,
+        "shortDescription": {"text": page.summary},
+        "fullDescription": {"text": page.reason},
+        "help": {"text": page.reason, "markdown": rule_markdown(RULES[name])},
+    }
+
+
+def _result(finding: Finding, rule_index: int) -> Json:
+    return {
+        "ruleId": finding.rule,
+        "ruleIndex": rule_index,
+        "level": _LEVELS[finding.severity],
+        "message": _message(full_message(finding)),
+        "locations": [_location(finding)],
+        "relatedLocations": [
+            {"id": index, "message": _message(each.message), **_location(each)}
+            for index, each in enumerate(finding.related)
+        ],
+    }
+
+
+def _message(text: str) -> Json:
+    """In a SARIF message, square brackets make a link."""
+    return {"text": text.replace("[", "\\[").replace("]", "\\]")}
+
+
+def _location(place: Finding | Related) -> Json:
+    location: Json = {"artifactLocation": {"uri": quote(place.path, errors="surrogateescape")}}
+    if place.start and place.end:
+        location["region"] = {
+            "startLine": place.start.line,
+            "startColumn": place.start.column,
+            "endLine": place.end.line,
+            "endColumn": place.end.column,
+        }
+    return {"physicalLocation": location}
