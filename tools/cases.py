@@ -1,0 +1,60 @@
+"""Reads the cases in tests/cases and writes their files out."""
+
+import base64
+import json
+import os
+from pathlib import Path
+
+CASES = Path(__file__).parent.parent / "tests" / "cases"
+LOADS = ("loads", "altered")
+
+
+def load(name):
+    return json.loads((CASES / f"{name}.json").read_bytes())
+
+
+def save(name, cases):
+    """One case a line, so that a host's new release shows as a short diff."""
+    lines = ",\n".join(json.dumps(case) for case in cases)
+    (CASES / f"{name}.json").write_text(f"[\n{lines}\n]\n", encoding="utf-8", newline="\n")
+
+
+def write_case(case, project):
+    """Paths start at `project/skills`. With "count", {n} in the path is numbered."""
+    for name, spec in case["files"].items():
+        for n in range(spec.get("count", 1) if isinstance(spec, dict) else 1):
+            path = Path(os.path.normpath(project / "skills" / name.replace("{n}", str(n))))
+            _write_file(path, {"text": spec} if isinstance(spec, str) else spec)
+
+
+def _write_file(path, spec):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    if "symlink" in spec:
+        path.symlink_to(spec["symlink"])
+        return
+    if "base64" in spec:
+        content = base64.b64decode(spec["base64"])
+    elif "repeat" in spec:
+        content = (spec.get("before", "") + spec["repeat"] * spec["times"] + spec.get("after", "")).encode()
+    else:
+        content = spec["text"].encode()
+    path.write_bytes(content)
+    path.chmod(int(spec.get("mode", "644"), 8))
+
+
+def compare(cases, skills):
+    """Returns the wrong verdicts, the count of unknown ones and the total.
+
+    Refused and dropped count as one answer. A recorded "altered" must be named as such.
+    """
+    said = {skill.path.removeprefix("skills/"): skill for skill in skills}
+    wrong, unknown, total = [], 0, 0
+    for case in cases:
+        for host, real in case["verdicts"].items():
+            ours = said[case["skill"]].verdict(host) if case["skill"] in said else "unknown"
+            total += 1
+            unknown += ours == "unknown"
+            agrees = ours == real if real == "altered" else (ours in LOADS) == (real in LOADS)
+            if ours != "unknown" and not agrees:
+                wrong.append(f"{case['skill']} on {host}: said {ours}, really {real} ({case['about']})")
+    return wrong, unknown, total
