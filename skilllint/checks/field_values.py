@@ -7,7 +7,7 @@ from skilllint.model import Edit, Fix, Span
 from skilllint.parse.scalars import is_ambiguous
 from skilllint.parse.schema import Field, fields
 from skilllint.parse.skill import Skill
-from skilllint.parse.yaml_tree import Visit
+from skilllint.parse.yaml_tree import FLOW, Visit
 from skilllint.wording import nearest, quote, series
 
 _BOOLEAN_WORDS = dict.fromkeys(("true", "yes", "on", "1"), "true") | dict.fromkeys(("false", "no", "off", "0"), "false")
@@ -67,7 +67,10 @@ def wrong_type(skill: Skill) -> Facts:
         found = (
             "a list with items that are not text" if field and node.type() in field.types else TYPE_NAMES[node.type()]
         )
-        fact = Fact("", _place(visit), traits=(node.type(),), defect=f"value {node.span.start}", test=typed(path, node))
+        # Hosts that retry with such values quoted end up with text.
+        is_quotable = node.style == FLOW and "\n" not in skill.frontmatter.written(node)
+        traits = (node.type(), *["has-separator"] * (is_quotable and ": " in skill.frontmatter.written(node)))
+        fact = Fact("", _place(visit), traits=traits, defect=f"value {node.span.start}", test=typed(path, node))
         if field and not fits(field, node):
             wanted = series([TYPE_NAMES[each] for each in field.types])
             advice, fix = _repair(skill, visit, field)

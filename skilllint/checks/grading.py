@@ -9,26 +9,33 @@ from skilllint.parse.skill import CONVENTIONAL_FOLDERS, Document
 
 _PLACEHOLDER = (
     r"(?i)[<>{}\[\]*$|…%]|\.\.\.|path/to/|xxx|yyyy|nnn|"
-    r"(?:^|[/_.-])(?:foo|bar|baz|example|your|my|some|placeholder|filename|x)(?:[/_.-]|$)"
+    r"(?:^|[/_.-])(?:foo|bar|baz|example|your|my|some|placeholder|filename|x)(?:[/_.-]|$)|"
+    r"(?:script|file|skill|tool|module)[-_]name|(?-i:[a-z_-]N[/_.-])"
 )
 _LINK_PLACEHOLDER = r"(?i)[<>{}\[\]*$|…]|\.\.\.|path/to/|xxx|^(?:\w*[-_])?(?:url|uri|link|path|href|target)$"
 _EXAMPLE_CUE = (
     r"(?i)\be\.g\b|\bexamples?\s*[:(]|\bfor (?:example|instance)\b|\bsuch as\b|\blike `|\bif (?:it )?(?:exists|present)"
 )
 _OUTPUT_CUE = (
-    r"(?i)(?:\b(?:creat|sav|writ|generat|produc|output|stor|export|add|put|plac)\w*\b(?:\W+\w+){0,6}\W*"
-    r"|(?:>|-o|--out\S*|mkdir(?: -p)?|touch)[ =]\S*)$"
+    r"(?i)(?:\b(?:creat|sav|writ|generat|produc|output|stor|export|add|put|plac)(?:e|s|es|ed|ing)?\b"
+    r"(?:[^\w,.;]+(?!(?:read|see|run|use|using|with|from|per|follow|load|consult)\w*\b)\w+){0,6}[^\w,;]*"
+    r"|(?:>|-o|--[\w-]+|mkdir(?: -p)?|touch)[ =]\S*)$"
 )
 _TEACHES_SKILLS = (
     r"(?i)\b(?:creat|writ|author|build|develop|scaffold|mak)\w*[ -](?:(?:an?|new|agent|effective)[ -])*skills?\b"
     + (r"|\bskills?[ -](?:creat|writ|author|develop|build|templat)")
 )
-_NOT_OWN_TEXT = r"(?i)template|(?:^|/)(?:assets|examples?|samples?|fixtures?|tests?|evals?)/"
+_NOT_OWN_TEXT = r"(?i)template|(?:^|/)(?:assets|examples?|samples?[\w-]*|expected[\w-]*|fixtures?|tests?|evals?)/"
 _CUE_REACH = 200
 
 
 def is_placeholder(path: str) -> bool:
     return re.search(_PLACEHOLDER, path) is not None
+
+
+def is_own_text(document: Document) -> bool:
+    """Templates and samples link to the project that they will be copied into."""
+    return not re.search(_NOT_OWN_TEXT, document.path)
 
 
 def is_illustration(document: Document, reference: Reference) -> bool:
@@ -37,6 +44,7 @@ def is_illustration(document: Document, reference: Reference) -> bool:
     before = document.text[max(document.lines.line_at(start).start, start - _CUE_REACH) : start]
     return bool(
         is_placeholder(reference.path)
+        or re.match(r":\d", document.text[reference.span.end : reference.span.end + 2])  # a line of sample output
         or re.search(_EXAMPLE_CUE, before)
         or re.search(_OUTPUT_CUE, before)
         or document.markdown.context_at(start) == "comment"
@@ -55,8 +63,7 @@ def _grade_link(document: Document, link: Reference) -> Severity | None:
         is_certain = not link.path.startswith("/") and (has_shape_of_file or "/" in link.path or link.path.isupper())
         return "error" if is_certain else "warning"
     is_within_skill = link.target is not None and paths.below(link.target, document.skill.folder.path)
-    is_own_text = not re.search(_NOT_OWN_TEXT, document.path)
-    return "warning" if has_shape_of_file and is_within_skill and is_own_text else "info"
+    return "warning" if has_shape_of_file and is_within_skill and is_own_text(document) else "info"
 
 
 def _grade_mention(document: Document, mention: Reference) -> Severity | None:

@@ -1,17 +1,20 @@
 """Links and paths that will not lead anywhere once the skill has shipped."""
 
 import re
+from collections.abc import Callable
+from functools import wraps
 from urllib.parse import quote as percent_encode
 
 from skilllint import paths
-from skilllint.checks.grading import grade_missing, is_illustration, is_placeholder
+from skilllint.checks.grading import grade_missing, is_illustration, is_own_text, is_placeholder
 from skilllint.checks.rule import Facts, rule
 from skilllint.facts import Fact
-from skilllint.model import Edit, Fix, Span
+from skilllint.model import Edit, Fix, Related, Span
 from skilllint.parse.references import Reference, rewritten
 from skilllint.parse.skill import Document
 from skilllint.wording import nearest, quote
 
+_MOST_REPEATS = 10
 _SCRIPT_SUFFIXES = (".sh", ".bash", ".py", ".js", ".mjs", ".ts", ".ps1", ".rb")
 _HOME_MARKERS = (b"/Users/", b"/home/", b"\\Users\\")
 _HOME = r"(?<![\w.:/~}>-])(?:file://)?(?:/mnt/c/Users/|/Users/|/home/|[A-Z]:[\\/]{1,2}Users[\\/]{1,2})(\w[\w.-]*+)[\\/]"
@@ -30,7 +33,27 @@ def _checked(document: Document) -> list[Reference]:
     return [*document.links, *document.mentions] if document.is_main else document.links
 
 
+def _once_per_path(check: Callable[[Document], Facts]) -> Callable[[Document], Facts]:
+    """A wrong path that a file repeats is one defect: the finding lists the other places, and its fix mends all."""
+
+    @wraps(check)
+    def merged(document: Document) -> Facts:
+        repeats: dict[object, list[Fact]] = {}
+        for fact in check(document):
+            repeats.setdefault((fact.message, fact.level), []).append(fact)
+        for first, *others in repeats.values():
+            places = (map(document.lines.position, other.span) for other in others[:_MOST_REPEATS] if other.span)
+            edits = tuple(edit for fact in (first, *others) if fact.fix for edit in fact.fix.edits)
+            yield first._replace(
+                related=tuple(Related(document.path, "also here", *place) for place in places),
+                fix=first.fix and first.fix._replace(edits=edits),
+            )
+
+    return merged
+
+
 @rule("error", "file", fixes="unsafe")
+@_once_per_path
 def missing_reference(document: Document) -> Facts:
     """A link or path names a file that is not there.
 
@@ -64,6 +87,7 @@ def _pointing_at(document: Document, reference: Reference, target: str, *, safe:
 
 
 @rule("error", "file", fixes="safe")
+@_once_per_path
 def reference_case(document: Document) -> Facts:
     """A link or path differs from its file in letter case or Unicode form.
 
@@ -114,7 +138,8 @@ def missing_anchor(document: Document) -> Facts:
             guess = nearest(link.anchor, by_letters.values(), cutoff=0.7) if len(document.links) < 500 else None
             advice = f"did you mean {quote('#' + percent_encode(guess, safe=guess))}?" if guess else "correct the link"
             where = "this file" if path == document.path else quote(path)
-            yield Fact(f"{where} has no heading for {quote('#' + link.anchor)}", link.anchor_span, advice)
+            message = f"{where} has no heading for {quote('#' + link.anchor)}"
+            yield Fact(message, link.anchor_span, advice, level=None if is_own_text(document) else "info")
 
 
 def _letters(anchor: str) -> str:
@@ -148,6 +173,7 @@ def reference_outside_skill(document: Document) -> Facts:
 
 
 @rule("warning", "file", fixes="unsafe")
+@_once_per_path
 def root_relative_path(document: Document) -> Facts:
     """A path to one of the skill's files starts at the repository's root or at an install folder.
 
@@ -160,7 +186,7 @@ def root_relative_path(document: Document) -> Facts:
         Run `sh scripts/check.sh`.
     """
     for reference in _checked(document):
-        if reference.status != "from-root" or not reference.target or re.search(r"[$<{]", reference.path):
+        if reference.status != "from-root" or not reference.target or is_placeholder(reference.path):
             continue
         if reference.is_link or paths.below(reference.target, document.skill.folder.path) in document.skill.files:
             message = f"{quote(reference.path)} holds only while the skill is in that place"

@@ -243,4 +243,5 @@ def untidy_fence(skill: Skill) -> Facts:
             trait = "dots" if written[0] == "." else "long" if written[3] == "-" else "labelled"
             fault = f"is {quote(written.rstrip())}"
         fix = Fix("tidy the fence", (Edit(*span, FENCE),), safe=True)
-        yield Fact(f"the {which} fence {fault}", span, "write exactly ---", (which, trait), fix, subject=which)
+        traits = (which, trait, *["tab"] * ("\t" in written), *["no-body"] * (not skill.text[span.end :].strip()))
+        yield Fact(f"the {which} fence {fault}", span, "write exactly ---", traits, fix, subject=which)

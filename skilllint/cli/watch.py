@@ -18,7 +18,11 @@ def keep_checking(open_project: Callable[[], Project], present: Callable[[Report
     project, memo = open_project(), Memo()
     project.read()  # a missing path is an error at the start, and only a message later
     shown: Report | str | None = None
-    for _ in changes(lambda: project):
+
+    def current() -> Project:
+        return project
+
+    for _ in changes(current):
         outcome: Report | str
         try:
             previous, project = project, open_project()

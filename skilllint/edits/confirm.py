@@ -5,7 +5,7 @@ from typing import Any
 
 import yaml
 from ruamel.yaml import YAML
-from ruamel.yaml import YAMLError as SecondOpinionError
+from ruamel.yaml.error import YAMLError as SecondOpinionError
 
 from skilllint.edits.splice import splice
 from skilllint.model import Fix, KeyPath

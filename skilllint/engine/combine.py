@@ -1,6 +1,6 @@
 """Joins the results of single skills into a report, adding what the catalog rules find."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 
 from skilllint import paths
 from skilllint.checks import RULES
@@ -55,7 +55,7 @@ def _check_catalog(
     """Adds to `findings`, and to the reasons of `skills`."""
     members = [result.member for result in results]
     silenced = {(r.member.summary.path, rule): unused for r in results for rule, unused in r.awaiting_catalog}
-    used = set()
+    used: set[tuple[str | None, str]] = set()
     reasons = []
     for rule in _CATALOG_RULES:
         for member, fact in rule.check(members):
@@ -77,11 +77,7 @@ def _check_catalog(
             ):
                 stated = place._replace(rule=rule.name, severity=severity, message=message, outcomes=outcomes)
                 findings.append(stated._replace(help=fact.help, related=fact.related))
-    findings += _unused(silenced, used)
+    findings += (unused for key, unused in silenced.items() if unused and key not in used)
     costs = [member.summary.cost for member in members]
     characters, tokens = sum(cost.listing_characters for cost in costs), sum(cost.listing_tokens for cost in costs)
     return CatalogSummary(path, len(members), characters, tokens, tuple(reasons))
-
-
-def _unused(silenced: dict[tuple[str, str], Finding | None], used: set[tuple[str, str]]) -> Iterator[Finding]:
-    return (finding for key, finding in silenced.items() if finding and key not in used)

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from skilllint.hosts.profile import Host
-from skilllint.model import VERDICTS, CatalogSummary, Outcomes, Reason, Report, Verdict
+from skilllint.model import CatalogSummary, Outcomes, Reason, Report, SkillSummary
 
 DOCUMENTED_ONLY = "* known from documentation only; the loader was not run"
 
@@ -14,7 +14,6 @@ class Cause(NamedTuple):
 
     example: Reason
     places: list[str]
-    outcomes: Outcomes
 
 
 def label(host: Host) -> str:
@@ -22,16 +21,13 @@ def label(host: Host) -> str:
 
 
 def causes(report: Report) -> list[Cause]:
-    """By rule, the most widespread first. A host's worst verdict stands for the rule."""
-    found: dict[str, tuple[Reason, dict[str, None], dict[str, Verdict]]] = {}
-    for path, reasons in [(each.path, each.reasons) for each in (*report.skills, *report.catalogs)]:
-        for reason in reasons:
-            _, places, worst = found.setdefault(reason.rule, (reason, {}, {}))
-            places[path] = None
-            for host, verdict in reason.outcomes:
-                worst[host] = min(verdict, worst.get(host, verdict), key=VERDICTS.index)
-    grouped = [Cause(example, list(places), tuple(worst.items())) for example, places, worst in found.values()]
-    return sorted(grouped, key=lambda cause: (-len(cause.places), cause.example.rule))
+    """The most widespread first."""
+    found: dict[tuple[str, Outcomes], Cause] = {}
+    holders: list[SkillSummary | CatalogSummary] = [*report.skills, *report.catalogs]
+    for holder in holders:
+        for reason in holder.reasons:
+            found.setdefault((reason.rule, reason.outcomes), Cause(reason, [])).places.append(holder.path)
+    return sorted(found.values(), key=lambda cause: (-len(cause.places), cause.example.rule))
 
 
 def budget_shares(catalog: CatalogSummary, hosts: Mapping[str, Host]) -> list[tuple[Host, float]]:

@@ -24,7 +24,8 @@ def compat_markdown(report: Report, hosts: Mapping[str, Host]) -> Iterator[str]:
     yield f"\n✓ loads, ? unknown. Tokens are estimates. \\{DOCUMENTED_ONLY}.\n"
     for catalog in report.catalogs:
         shares = ", ".join(f"{share:,.0%} for {code(host.name)}" for host, share in budget_shares(catalog, hosts))
-        yield f"- The listing of {code(catalog.path)} takes {plural(catalog.listing_tokens, 'token')}: of the budget, {shares}."
+        tokens = plural(catalog.listing_tokens, "token")
+        yield f"- The listing of {code(catalog.path)} takes {tokens}: of the budget, {shares}."
     if found := causes(report):
         yield "\n### Reasons\n"
         yield from table(
@@ -35,7 +36,7 @@ def compat_markdown(report: Report, hosts: Mapping[str, Host]) -> Iterator[str]:
                     ", ".join(map(code, cause.places[:_MOST_NAMED]))
                     + (f" and {len(cause.places) - _MOST_NAMED:,} more" if len(cause.places) > _MOST_NAMED else ""),
                     code(cause.example.message),
-                    "; ".join(consequences(cause.outcomes, with_unknown=True)),
+                    "; ".join(consequences(cause.example.outcomes, with_unknown=True)),
                     code(cause.example.help),
                 ]
                 for cause in found

@@ -50,7 +50,7 @@ def _matrix(report: Report, hosts: Mapping[str, Host], style: Style, *, verbose:
     for skill in report.skills:
         verdicts = skill.verdicts()
         pattern = tuple(verdicts.get(name, "loads") for name in hosts)
-        key = pattern if is_folded else skill.path
+        key: object = pattern if is_folded else skill.path
         patterns[key] = pattern
         rows.setdefault(key, []).append(skill.path)
     for key, skills in rows.items():
@@ -84,7 +84,7 @@ def _reasons(report: Report, style: Style) -> Iterator[str]:
         more = f" and {len(cause.places) - 1:,} more" if len(cause.places) > 1 else ""
         rule = cause.example.rule
         yield f"\n{style('warning', rule)}: {_tail(cause.places[0], WIDTH - len(rule + more) - 2)}{more}"
-        notes = [inert(cause.example.message), *consequences(cause.outcomes, with_unknown=True)]
+        notes = [inert(cause.example.message), *consequences(cause.example.outcomes, with_unknown=True)]
         yield from (wrapped(note, "  ", "    ") for note in [*notes, f"fix: {inert(cause.example.help)}"])
 
 
@@ -101,6 +101,7 @@ def _costs(report: Report, hosts: Mapping[str, Host], style: Style, *, verbose: 
         total = f": {plural(catalog.skills, 'skill')}, listed in {plural(catalog.listing_tokens, 'token')}"
         yield f"\nCatalog {_tail(catalog.path, WIDTH - 8 - len(total))}{total}"
         for host, share in budget_shares(catalog, hosts):
-            yield f"  {style('altered' if share > 1 else 'loads', f'{share:>7,.0%}')}  of the budget of {inert(label(host))}"
+            percent = style("altered" if share > 1 else "loads", f"{share:>7,.0%}")
+            yield f"  {percent}  of the budget of {inert(label(host))}"
     if len(catalogs) > _MOST_CATALOGS and not verbose:
         yield f"\nNot shown: {plural(len(catalogs) - _MOST_CATALOGS, 'smaller catalog')}."

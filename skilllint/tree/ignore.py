@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from functools import lru_cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from skilllint import paths
 from skilllint.limits import MIB
@@ -30,7 +30,7 @@ class Patterns(NamedTuple):
 def _matcher(lines: tuple[str, ...]) -> Callable[[str], bool | None]:
     from pathspec import GitIgnoreSpec
 
-    patterns = []
+    patterns: list[Any] = []
     for line in lines:
         # Git skips a malformed pattern, too.
         with suppress(ValueError):

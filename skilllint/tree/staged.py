@@ -54,7 +54,8 @@ class StagedSource(ListedSource):
         sizes: "subprocess.Popen[bytes]",
         contents: "subprocess.Popen[bytes]",
     ) -> None:
-        super().__init__({f"{top}/.git": "special"} | {p: _KINDS.get(mode, "file") for p, (mode, _) in objects.items()})
+        kinds = {path: _KINDS.get(mode, "file") for path, (mode, _) in objects.items()}
+        super().__init__({f"{top}/.git": "special", **kinds})
         self._objects = objects
         self._sizes = sizes
         self._contents = contents

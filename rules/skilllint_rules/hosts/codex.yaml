@@ -31,7 +31,7 @@ outcomes:
     one-line bracket-or-mark: loads
     otherwise: refused
   duplicate-key: {name: refused, description: refused, metadata: refused, metadata.short-description: refused}
-  control-character: {control: refused, line-separator: unknown}
+  control-character: {control: refused, line-separator: refused}
   truncated-value: altered
   dashes-in-value: {own-line breaks-syntax: refused, own-line loses-description: refused, own-line: altered}
   wrong-type: {"null": loads, has-separator: loads}

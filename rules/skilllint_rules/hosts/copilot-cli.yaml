@@ -10,7 +10,7 @@ notes:
 fields:
   name: [string]
   description: [string]
-  argument-hint: [string]
+  argument-hint: [string, "null"]
   user-invocable: [boolean]
   disable-model-invocation: [boolean]
   allowed-tools: [string, strings]
@@ -28,7 +28,7 @@ outcomes:
   untidy-fence: {trailing-space: loads, otherwise: refused}
   yaml-syntax: refused
   duplicate-key: refused
-  control-character: {control: refused, line-separator: unknown}
+  control-character: {control: refused, line-separator: refused}
   truncated-value: altered
   missing-field:
     name folder-non-ascii: refused

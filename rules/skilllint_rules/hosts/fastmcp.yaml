@@ -16,7 +16,7 @@ outcomes:
   invalid-encoding: {nul: loads, otherwise: refused}
   bare-carriage-return: {at-fence: refused}
   untidy-fence: refused
-  control-character: {control: refused, line-separator: unknown}
+  control-character: {control: refused, line-separator: refused}
   stray-tab: refused
   ambiguous-value: {date: refused, operator: refused}
   non-string-key: {yaml-1.1: refused, array: refused, object: refused}

@@ -17,8 +17,8 @@ outcomes:
   bare-carriage-return: {at-fence: dropped}
   missing-frontmatter: dropped
   frontmatter-not-first: dropped
-  unclosed-frontmatter: {no-body: loads, with-body: unknown, otherwise: dropped}
-  untidy-fence: {trailing-space: loads, labelled: loads, closing long: loads, otherwise: dropped}
+  unclosed-frontmatter: {no-body: loads, otherwise: dropped}
+  untidy-fence: {trailing-space: loads, labelled: loads, closing long: loads, dots no-body: loads, otherwise: dropped}
   yaml-syntax:
     top-level word-key has-colon indented-lines: loads
     tab: loads
@@ -27,7 +27,7 @@ outcomes:
   control-character: {control: dropped}
   truncated-value: altered
   yaml-tag: {custom: dropped}
-  wrong-type: {top-level word-key has-colon: unknown, otherwise: dropped}
+  wrong-type: dropped
   missing-field: {name: dropped}
   empty-field: {compatibility: loads, absent: dropped, word: dropped}
   symlink: {dangling: dropped, unread: unknown}

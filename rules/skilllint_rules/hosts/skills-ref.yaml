@@ -15,8 +15,13 @@ outcomes:
   invalid-encoding: {nul: loads, otherwise: refused}
   byte-order-mark: refused
   bare-carriage-return: loads
-  untidy-fence: {trailing-space: loads, closing long: loads, closing indented: loads, otherwise: refused}
-  control-character: {control: refused, line-separator: unknown}
+  untidy-fence:
+    opening tab: refused
+    trailing-space: loads
+    closing long: loads
+    closing indented: loads
+    otherwise: refused
+  control-character: {control: refused}
   stray-tab: refused
   dashes-in-value:
     first breaks-syntax: refused
