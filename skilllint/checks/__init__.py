@@ -27,8 +27,9 @@ from skilllint.checks.rule import Rule
 SUBJECTS = {
     "Files that do not survive shipping": (shipping,),
     "The SKILL.md file": (skill_file,),
-    "YAML": (yaml_syntax, yaml_values, yaml_features),
+    "YAML": (yaml_syntax, yaml_values),
     "Fields": (field_keys, field_values, names),
+    "Parts of YAML that some hosts lack": (yaml_features,),
     "Body": (body,),
     "References": (references,),
     "Safety": (safety,),

@@ -29,23 +29,6 @@ def nested_skill(skill: Skill) -> Facts:
 
 
 @rule("quiet")
-def skill_too_deep(skill: Skill) -> Facts:
-    """A skill lies deeper in its catalog than a host looks.
-
-    The catalog is the nearest folder above that is named `skills`, or else the path that was checked.
-
-    Bad folder:
-        support/refunds/SKILL.md
-
-    Good folder:
-        refunds/SKILL.md
-    """
-    depth = Measure("discovery-depth", skill.folder.path_in_catalog.count("/") + 1)
-    message = "the skill is {measured} down in its catalog; the search ends after {limit}"
-    yield Fact(message, help="move it up", defect="place", test=depth)
-
-
-@rule("quiet")
 def hidden_folder(skill: Skill) -> Facts:
     """A skill lies in a dot folder of its catalog.
 
@@ -61,6 +44,23 @@ def hidden_folder(skill: Skill) -> Facts:
     if hidden := next((step for step in steps if step.startswith(".")), None):
         traits = ("own",) if hidden == paths.name(skill.folder.path) else ()
         yield Fact(f"the skill lies in the dot folder {quote(hidden)}", None, "move it out", traits, defect="place")
+
+
+@rule("quiet")
+def skill_too_deep(skill: Skill) -> Facts:
+    """A skill lies deeper in its catalog than a host looks.
+
+    The catalog is the nearest folder above that is named `skills`, or else the path that was checked.
+
+    Bad folder:
+        support/refunds/SKILL.md
+
+    Good folder:
+        refunds/SKILL.md
+    """
+    depth = Measure("discovery-depth", skill.folder.path_in_catalog.count("/") + 1)
+    message = "the skill is {measured} down in its catalog; the search ends after {limit}"
+    yield Fact(message, help="move it up", defect="place", test=depth)
 
 
 @rule("quiet")

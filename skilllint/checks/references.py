@@ -1,20 +1,17 @@
 """Links and paths that will not lead anywhere once the skill has shipped."""
 
 import re
-from collections.abc import Callable
-from functools import wraps
 from urllib.parse import quote as percent_encode
 
 from skilllint import paths
 from skilllint.checks.grading import grade_missing, is_illustration, is_own_text, is_placeholder
 from skilllint.checks.rule import Facts, rule
 from skilllint.facts import Fact
-from skilllint.model import Edit, Fix, Related, Span
+from skilllint.model import Edit, Fix, Span
 from skilllint.parse.references import Reference, rewritten
 from skilllint.parse.skill import Document
 from skilllint.wording import nearest, quote
 
-_MOST_REPEATS = 10
 _SCRIPT_SUFFIXES = (".sh", ".bash", ".py", ".js", ".mjs", ".ts", ".ps1", ".rb")
 _HOME_MARKERS = (b"/Users/", b"/home/", b"\\Users\\")
 _HOME = r"(?<![\w.:/~}>-])(?:file://)?(?:/mnt/c/Users/|/Users/|/home/|[A-Z]:[\\/]{1,2}Users[\\/]{1,2})(\w[\w.-]*+)[\\/]"
@@ -33,27 +30,7 @@ def _checked(document: Document) -> list[Reference]:
     return [*document.links, *document.mentions] if document.is_main else document.links
 
 
-def _once_per_path(check: Callable[[Document], Facts]) -> Callable[[Document], Facts]:
-    """A wrong path that a file repeats is one defect: the finding lists the other places, and its fix mends all."""
-
-    @wraps(check)
-    def merged(document: Document) -> Facts:
-        repeats: dict[object, list[Fact]] = {}
-        for fact in check(document):
-            repeats.setdefault((fact.message, fact.level), []).append(fact)
-        for first, *others in repeats.values():
-            places = (map(document.lines.position, other.span) for other in others[:_MOST_REPEATS] if other.span)
-            edits = tuple(edit for fact in (first, *others) if fact.fix for edit in fact.fix.edits)
-            yield first._replace(
-                related=tuple(Related(document.path, "also here", *place) for place in places),
-                fix=first.fix and first.fix._replace(edits=edits),
-            )
-
-    return merged
-
-
-@rule("error", "file", fixes="unsafe")
-@_once_per_path
+@rule("error", "file", fixes="unsafe", merges_repeats=True)
 def missing_reference(document: Document) -> Facts:
     """A link or path names a file that is not there.
 
@@ -86,8 +63,7 @@ def _pointing_at(document: Document, reference: Reference, target: str, *, safe:
     return Fix(f"write {quote(text)}", (Edit(*reference.span, text),), safe)
 
 
-@rule("error", "file", fixes="safe")
-@_once_per_path
+@rule("error", "file", fixes="safe", merges_repeats=True)
 def reference_case(document: Document) -> Facts:
     """A link or path differs from its file in letter case or Unicode form.
 
@@ -172,8 +148,7 @@ def reference_outside_skill(document: Document) -> Facts:
             yield Fact(f"{quote(reference.path)} is outside the skill, so it does not ship", reference.span, advice)
 
 
-@rule("warning", "file", fixes="unsafe")
-@_once_per_path
+@rule("warning", "file", fixes="unsafe", merges_repeats=True)
 def root_relative_path(document: Document) -> Facts:
     """A path to one of the skill's files starts at the repository's root or at an install folder.
 

@@ -30,6 +30,7 @@ class Rule(NamedTuple):
     level: Level
     scope: Scope
     fixes: Fixability | None
+    merges_repeats: bool  # whether one message in one file is one defect, however often it occurs
     check: Check
 
     @property
@@ -43,9 +44,11 @@ class Rule(NamedTuple):
         return Page(summary, " ".join(reason.split()), examples.get("Bad"), examples.get("Good"))
 
 
-def rule(level: Level, scope: Scope = "skill", fixes: Fixability | None = None) -> Callable[[Check], Rule]:
+def rule(
+    level: Level, scope: Scope = "skill", fixes: Fixability | None = None, *, merges_repeats: bool = False
+) -> Callable[[Check], Rule]:
     """`level` holds unless a target refuses or alters the skill over the fact."""
-    return lambda check: Rule(check.__name__.replace("_", "-"), level, scope, fixes, check)
+    return lambda check: Rule(check.__name__.replace("_", "-"), level, scope, fixes, merges_repeats, check)
 
 
 Facts = Iterable[Fact]

@@ -15,7 +15,7 @@ from skilllint.engine.settings import Settings
 from skilllint.facts import UNREPORTED, Fact
 from skilllint.hosts.judge import Judgement
 from skilllint.limits import MAX_FINDINGS_PER_RULE_AND_FILE
-from skilllint.model import SEVERITIES, Finding, Outcomes, Reason, Severity, SkillSummary
+from skilllint.model import SEVERITIES, Finding, Outcomes, Reason, Related, Severity, SkillSummary
 from skilllint.parse.directives import Directive, find_directives
 from skilllint.parse.skill import Document, Skill
 from skilllint.secrets import mask
@@ -24,6 +24,7 @@ from skilllint.tree.source import Entry
 
 _SKILL_RULES = [rule for rule in RULES.values() if rule.scope == "skill"]
 _FILE_RULES = [rule for rule in RULES.values() if rule.scope == "file"]
+_MOST_REPEATS_LISTED = 10
 _ORDER = {name: index for index, name in enumerate(RULES)}
 
 
@@ -44,6 +45,17 @@ class _Stated(NamedTuple):
 
 def check_skill(folder: SkillFolder, settings: Settings) -> SkillResult:
     return _Run(Skill(folder, settings.all_known_keys), settings).result()
+
+
+def _merged(document: Document, repeats: list[Fact]) -> Fact:
+    """The first, listing the other places, with a fix that mends them all."""
+    first, *others = repeats
+    places = (map(document.lines.position, other.span) for other in others[:_MOST_REPEATS_LISTED] if other.span)
+    edits = tuple(edit for fact in repeats if fact.fix for edit in fact.fix.edits)
+    return first._replace(
+        related=tuple(Related(document.path, "also here", *place) for place in places),
+        fix=first.fix and first.fix._replace(edits=edits),
+    )
 
 
 class _Run:
@@ -121,7 +133,7 @@ class _Run:
     def _one_per_defect(
         self, document: Document, stated: list[_Stated], directives: list[Directive], from_main: Iterable[Directive]
     ) -> Iterator[tuple[Severity, _Stated]]:
-        defects: dict[str | int, list[tuple[Severity, _Stated]]] = {}
+        defects: dict[object, list[tuple[Severity, _Stated]]] = {}
         silenced = {UNREPORTED}
         for each in stated:
             rule, fact, (message, outcomes) = each
@@ -132,10 +144,13 @@ class _Run:
                 continue
             path = document.absolute if fact.path is None else paths.join(self._skill.folder.path, fact.path)
             if severity := self._severity(rule, path, fact, outcomes):
-                defects.setdefault(fact.defect or id(each), []).append((severity, each))
+                defect = (severity, message) if rule.merges_repeats else fact.defect or id(each)
+                defects.setdefault(defect, []).append((severity, each))
         for key, group in defects.items():
             if key not in silenced:
                 severity, first = min(group, key=lambda pair: (SEVERITIES.index(pair[0]), _ORDER[pair[1].rule.name]))
+                if first.rule.merges_repeats:
+                    first = first._replace(fact=_merged(document, [each.fact for _, each in group]))
                 yield severity, first
 
     def _severity(self, rule: Rule, path: str, fact: Fact, outcomes: Outcomes) -> Severity | None:

@@ -52,8 +52,12 @@ class Frontmatter:
     def pairs(self) -> list[tuple[Node, Node]]:
         return self.root.pairs if self.root else []
 
+    @cached_property
+    def _by_key(self) -> dict[str, Node]:
+        return {key.text: value for key, value in reversed(self.pairs)}
+
     def get(self, key: str) -> Node | None:
-        return self.root.get(key) if self.root else None
+        return self._by_key.get(key)
 
     def string(self, key: str) -> str | None:
         """A field's text, even if it was typed as a number or the like."""
