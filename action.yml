@@ -1,0 +1,30 @@
+name: skilllint
+description: Check Agent Skills, and show the findings as annotations.
+inputs:
+  paths:
+    description: Skills or folders to check, one a line. By default the configured paths, or the whole repository.
+    default: ""
+  targets:
+    description: Hosts whose refusals are errors, with commas between them.
+    default: ""
+  strict:
+    description: Whether warnings fail the step too.
+    default: "false"
+runs:
+  using: composite
+  steps:
+    - uses: astral-sh/setup-uv@v7
+    - shell: bash
+      # Inputs travel as variables, so that they never become shell code.
+      env:
+        PATHS: ${{ inputs.paths }}
+        TARGETS: ${{ inputs.targets }}
+        STRICT: ${{ inputs.strict }}
+      run: |
+        arguments=(--format github --target "$TARGETS")
+        if [ "$STRICT" = true ]; then arguments+=(--strict); fi
+        arguments+=(--)
+        while IFS= read -r path; do
+          if [ -n "$path" ]; then arguments+=("$path"); fi
+        done <<<"$PATHS"
+        uv tool run --python ">=3.11" --from "$GITHUB_ACTION_PATH" skilllint check "${arguments[@]}"
