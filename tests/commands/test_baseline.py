@@ -1,0 +1,37 @@
+import pytest
+
+from tests.support import MAIN, Folder, skill
+
+# As the first release wrote it. Every later one must still read it.
+FORMAT_1 = """{
+  "version": 1,
+  "findings": [
+    {"path": "skills/refunds/SKILL.md", "rule": "missing-reference", "fingerprint": "a87a05c6", "count": 1}
+  ]
+}
+"""
+
+
+def test_a_baseline_survives_moved_lines_and_reports_what_is_new(folder):
+    folder.write({MAIN: skill(body="[a](gone.md)\n")}).run("check", "--write-baseline", "known.json", code=0)
+    assert folder.read("known.json") == FORMAT_1
+    folder.write({MAIN: skill(body="# Title\n\nSee [this](gone.md).\n").replace("\n", "\r\n")})
+    assert "1 more in the baseline" in folder.run("check", "--baseline", "known.json", code=0).stdout
+    folder.write({MAIN: skill(body="[b](lost.md) [a](gone.md)\n")})
+    [finding] = folder.json("check", "--baseline", "known.json", code=1)["findings"]
+    assert "lost.md" in finding["message"]
+
+
+def test_a_configured_baseline_holds_from_any_folder(folder):
+    folder.write(
+        {MAIN: skill(body="[a](gone.md)"), "known.json": FORMAT_1, "skilllint.toml": 'baseline = "known.json"'}
+    )
+    assert Folder(folder / "skills/refunds").rules(code=0) == []
+
+
+@pytest.mark.parametrize(
+    ("content", "said"), [("{", "damaged"), ("[]", "damaged"), ('{"version": 2}', "Upgrade skilllint")]
+)
+def test_a_baseline_that_cannot_be_read_is_exit_2(folder, content, said):
+    folder.write({MAIN: skill(), "known.json": content})
+    assert said in folder.run("check", "--baseline", "known.json", code=2).stderr

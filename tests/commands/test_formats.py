@@ -1,0 +1,75 @@
+import json
+import os
+import subprocess
+
+import jsonschema
+import pytest
+import yaml
+
+from tests.support import EVERYTHING, MAIN, ROOT, TOKEN, need, node_package, posix_only, program, skill
+
+COMMANDS = [
+    *(
+        ["check", "--verbose", "--target", "all", "--format", form]
+        for form in ("text", "concise", "json", "sarif", "github")
+    ),
+    *(["compat", "--format", form] for form in ("text", "json", "markdown")),
+    ["check", "--diff", "--unsafe-fixes"],
+]
+
+
+@pytest.mark.parametrize("command", COMMANDS, ids=" ".join)
+def test_a_secret_is_masked_in_every_output(folder, command):
+    text = skill(TOKEN, f"Signs in: {TOKEN}", f"{TOKEN}: {TOKEN}\n", f"[a]({TOKEN}.md) and [b](#{TOKEN})\n")
+    done = folder.write({MAIN: text}).run(*command)
+    assert "refunds" in done.stdout and TOKEN[4:24].lower() not in (done.stdout + done.stderr).lower()
+
+
+@posix_only
+@pytest.mark.parametrize("command", COMMANDS, ids=" ".join)
+def test_escapes_and_workflow_commands_stay_inert(folder, command):
+    nasty = "\x1b[31m\x9b\n::error::planted ##[error]"
+    body = f"[a](<{nasty.replace(chr(10), '')}.md>)\n"
+    folder.write({f"skills/{nasty}/SKILL.md": skill('"\\e[2J\\n::error::planted"', "a: \x1b]0;b\x07", body=body)})
+    done = folder.run(*command)
+    shown = done.stdout + done.stderr
+    assert done.stdout or "nothing to fix" in done.stderr
+    assert not {"\x1b", "\x9b", "\x07"} & set(shown) and "##[" not in shown
+    assert not any(line.lstrip().startswith("::error::") for line in shown.splitlines())
+
+
+def test_concise_and_github_lines(folder):
+    folder.write({"skills/a, b/SKILL.md": skill()})
+    line = folder.run("check", "--format", "concise").stdout.splitlines()[0]
+    assert line.startswith("skills/a, b/SKILL.md:2:7: error[name-mismatch]: ")
+    line = folder.run("check", "--format", "github").stdout.splitlines()[0]
+    assert line.startswith("::error title=skilllint (name-mismatch),file=skills/a%2C b/SKILL.md,line=2,")
+
+
+def test_sarif_is_valid(folder):
+    [schema] = node_package("@microsoft/jest-sarif").glob("lib/schemas/sarif-2.1.0*.json")
+    folder.write({"skills/a b/SKILL.md": skill(more="license: a\nlicense: b\n"), "skills/a b/.env": "A=1"})
+    log = json.loads(folder.run("check", "--format", "sarif", code=1).stdout)
+    jsonschema.validate(log, json.loads(schema.read_bytes()))
+    assert [each["ruleId"] for each in log["runs"][0]["results"]] == ["private-file", "name-mismatch", "duplicate-key"]
+
+
+def test_the_workflow_and_its_use_of_the_action_pass_actionlint():
+    done = subprocess.run([program("actionlint"), "-verbose"], cwd=ROOT, capture_output=True, text=True, check=False)
+    assert done.returncode == 0 and "ci.yml" in done.stderr, done.stdout
+
+
+@posix_only
+def test_the_actions_script_annotates_and_fails(folder):
+    need(EVERYTHING, "a package index, from which the action installs")
+    script = yaml.safe_load((ROOT / "action.yml").read_bytes())["runs"]["steps"][-1]["run"]
+    folder.write({"my skills/refunds/SKILL.md": skill(more="owner: me\n"), "other/x/SKILL.md": ""})
+    inputs = {"PATHS": "my skills\n", "TARGETS": "", "STRICT": "true", "GITHUB_ACTION_PATH": str(ROOT)}
+    environment = {
+        **os.environ,
+        **inputs,
+        "PATH": os.pathsep.join([os.path.dirname(program("uv")), os.environ["PATH"]]),
+    }
+    del environment["XDG_CACHE_HOME"]
+    done = subprocess.run(["bash", "-e", "-c", script], env=environment, capture_output=True, text=True, check=False)
+    assert done.returncode == 1 and done.stdout.startswith("::warning title=skilllint (unknown-key)"), done.stderr

@@ -1,0 +1,27 @@
+import signal
+import subprocess
+
+from tests.support import MAIN, SKILLLINT, posix_only, skill
+
+
+@posix_only
+def test_watch_follows_files_and_the_config_and_ends_quietly(folder):
+    folder.write({MAIN: skill()})
+    command = [SKILLLINT, "check", "--watch", "--format", "concise"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True) as watcher:
+
+        def wait_for(text):
+            assert any(text in line for line in watcher.stdout)
+
+        try:
+            wait_for("no problems")
+            folder.write({MAIN: skill("returns")})
+            wait_for("name-mismatch")
+            folder.write({"skilllint.toml": "ignore = 1"})
+            wait_for("must be a list")
+            folder.write({"skilllint.toml": 'ignore = ["name-mismatch"]'})
+            wait_for("no problems")
+        finally:
+            watcher.send_signal(signal.SIGINT)
+        assert "Traceback" not in watcher.stdout.read()
+    assert watcher.returncode == 130

@@ -1,0 +1,28 @@
+import tarfile
+
+import pytest
+from hypothesis import settings
+
+from tests.support import ROOT, Folder, need
+
+settings.register_profile("seeded", derandomize=True, database=None, deadline=None, max_examples=150)
+settings.load_profile("seeded")
+
+
+@pytest.fixture
+def folder(tmp_path, monkeypatch):
+    """An empty project, with a space and an accent in its path, and a cache of its own."""
+    path = tmp_path.resolve() / "my projéct"
+    path.mkdir()
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
+    monkeypatch.chdir(path)
+    return Folder(path)
+
+
+@pytest.fixture
+def corpus(folder):
+    archive = ROOT.parent / "shared" / "corpus" / "corpus.tar.xz"
+    need(archive.exists(), "the corpus in ../shared")
+    with tarfile.open(archive) as tar:
+        tar.extractall(folder.path, filter="tar")
+    return Folder(folder / "corpus")

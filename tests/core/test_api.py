@@ -1,0 +1,21 @@
+import pytest
+
+import skilllint
+from tests.support import MAIN, skill
+
+
+def test_the_public_names():
+    names = "Finding Report Settings UsageError __version__ lint load_settings read_tree tree_from_files"
+    assert skilllint.__all__ == names.split()
+
+
+def test_an_overlay_stands_in_for_the_saved_file(folder):
+    folder.write({MAIN: skill()})
+    assert skilllint.lint(skilllint.read_tree("skills")).findings == ()
+    report = skilllint.lint(skilllint.read_tree("skills", overlays={MAIN: skill("returns").encode()}))
+    assert [(finding.rule, finding.path) for finding in report.findings] == [("name-mismatch", MAIN)]
+
+
+def test_bad_settings_raise_a_usage_error():
+    with pytest.raises(skilllint.UsageError, match='Did you mean "codex"'):
+        skilllint.Settings(targets=["codx"])

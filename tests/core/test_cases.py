@@ -1,0 +1,48 @@
+"""Replays the cases in tests/cases: boundaries, public bug reports and the real loaders' recorded verdicts."""
+
+import json
+
+import pytest
+
+import skilllint
+from skilllint.data import violations
+from skilllint.hosts.load import bundled_profiles
+from tests.support import linux_only
+from tools import cases
+
+pytestmark = linux_only
+
+
+@pytest.mark.parametrize("case", cases.load("limits") + cases.load("reports"), ids=lambda case: case["id"])
+def test_check_says_what_the_case_expects(case, folder):
+    cases.write_case(case, folder.path)
+    settings = skilllint.Settings(targets=case.get("targets", ()))
+    findings = [f for f in skilllint.lint(skilllint.read_tree("skills"), settings).findings if f.severity != "info"]
+    if case["expect"] == "clean":
+        assert findings == []
+        return
+    if case["expect"] in ("no-error", "warning"):
+        assert [f for f in findings if f.severity == "error"] == []
+    if case["expect"] != "no-error":
+        lines = [f.start and f.start.line for f in findings if case["expect"] in (f.severity, "finding")]
+        assert lines and case.get("line", lines[0]) in lines
+        assert len(findings) <= 2
+
+
+@pytest.mark.parametrize("name", ["loaders", "combined"])
+def test_compat_agrees_with_the_recorded_loaders(name, folder):
+    recorded = cases.load(name)
+    for case in recorded:
+        cases.write_case(case, folder.path)
+    wrong, unknown, total = cases.compare(recorded, skilllint.lint(skilllint.read_tree("skills")).skills)
+    assert total == 8 * len(recorded)
+    assert wrong == []
+    assert unknown <= 0.01 * total
+
+
+@pytest.mark.parametrize("name", bundled_profiles())
+def test_a_bundled_profile_is_valid_and_has_its_evidence(name):
+    profile = json.loads(json.dumps(bundled_profiles()[name]))
+    assert [error.message for error in violations(profile, "host")] == []
+    assert profile["sources"] and profile["checked"] and profile["evidence"] != "policy"
+    assert set(profile.get("outcomes", ())) <= set(skilllint.checks.RULES)

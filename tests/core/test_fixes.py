@@ -1,0 +1,96 @@
+"""A fix that damages a file costs us the user."""
+
+import re
+
+import pytest
+import yaml
+from hypothesis import given
+from hypothesis import strategies as st
+from ruamel.yaml import YAML
+
+from skilllint.parse.frontmatter import Frontmatter
+from tests.support import fixed, found, lint_files, skill
+from tools import faults
+
+PROSE = st.lists(
+    st.sampled_from(["word", "é🙂", ": ", " ", '"', "'", "`", "[", "]", "{", "\\", "@", "*", ",", "-", "%", "."]),
+    min_size=1,
+    max_size=8,
+).map(lambda pieces: "".join(pieces).strip())
+FAULTY = st.builds(
+    lambda bom, opening, description, more, closing, newline: (
+        f"{bom}{opening}\n# owned by support\nname: refunds\ndescription: {description}\n{more}\n{closing}\n\nGo: on.\n"
+    ).replace("\n", newline),
+    st.sampled_from(["", "\ufeff"]),
+    st.sampled_from(["---", "---", "--- ", "\n---"]),
+    st.sampled_from(faults.DESCRIPTIONS) | PROSE,
+    st.lists(st.sampled_from(faults.FIELDS), max_size=3).map("\n".join),
+    st.sampled_from(["---", "---", "----"]),
+    st.sampled_from(["\n", "\r\n"]),
+)
+
+
+def _yaml(text):
+    return text[slice(*Frontmatter(text).fences.content)]
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        (skill(description='Say "hi": twice'), skill(description="'Say \"hi\": twice'")),
+        (skill(description="Do: it. # a remark"), skill(description='"Do: it." # a remark')),
+        (skill(description="Do: it\n  and more"), skill(description='"Do: it\n  and more"')),
+        ("\ufeff" + skill().replace("---", "--- "), skill()),
+        (skill(more="metadata:\n  version: 1.10\n"), skill(more='metadata:\n  version: "1.10"\n')),
+    ],
+)
+def test_a_safe_fix_changes_only_its_own_text(before, after):
+    assert fixed(before) == after
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        (skill("returns"), skill()),
+        (skill(more="licence: MIT\n"), skill(more="license: MIT\n")),
+        (skill(more="owner: me # why\nversion: 1.0\n"), skill(more='metadata:\n  owner: me # why\n  version: "1.0"\n')),
+    ],
+)
+def test_an_unsafe_fix_waits_to_be_asked_for(before, after):
+    assert fixed(before) == before
+    assert fixed(before, unsafe=True) == after
+
+
+def test_a_file_that_is_not_utf_8_is_offered_no_fix():
+    findings = lint_files(skill(description="Do: it", body="café").encode("latin-1")).findings
+    assert [(f.rule, f.fix) for f in findings] == [("yaml-syntax", None), ("invalid-encoding", None)]
+
+
+@given(PROSE)
+def test_quoting_keeps_every_character_for_both_parsers(prose):
+    meant = f"Use when: {prose}".strip()
+    frontmatter = _yaml(fixed(skill(description=meant)))
+    assert yaml.safe_load(frontmatter)["description"] == YAML(typ="safe").load(frontmatter)["description"] == meant
+
+
+@given(FAULTY, st.booleans())
+def test_fixes_settle_and_lose_nothing(text, unsafe):
+    after = fixed(text, unsafe=unsafe)
+    assert fixed(after, unsafe=unsafe) == after
+    assert "# owned by support" in after
+    assert after.endswith(text[text.rindex("Go:") - 2 :])
+    assert bool(re.search("(?<!\r)\n", after)) == ("\r\n" not in text)
+    errors_before, errors_after = (
+        {r for severity, r, _ in found(each) if severity == "error"} for each in (text, after)
+    )
+    assert errors_after <= errors_before or "yaml-syntax" in errors_before
+
+
+@given(FAULTY)
+def test_safe_fixes_keep_the_text_of_every_value_that_could_be_read(text):
+    def scalars(each):
+        return {path: node.text for path, _, node in Frontmatter(each).visits if node.kind == "scalar"}
+
+    before, after = scalars(text), scalars(fixed(text))
+    assert all(after[path] == before[path] for path in before.keys() & after.keys())
+    assert {path[:1] for path in before} <= {path[:1] for path in after}

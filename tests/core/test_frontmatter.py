@@ -1,0 +1,87 @@
+"""One defect gives one finding, at its cause."""
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from jsonschema import Draft202012Validator
+
+from skilllint.data import read_schema
+from skilllint.parse.frontmatter import Frontmatter
+from skilllint.parse.schema import fields
+from tests.support import MAIN, found, lint_files, skill
+
+SAVED_AS = {"lf": lambda text: text, "crlf": lambda text: text.replace("\n", "\r\n")}
+
+
+@pytest.mark.parametrize("saved", SAVED_AS.values(), ids=SAVED_AS)
+@pytest.mark.parametrize(
+    ("description", "marked"),
+    [
+        ("Drafts 🙂 replies: full or partial.", ": "),
+        ("Handles these:", ":"),
+        ('"Refund" requests', '"'),
+        ("'Never closed", "'"),
+        ("[beta] Drafts replies", "["),
+        ("`refund` replies", "`"),
+        ("@mentions people", "@"),
+        ("Drafts replies\nand sends them", "and sends them"),
+        ('"Reads C:\\Users"', "\\U"),
+    ],
+)
+def test_a_syntax_error_is_located_at_its_cause(description, marked, saved):
+    assert found(saved(skill(description=description))) == [("error", "yaml-syntax", marked)]
+
+
+def test_positions_count_code_points_from_one():
+    [finding] = lint_files(skill(description="🙂é: x")).findings
+    assert (finding.start, finding.end) == ((3, 16), (3, 18))
+
+
+def test_one_slip_hides_neither_another_nor_the_files():
+    files = {MAIN: skill("returns", "a: b", "license: `MIT`\n", "[x](gone.md)\n"), "skills/refunds/.env": "A=1\n"}
+    rules = [rule for _, rule, _ in found(files)]
+    assert rules == ["private-file", "name-mismatch", "yaml-syntax", "yaml-syntax", "missing-reference"]
+
+
+@pytest.mark.parametrize(
+    "more",
+    [
+        "license: MIT # see the file\n",
+        "allowed-tools: Read Bash(git add:*)\n",
+        "allowed-tools:\n  - Read\n",
+        "argument-hint: <file>\ndisable-model-invocation: true\n",
+        "compatibility: >-\n  Needs: git # and more\n",
+        "metadata:\n  homepage: https://example.com/#top\n",
+    ],
+)
+def test_ordinary_frontmatter_is_quiet(more):
+    assert found(skill(more=more)) == []
+
+
+def test_lengths_are_measured_in_each_hosts_unit():
+    text = skill(description="🙂" * 600)
+    assert [f.severity for f in lint_files(text).findings] == ["warning"]
+    [finding] = lint_files(text, targets=["mcp-use"]).findings
+    assert finding.severity == "error" and "1,200 UTF-16 units" in finding.message
+    assert set(finding.hosts) == {"mcp-use", "copilot-cli", "vscode"}
+
+
+def test_a_misspelt_key_gets_a_suggestion():
+    [finding] = lint_files(skill(more="allowed_tools: Read\n")).findings
+    assert finding.help == 'did you mean "allowed-tools"?'
+
+
+def test_a_house_rule_counts_only_when_its_host_is_a_target():
+    files = {MAIN: skill(), "skills/refunds/run.py": "pass\n"}
+    report = lint_files(files)
+    assert report.findings == () and report.skills[0].verdict("0mcp") == "refused"
+    assert found(files, targets=["0mcp"]) == [("error", "unsupported-file-type", None)]
+
+
+@given(st.sampled_from(sorted(fields())), st.sampled_from(["text", "7", "true", "[a]", "[1]", "{a: b}", "1.5"]))
+def test_types_are_judged_as_jsonschema_judges_them(key, value):
+    values = {"name": "refunds", "description": "Drafts replies.", key: value}
+    text = "---\n" + "".join(f"{name}: {each}\n" for name, each in values.items()) + "---\nGo.\n"
+    errors = Draft202012Validator(read_schema("frontmatter")).iter_errors(Frontmatter(text).root.as_json())
+    is_mistyped = any(error.validator == "type" for error in errors)
+    assert is_mistyped == any(rule in ("wrong-type", "non-string-metadata") for _, rule, _ in found(text))

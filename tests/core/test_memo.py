@@ -1,0 +1,79 @@
+"""A remembered result is never trusted over the truth."""
+
+import os
+import tempfile
+from pathlib import Path
+
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import skilllint
+from skilllint.engine.memo import Memo
+from tests.support import MAIN, Folder, posix_only, skill
+
+BODY = "[a](a.md#top-a) [b](../../shared/b.md)\n\n```sh\n./run.sh --all\n```\n"
+
+
+def _write(path, text):
+    """Keeps the size and the modification time, as a careless copy would."""
+
+    def change(folder):
+        before = (folder / path).stat() if (folder / path).exists() else None
+        folder.write({path: text})
+        if before:
+            os.utime(folder / path, ns=(before.st_atime_ns, before.st_mtime_ns))
+
+    return change
+
+
+def _relink(target):
+    def change(folder):
+        (folder / "skills/refunds/link.md").unlink(missing_ok=True)
+        (folder / "skills/refunds/link.md").symlink_to(target)
+
+    return change
+
+
+CHANGES = [
+    _write(MAIN, skill("refundz", body=BODY)),
+    _write(MAIN, skill("refunds", body=BODY)),
+    _write("skills/refunds/a.md", "# Top A"),
+    _write("skills/refunds/a.md", "# Top B"),
+    _write("shared/b.md", ""),
+    _write("skills/other/SKILL.md", skill()),
+    _write(".gitignore", "a.md"),
+    _write(".gitignore", "z.md"),
+    _relink("a.md"),
+    _relink("../../shared/b.md"),
+    lambda folder: (folder / "shared/b.md").unlink(missing_ok=True),
+    lambda folder: (folder / "skills/refunds/a.md").unlink(missing_ok=True),
+    lambda folder: (folder / "skills/refunds/run.sh").chmod(0o755),
+    lambda folder: (folder / "skills/refunds/run.sh").chmod(0o644),
+]
+
+
+@posix_only
+@settings(max_examples=60)
+@given(st.lists(st.sampled_from(CHANGES), min_size=2, max_size=8), st.booleans())
+def test_remembered_results_equal_fresh_ones(changes, is_settled):
+    with tempfile.TemporaryDirectory() as scratch:
+        folder = Folder(Path(scratch)).write({MAIN: skill(body=BODY), "skills/refunds/run.sh": "true\n"})
+        memo = Memo()
+        for change in changes:
+            change(folder)
+            memo.begin()
+            if is_settled:
+                _let_the_clock_tick(folder, memo)
+            tree = skilllint.read_tree(scratch)
+            assert skilllint.lint(tree, memo=memo) == skilllint.lint(tree)
+            assert bool(memo.records) == is_settled
+
+
+def _let_the_clock_tick(folder, memo):
+    """Waits for this file system's own tick, in place of the two seconds that the memo allows any."""
+    clock = folder / "clock"
+    clock.touch()
+    start = clock.stat().st_ctime_ns
+    while clock.stat().st_ctime_ns == start:
+        clock.touch()
+    memo._settled_before = clock.stat().st_ctime_ns

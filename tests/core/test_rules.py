@@ -1,0 +1,71 @@
+"""Every rule's page is true: its examples are run, and its fixes are held to what it declares."""
+
+import pytest
+
+import skilllint
+from skilllint.checks import RULES
+from skilllint.edits.fixer import plan_fixes
+from skilllint.engine.project import Project
+from skilllint.tree.source import MemorySource
+from tests.core.examples import files_of
+from tests.support import lint_files, skill
+from tools.generate import generated
+
+WITH_EXAMPLES = [name for name in RULES if name != "internal-error"]
+
+
+def _project(name):
+    # Where no host is known to mind, a quiet rule shows only when it is given a severity.
+    severity = {name: "warning"} if name == "listing-budget" else {}
+    return Project("/", ("/skills",), skilllint.Settings(targets=["all"], severity=severity))
+
+
+def _lint(name, contents, entries):
+    tree = _project(name).read(MemorySource(contents, entries))
+    return tree, _project(name).lint(tree)
+
+
+def _rules(report):
+    return {finding.rule for finding in report.findings}
+
+
+@pytest.mark.parametrize("name", WITH_EXAMPLES)
+def test_the_bad_example_is_reported_and_the_good_one_is_not(name):
+    page = RULES[name].page
+    assert page.summary.endswith(".") and page.reason
+    _, bad = _lint(name, *files_of(page.bad))
+    _, good = _lint(name, *files_of(page.good))
+    assert name in _rules(bad)
+    assert name not in _rules(good)
+    assert _rules(good) <= _rules(bad)
+    assert all(finding.help for finding in bad.findings)
+
+
+@pytest.mark.parametrize("newline", [b"\n", b"\r\n"])
+@pytest.mark.parametrize("name", WITH_EXAMPLES)
+def test_fixes_are_as_declared_and_settle(name, newline):
+    contents, entries = files_of(RULES[name].page.bad)
+    if RULES[name].fixes:
+        contents = {path: data.replace(b"\n", newline) for path, data in contents.items()}
+    tree, report = _lint(name, contents, entries)
+    offered = {"safe" if f.fix.safe else "unsafe" for f in report.findings if f.rule == name and f.fix}
+    declared = {None: [set()], "mixed": [{"safe"}, {"unsafe"}]}.get(RULES[name].fixes, [{RULES[name].fixes}])
+    assert offered in declared
+    if not offered:
+        return
+    changes = [each.change for each in plan_fixes(_project(name), tree, report, unsafe=True)]
+    tree, after = _lint(name, contents | {change.path: change.after for change in changes}, entries)
+    assert _rules(after) < _rules(report) and name not in _rules(after)
+    assert not plan_fixes(_project(name), tree, after, unsafe=True)
+    if newline == b"\r\n" and name != "bare-carriage-return":
+        assert all(change.after.count(b"\n") == change.after.count(b"\r\n") for change in changes)
+
+
+def test_a_crashed_check_is_a_finding_and_the_others_still_run(monkeypatch):
+    monkeypatch.setattr("skilllint.checks.names.normalize", lambda *_: 1 / 0)
+    assert _rules(lint_files(skill(body=""))) == {"internal-error", "empty-body"}
+
+
+def test_the_generated_docs_are_fresh():
+    stale = [path.name for path, text in generated().items() if path.read_text(encoding="utf-8") != text]
+    assert not stale, "run: uv run python -m tools.generate"

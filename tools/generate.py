@@ -1,0 +1,26 @@
+"""Writes the docs that come from the rules and the host profiles: python -m tools.generate"""
+
+import re
+from pathlib import Path
+
+from skilllint import Settings
+from skilllint.report.host_pages import host_table
+from skilllint.report.rule_pages import rule_reference
+
+ROOT = Path(__file__).parent.parent
+
+
+def generated():
+    """Each file, with the text that it should have."""
+    hosts_page = ROOT / "docs" / "hosts.md"
+    table = host_table(Settings().profiles)
+    between_markers = r"(?s)(?<=<!-- host table -->\n).*(?=<!-- end of host table -->)"
+    return {
+        ROOT / "rules" / "README.md": rule_reference(),
+        hosts_page: re.sub(between_markers, lambda _: f"{table}\n", hosts_page.read_text(encoding="utf-8")),
+    }
+
+
+if __name__ == "__main__":
+    for path, text in generated().items():
+        path.write_text(text, encoding="utf-8", newline="\n")
