@@ -15,6 +15,7 @@ class Measure(NamedTuple):
 
     limit: str
     amount: int | str
+    is_last: bool = False  # whether the text's final line end is that of the whole frontmatter
 
 
 class Typed(NamedTuple):

@@ -149,7 +149,10 @@ def length_of(skill: Skill, key: str, advice: str) -> Facts:
     node = skill.frontmatter.get(key)
     if node and node.kind == "scalar":
         message = f"the {key} is {{measured}} long; the limit is {{limit}}"
-        length = Measure(f"{key}-length", node.text)
+        fences = skill.frontmatter.fences
+        ends_blank = skill.text.endswith(("\n\n", "\n\r\n"), 0, node.span.end)
+        is_last = fences is not None and node.span.end == fences.content.end and not ends_blank
+        length = Measure(f"{key}-length", node.text, is_last)
         yield Fact(message, node.span, advice, defect=length.limit, test=length, subject=key)
 
 

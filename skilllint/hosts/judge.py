@@ -52,7 +52,7 @@ class Judge:
         if not exceeded:
             return None
         limit = exceeded[min(exceeded, key=lambda name: (name not in self._targets, exceeded[name].max))]
-        message = fact.message.replace("{measured}", limit.describe(limit.measure(amount)))
+        message = fact.message.replace("{measured}", limit.describe(limit.measure(measure)))
         outcomes = tuple((name, each.beyond) for name, each in exceeded.items() if each.beyond != "loads")
         return Judgement(message.replace("{limit}", limit.describe(limit.max)), outcomes)
 

@@ -1,7 +1,7 @@
 """One host: its limits, and what it does about each fact."""
 
 from collections.abc import Mapping
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from skilllint.facts import FileType, Measure, Name, Typed
 from skilllint.model import Verdict
@@ -21,13 +21,16 @@ class Limit(NamedTuple):
     name: str
     max: int
     unit: str = "code-points"
-    trimmed: bool = False
+    trimmed: bool | Literal["if-last"] = False
     beyond: Verdict = "refused"
 
-    def measure(self, amount: int | str) -> int:
-        if isinstance(amount, int):
-            return amount
-        text = amount.strip() if self.trimmed else amount
+    def measure(self, measure: Measure) -> int:
+        if isinstance(text := measure.amount, int):
+            return text
+        if self.trimmed is True:
+            text = text.strip()
+        elif self.trimmed and measure.is_last:
+            text = text.removesuffix("\n")
         return len(text.encode("utf-16-le", "replace")) // 2 if self.unit == "utf-16" else len(text)
 
     def describe(self, amount: int) -> str:
@@ -84,7 +87,7 @@ class Host(NamedTuple):
 
     def exceeded(self, measure: Measure) -> Limit | None:
         limit = self.limits.get(measure.limit)
-        return limit if limit and limit.measure(measure.amount) > limit.max else None
+        return limit if limit and limit.measure(measure) > limit.max else None
 
     def reserved_word(self, name: str) -> str | None:
         return next((word for word in self.reserved_words if word in name.lower()), None)

@@ -18,7 +18,7 @@ EVIDENCE = {
 
 def _limit(limit: Limit) -> str:
     beyond = "advice" if limit.beyond == "loads" else f"then {limit.beyond}"
-    return f"{limit.describe(limit.max)}{' after trimming' * limit.trimmed} ({beyond})"
+    return f"{limit.describe(limit.max)}{' after trimming' * (limit.trimmed is True)} ({beyond})"
 
 
 def host_list(hosts: Mapping[str, Host], style: Style) -> Iterator[str]:

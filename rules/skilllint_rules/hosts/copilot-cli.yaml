@@ -16,7 +16,7 @@ fields:
   allowed-tools: [string, strings]
 limits:
   name-length: {max: 64, trimmed: true}
-  description-length: {max: 1024, unit: utf-16, trimmed: true}
+  description-length: {max: 1024, unit: utf-16, trimmed: if-last}
   skill-file-size: 1048576
 outcomes:
   skill-file-case: dropped

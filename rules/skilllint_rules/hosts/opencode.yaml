@@ -18,10 +18,17 @@ outcomes:
   missing-frontmatter: dropped
   frontmatter-not-first: dropped
   unclosed-frontmatter: {no-body: loads, otherwise: dropped}
-  untidy-fence: {trailing-space: loads, labelled: loads, closing long: loads, dots no-body: loads, otherwise: dropped}
+  untidy-fence:
+    trailing-space: loads
+    labelled: loads
+    closing long: loads
+    closing no-body: loads
+    otherwise: dropped
   yaml-syntax:
-    top-level word-key has-colon indented-lines: loads
     tab: loads
+    bracket: dropped
+    untidy-opening: dropped
+    top-level word-key has-colon indented-lines: loads
     otherwise: dropped
   duplicate-key: dropped
   control-character: {control: dropped}
@@ -29,7 +36,7 @@ outcomes:
   yaml-tag: {custom: dropped}
   wrong-type: dropped
   missing-field: {name: dropped}
-  empty-field: {compatibility: loads, absent: dropped, word: dropped}
+  empty-field: {compatibility: loads, absent: dropped, word: dropped, name empty: unknown}
   symlink: {dangling: dropped, unread: unknown}
   special-file: {main: unknown}
   duplicate-name: unknown
