@@ -1,10 +1,11 @@
 """The values that leave the core: findings, fixes, verdicts and the report that holds them."""
 
 from collections.abc import Iterable
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 Severity = Literal["error", "warning", "info"]
 Verdict = Literal["loads", "altered", "unknown", "refused", "dropped"]
+Json = dict[str, Any]
 KeyPath = tuple[str | int, ...]
 Outcomes = tuple[tuple[str, Verdict], ...]
 

@@ -14,6 +14,7 @@ from skilllint.checks import (
     placement,
     references,
     safety,
+    serving,
     shipping,
     skill_file,
     suppressions,
@@ -36,6 +37,7 @@ SUBJECTS = {
     "Files": (file_names, content, file_limits),
     "Catalog": (placement, catalog),
     "House rules of single hosts": (host_rules,),
+    "Served skills": (serving,),
     "skilllint itself": (own_limits, suppressions),
 }
 RULES_BY_SUBJECT = {

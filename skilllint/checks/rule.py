@@ -7,8 +7,8 @@ from typing import Any, Literal, NamedTuple
 
 from skilllint.facts import Fact, Level
 
-# What the check is given: a Skill, a Document, a Catalog, or nothing for facts that the engine states.
-Scope = Literal["skill", "file", "catalog", "engine"]
+# What the check is given: a Skill, a Document, a catalog's members, what the engine noticed, or a server's reply.
+Scope = Literal["skill", "file", "catalog", "engine", "server"]
 Check = Callable[[Any], Iterable[Any]]
 Fixability = Literal["safe", "unsafe", "mixed"]
 

@@ -81,11 +81,16 @@ def _holds_all(folder: str, roots: Sequence[str]) -> bool:
 def open_catalog(given: str | None, targets: Iterable[str] | None) -> Project:
     """The project that `preview` and `build` serve. A baseline excuses nothing there."""
     project = open_project([given] if given else None, targets=listed(targets), without_baseline=True)
-    if given or project.settings.paths:
-        return project
-    if not os.path.isdir(CATALOG_NAME):
-        raise UsageError("there is no skills folder here. Name a folder, or start one with: skilllint new NAME")
-    return project._replace(roots=(paths.join(project.base, CATALOG_NAME),))
+    if not (given or project.settings.paths or paths.name(project.base) == CATALOG_NAME):
+        project = project._replace(roots=(paths.join(project.base, CATALOG_NAME),))
+    if missing := next((root for root in project.roots if not os.path.exists(root)), None):
+        shown = paths.relative(missing, project.base)
+        raise UsageError(f"{shown} does not exist. Name a folder of skills, or start one with: skilllint new NAME")
+    return project
+
+
+def is_archive(path: str) -> bool:
+    return os.path.isfile(path) and not paths.is_skill_file(paths.absolute(path))
 
 
 def require_skills(project: Project, tree: Tree) -> None:

@@ -2,13 +2,11 @@
 
 import json
 from collections.abc import Iterable, Mapping, Sequence
-from typing import Any
 
 from skilllint.hosts.profile import Host
-from skilllint.model import Finding, Position, Reason, Report, SkillSummary
+from skilllint.model import Finding, Json, Position, Reason, Report, SkillSummary
 
 FORMAT_VERSION = 1
-Json = dict[str, Any]
 
 
 def dumps(document: Json) -> str:

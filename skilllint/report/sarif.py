@@ -4,8 +4,7 @@ from collections.abc import Sequence
 from urllib.parse import quote
 
 from skilllint.checks import RULES
-from skilllint.model import Finding, Related
-from skilllint.report.json_format import Json
+from skilllint.model import Finding, Json, Related
 from skilllint.report.rule_pages import rule_markdown
 from skilllint.report.style import full_message
 from skilllint.version import __version__
@@ -53,7 +52,9 @@ def _message(text: str) -> Json:
 
 
 def _location(place: Finding | Related) -> Json:
-    location: Json = {"artifactLocation": {"uri": quote(place.path, errors="surrogateescape")}}
+    is_uri = "://" in place.path  # as in the report of `verify`
+    uri = quote(place.path, safe="/:%" if is_uri else "/", errors="surrogateescape")
+    location: Json = {"artifactLocation": {"uri": uri}}
     if place.start and place.end:
         location["region"] = {
             "startLine": place.start.line,

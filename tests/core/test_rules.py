@@ -11,7 +11,7 @@ from tests.core.examples import files_of
 from tests.support import lint_files, skill
 from tools.generate import generated
 
-WITH_EXAMPLES = [name for name in RULES if name != "internal-error"]
+WITH_EXAMPLES = [name for name, rule in RULES.items() if rule.scope != "server" and name != "internal-error"]
 
 
 def _project(name):

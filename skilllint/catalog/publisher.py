@@ -1,0 +1,146 @@
+"""Decides what is served: it lints the very bytes that go into the snapshot."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+from skilllint import paths
+from skilllint.catalog.snapshot import File, Snapshot, frontmatter_of
+from skilllint.catalog.uris import can_be_named, uri_of
+from skilllint.checks.serving import entry_fault, unservable_skill
+from skilllint.engine.lint import lint
+from skilllint.engine.memo import Memo
+from skilllint.engine.project import Project
+from skilllint.engine.settings import Settings
+from skilllint.engine.skill import SkillResult, check_skill
+from skilllint.limits import MAX_FILES, MAX_SERVED_SKILL_BYTES
+from skilllint.model import Finding, Json, Report, in_order
+from skilllint.tree.disk import DISK
+from skilllint.tree.folder import SkillFolder, Tree
+from skilllint.tree.source import Entry, Source, stat_or_none
+from skilllint.wording import size
+
+
+class Publication(NamedTuple):
+    snapshot: Snapshot
+    report: Report
+    places: Mapping[str, str]  # each served skill's place in the catalog, by its path in the report
+    withheld: Mapping[str, str]  # why a file of a served skill is not served, by its path
+
+    def omitted(self) -> dict[str, list[Finding]]:
+        """The skills that are left out, with their errors."""
+        errors: dict[str, list[Finding]] = {s.path: [] for s in self.report.skills if s.path not in self.places}
+        for finding in self.report.findings:
+            if finding.severity == "error" and finding.skill in errors:
+                errors[finding.skill].append(finding)
+        return errors
+
+
+class _Read(NamedTuple):
+    files: dict[str, File]
+    frontmatter: Json | None
+
+
+class Publisher:
+    """Reads again only the skills that have changed since its last publication."""
+
+    def __init__(self) -> None:
+        self._settings: Settings | None = None
+        self._memo = Memo()
+        self._read: dict[str, _Read] = {}
+
+    def publish(self, project: Project, source: Source = DISK) -> Publication:
+        """A folder that has gone holds no skills."""
+        if project.settings != self._settings:
+            self._settings, self._memo = project.settings, Memo()
+        self._memo.begin()
+        tree = project._replace(roots=tuple(r for r in project.roots if stat_or_none(source, r))).read(source)
+        report = lint(tree, project.settings, memo=self._memo, run=self._read_and_check)
+        self._read = {folder.path: self._read[folder.path] for folder in tree.skills}
+        self._memo.keep_only(self._read)
+        return _Selection(tree, report, self._read).publication()
+
+    def _read_and_check(self, folders: Sequence[SkillFolder], settings: Settings) -> Iterator[SkillResult]:
+        for folder in folders:
+            contents = {} if _is_too_large(folder) else folder.read_files()
+            files = {p: File.of(data, is_executable=bool(folder.entries[p].executable)) for p, data in contents.items()}
+            self._read[folder.path] = _Read(files, frontmatter_of(contents.get(paths.SKILL_FILE, b"")))
+            yield check_skill(folder.with_contents(contents), settings)
+
+
+def _is_too_large(folder: SkillFolder) -> bool:
+    sizes = [entry.size for entry in folder.entries.values() if entry.kind == "file"]
+    return len(sizes) > MAX_FILES or sum(sizes) > MAX_SERVED_SKILL_BYTES
+
+
+def _why_withheld(path: str, entry: Entry) -> str | None:
+    if "/." in f"/{path}":
+        return "a dotfile"
+    if entry.kind != "file":
+        return "a symlink" if entry.kind == "link" else "not a file that can be read"
+    return None if can_be_named(path) else "its name cannot stand in a URI"
+
+
+class _Selection:
+    def __init__(self, tree: Tree, report: Report, read: Mapping[str, _Read]) -> None:
+        self._skills = {folder.path: folder for folder in tree.skills}
+        self._report = report
+        self._read = read
+        self._frontmatters: dict[str, Json] = {}
+        self._files: dict[str, File] = {}
+        self._withheld: dict[str, str] = {}
+        self._origins: dict[str, str] = {}  # the folder on disk behind each served skill, and each prefix above one
+
+    def publication(self) -> Publication:
+        faulty = {finding.skill for finding in self._report.findings if finding.severity == "error"}
+        findings, places = list(self._report.findings), {}
+        for folder in self._skills.values():
+            place, shown = self._place(folder), folder.shown
+            obstacle = None if shown in faulty else self._obstacle(folder, place)
+            for fact in unservable_skill.check(obstacle) if obstacle else ():
+                findings.append(Finding(unservable_skill.name, "error", fact.message, shown, shown, help=fact.help))  # noqa: PERF401
+            if shown not in faulty and not obstacle:
+                places[shown] = place
+                self._add(folder, place)
+            elif (outer := self._outer(folder.path)) and outer.shown in places:
+                self._withheld[shown] = "a nested skill that is left out"
+        report = self._report._replace(findings=in_order(findings))
+        return Publication(Snapshot(self._frontmatters, self._files), report, places, self._withheld)
+
+    def _outer(self, path: str) -> SkillFolder | None:
+        return next((self._skills[above] for above in paths.ancestors(path) if above in self._skills), None)
+
+    def _place(self, folder: SkillFolder) -> str:
+        outer = self._outer(folder.path)
+        if outer is None or outer.path == folder.catalog:
+            return folder.path_in_catalog
+        return paths.join(self._place(outer), paths.relative(folder.path, outer.path))
+
+    def _obstacle(self, folder: SkillFolder, place: str) -> str | None:
+        if _is_too_large(folder):
+            return f"it has more than {MAX_FILES:,} files or {size(MAX_SERVED_SKILL_BYTES)}"
+        if why := _why_withheld(paths.join(place, folder.main), folder.entries[folder.main]):
+            return "it lies in a dot folder" if why == "a dotfile" else f"{folder.main} is withheld: {why}"
+        for step, origin in _steps(place, folder.path):
+            is_a_skills_own = step == place or step in self._frontmatters
+            if is_a_skills_own and self._origins.get(step, origin) != origin:
+                return f"{paths.relative(self._origins[step], folder.base)} has the URI {uri_of(step)} already"
+        return entry_fault(self._read[folder.path].frontmatter, paths.name(place))
+
+    def _add(self, folder: SkillFolder, place: str) -> None:
+        files, frontmatter = self._read[folder.path]
+        self._frontmatters[place] = frontmatter or {}
+        self._origins.update(_steps(place, folder.path))
+        self._withheld |= {paths.join(folder.shown, path): "ignored" for path in sorted(folder.ignored)}
+        for path, entry in folder.entries.items():
+            # A nested skill brings its own files, so that both manifests name the same bytes.
+            if entry.kind == "folder" or ("/" in path and self._outer(paths.join(folder.path, path)) is not folder):
+                continue
+            if why := _why_withheld(path, entry if path in files or entry.kind == "link" else Entry("unreadable")):
+                self._withheld[paths.join(folder.shown, path)] = why
+            else:
+                self._files[paths.join(place, path)] = files[path]
+
+
+def _steps(place: str, folder: str) -> Iterator[tuple[str, str]]:
+    """A place and those above it, each with its folder on disk."""
+    return zip((place, *paths.ancestors(place)), (folder, *paths.ancestors(folder)), strict=False)

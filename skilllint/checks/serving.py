@@ -1,0 +1,212 @@
+"""What `preview`, `build` and `verify` find in served skills. Each check is given the part that it judges."""
+
+import json
+import re
+from collections.abc import Mapping
+from functools import cache
+from typing import Any
+
+from skilllint.checks.names import name_traits
+from skilllint.checks.rule import Facts, rule
+from skilllint.facts import Fact, Measure
+from skilllint.hosts.load import load_hosts
+from skilllint.hosts.profile import Host
+from skilllint.model import Json
+from skilllint.wording import plural, quote, series
+
+EXTENSION = "io.modelcontextprotocol/skills"
+INVALID_PARAMS = -32602
+DIGEST = r"sha256:[0-9a-f]{64}"
+_SAME_BYTES = "hash and serve the same raw bytes, and send what is not UTF-8 as a blob"
+
+
+@cache
+def _specification() -> Host:
+    return next(host for host in load_hosts({}).values() if host.default == "always")
+
+
+def entry_fault(frontmatter: Json | None, folder_name: str) -> str | None:
+    """Why no entry can be made of a skill, whichever rules the user has turned off."""
+    if frontmatter is None:
+        return "its frontmatter cannot be read"
+    for key in ("name", "description"):
+        value = frontmatter.get(key)
+        if not (value and isinstance(value, str)) or _specification().exceeded(Measure(f"{key}-length", value)):
+            return f"its {key} is missing or too long"
+    return "its name is not valid" if frontmatter["name"] != folder_name or name_traits(folder_name) else None
+
+
+@rule("error", "server")
+def unservable_skill(obstacle: str) -> Facts:
+    """A skill has no other error, but cannot be served over MCP.
+
+    Its SKILL.md is a symlink, it lies in a dot folder, a skill of another catalog has its URI, or a rule
+    that guards the protocol's own demands was turned off.
+    """
+    yield Fact(f"the skill cannot be served: {obstacle}", help="mend that, or exclude the skill")
+
+
+@rule("error", "server")
+def undeclared_extension(capabilities: Json) -> Facts:
+    """The server does not declare the Skills extension, or the resources that it rests on.
+
+    Hosts ask for skills only after they have seen both.
+    """
+    if not isinstance((capabilities.get("extensions") or {}).get(EXTENSION), dict):
+        yield Fact(f"the server does not declare {EXTENSION}", help="add it to capabilities.extensions")
+    if capabilities.get("resources") is None:
+        yield Fact("the server does not declare resources", help="add it to the capabilities")
+
+
+@rule("error", "server")
+def failed_request(failure: tuple[str, str]) -> Facts:
+    """The server does not answer a request that it must answer.
+
+    Every listed skill must be known to `skills/get`, every listed file must be readable, and a list must end.
+    """
+    method, cause = failure
+    yield Fact(f"{method} failed: {cause}", help="see the server's log")
+
+
+@rule("error", "server")
+def wrong_error_code(answer: tuple[str, int | None]) -> Facts:
+    """The server does not refuse an unknown URI with the code -32602.
+
+    Hosts tell a skill that has gone from a server that is broken by that code.
+    """
+    request, code = answer
+    if code != INVALID_PARAMS:
+        got = "succeeded" if code is None else f"gave the error {code}"
+        yield Fact(f"{request} {got}", help=f"answer with {INVALID_PARAMS}")
+
+
+@rule("error", "server")
+def missing_result_field(reply: tuple[str, Json]) -> Facts:
+    """A result lacks `resultType`, `ttlMs` or `cacheScope`.
+
+    Protocol 2026-07-28 demands them, and strict clients reject the whole reply. On directory reads only the
+    beta schema demands the last two, so that is a warning.
+    """
+    method, result = reply
+    is_valid = {
+        "resultType": result.get("resultType") == "complete",
+        "ttlMs": type(result.get("ttlMs")) is int and result["ttlMs"] >= 0,
+        "cacheScope": result.get("cacheScope") in ("public", "private"),
+    }
+    if missing := [field for field, valid in is_valid.items() if not valid]:
+        is_optional = "directory" in method and is_valid["resultType"]
+        message = f"results of {method} have no valid {series(missing)}"
+        yield Fact(message, help="follow protocol 2026-07-28", level="warning" if is_optional else None)
+
+
+@rule("error", "server")
+def invalid_entry(fault: str) -> Facts:
+    """An entry or its list of files has the wrong shape.
+
+    Hosts must not load such a skill, and the official client leaves it out with only a log line.
+    """
+    yield Fact(fault, help="follow the final text of SEP-2640")
+
+
+@rule("error", "server")
+def missing_size(records: list[Json]) -> Facts:
+    """An entry does not give the size of each file.
+
+    The server follows a draft of the extension. The final text demands sizes, and clients refuse the skill.
+    """
+    if count := sum(type(record.get("size")) is not int for record in records):
+        yield Fact(
+            f"the entry has no size for {plural(count, 'file')}", help="upgrade the server to the final SEP-2640"
+        )
+
+
+@rule("error", "server")
+def digest_mismatch(digests: tuple[Any, str]) -> Facts:
+    """A file's bytes do not match the digest in its entry.
+
+    Hosts must not use the file. The entry is fetched again first, in case the skill was just updated.
+    """
+    listed, real = digests
+    if isinstance(listed, str) and re.fullmatch(DIGEST, listed) and listed != real:
+        yield Fact(f"the digest is listed as {listed[:19]}... but is {real[:19]}...", help=_SAME_BYTES)
+
+
+@rule("error", "server")
+def size_mismatch(sizes: tuple[Any, int]) -> Facts:
+    """A file's length differs from the size in its entry.
+
+    Hosts must not use the file. Sizes count raw bytes, not characters or base64.
+    """
+    listed, real = sizes
+    if type(listed) is int and listed != real:
+        yield Fact(f"the size is listed as {plural(listed, 'byte')} but is {plural(real, 'byte')}", help=_SAME_BYTES)
+
+
+@rule("error", "server")
+def frontmatter_mismatch(versions: tuple[Json, Json]) -> Facts:
+    """An entry's frontmatter differs from that of its SKILL.md.
+
+    Hosts compare them field by field, and refuse the skill over any difference.
+    """
+    listed, real = ({key: _comparable(value) for key, value in each.items()} for each in versions)
+    if keys := [quote(key) for key in listed | real if listed.get(key) != real.get(key)]:
+        advice = "list every field as YAML 1.2 reads it"
+        yield Fact(f"the entry and the file differ in {series(keys[:5], 'and')}", help=advice)
+
+
+def _comparable(value: object) -> str:
+    """To JSON 1.0 is 1, and true is not."""
+
+    def number(text: str) -> float:
+        return int(float(text)) if float(text).is_integer() else float(text)
+
+    return json.dumps(json.loads(json.dumps(value), parse_float=number), sort_keys=True)
+
+
+@rule("warning", "server")
+def directory_mismatch(children: tuple[set[str], set[str]]) -> Facts:
+    """A directory read and the skill's entry name different files.
+
+    Hosts read only what the entry lists, so the model sees files that it cannot open, or misses some.
+    """
+    listed, expected = children
+    for names, fault in ((listed - expected, "lists"), (expected - listed, "leaves out")):
+        if names:
+            shown = series([quote(name) for name in sorted(names)[:3]], "and")
+            yield Fact(f"unlike the entry, this directory {fault} {shown}", help="make both from one list of files")
+
+
+@rule("warning", "server")
+def resource_metadata(described: tuple[Json, Mapping[str, Any]]) -> Facts:
+    """The resource for a SKILL.md does not carry the skill's name, description and media type.
+
+    Clients that do not know the extension see nothing else of the skill.
+    """
+    resource, frontmatter = described
+    wanted = {key: frontmatter.get(key) for key in ("name", "description")} | {"mimeType": "text/markdown"}
+    if keys := [key for key, value in wanted.items() if resource.get(key) != value]:
+        advice = "take name and description from the frontmatter, and use text/markdown"
+        yield Fact(f"resources/list gives another {series(keys, 'and')}", help=advice)
+
+
+@rule("warning", "server")
+def unverified(gap: tuple[str, str]) -> Facts:
+    """Something could not be verified.
+
+    A dynamic skill has no digests, and a server may list no skills at all. An audit that reaches one of its
+    caps is an error.
+    """
+    message, advice = gap
+    yield Fact(message, help=advice)
+
+
+@rule("error", "server")
+def deployment_differs(digests: tuple[str | None, str | None]) -> Facts:
+    """What the server has differs from the folder or snapshot given with `--against`.
+
+    Files are compared by their bytes.
+    """
+    deployed, local = digests
+    if deployed != local:
+        fault = "is not deployed" if not deployed else "exists only on the server" if not local else "differs"
+        yield Fact(f"compared with the local copy, this {fault}", help="deploy again, or compare with that version")

@@ -1,0 +1,33 @@
+"""The publication that is being served, and its replacement by the next."""
+
+import os
+from collections.abc import Mapping
+
+from skilllint.catalog.publisher import Publication
+from skilllint.engine.settings import Settings
+from skilllint.preview.sdk_server import SkillServer
+
+
+class Live:
+    def __init__(self, publication: Publication, settings: Settings) -> None:
+        self.publication = publication
+        self.settings = settings
+        self.revision = _new_revision()
+        self.mcp = SkillServer(lambda: self.publication.snapshot)
+
+    async def replace(self, publication: Publication, settings: Settings) -> None:
+        changed = publication.snapshot.changed_since(self.publication.snapshot)
+        if changed or publication[1:] != self.publication[1:] or settings != self.settings:
+            self.publication, self.settings, self.revision = publication, settings, _new_revision()
+        if changed:
+            await self.mcp.announce(changed)
+
+
+def _new_revision() -> str:
+    """Random, so that an open page notices a restarted server too."""
+    return os.urandom(8).hex()
+
+
+def client_config(url: str, *, with_token: bool = False) -> Mapping[str, object]:
+    headers = {"headers": {"Authorization": "Bearer YOUR_TOKEN"}} if with_token else {}
+    return {"mcpServers": {"skilllint-preview": {"type": "http", "url": url, **headers}}}

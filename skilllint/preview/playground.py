@@ -1,0 +1,76 @@
+"""The playground's page, and what it needs beyond MCP: the linter's view and rendered Markdown."""
+
+import asyncio
+from importlib.resources import files
+
+from starlette.requests import Request
+from starlette.responses import Response
+from starlette.routing import Route
+
+from skilllint import paths
+from skilllint.catalog.publisher import Publication
+from skilllint.catalog.uris import skill_uri
+from skilllint.engine.settings import Settings
+from skilllint.limits import MAX_MARKDOWN_BYTES
+from skilllint.model import Json
+from skilllint.parse.fences import find_fences
+from skilllint.parse.markdown import render_html
+from skilllint.preview.live import Live
+from skilllint.report.json_format import compat_json, dumps, finding_json
+
+_MEDIA_TYPES = {".html": "text/html", ".css": "text/css", ".js": "text/javascript"}
+# The second line of defence: the page itself copies only harmless elements out of a skill's Markdown.
+_POLICY = (
+    "default-src 'none'; script-src 'self'; style-src 'self'; connect-src 'self'; img-src blob:; "
+    "base-uri 'none'; form-action 'none'"
+)
+_HEADERS = {
+    "Content-Security-Policy": _POLICY,
+    "X-Content-Type-Options": "nosniff",
+    "Referrer-Policy": "no-referrer",
+    "Cache-Control": "no-store",
+}
+
+
+def routes(live: Live) -> list[Route]:
+    assets = {item.name: item.read_bytes() for item in (files(__package__) / "static").iterdir()}
+
+    async def asset(request: Request) -> Response:
+        name = request.path_params.get("name", "index.html")
+        if name not in assets:
+            return Response(status_code=404)
+        return Response(assets[name], headers=_HEADERS, media_type=_MEDIA_TYPES[paths.suffix(name)])
+
+    async def state(request: Request) -> Response:
+        if request.query_params.get("since") == live.revision:
+            return Response(status_code=204, headers=_HEADERS)
+        document = await asyncio.to_thread(_state, live.revision, live.publication, live.settings)
+        return Response(dumps(document), headers=_HEADERS, media_type="application/json")
+
+    return [
+        Route("/", asset),
+        Route("/static/{name}", asset),
+        Route("/api/state", state),
+        Route("/api/markdown", _markdown, methods=["POST"]),
+    ]
+
+
+def _state(revision: str, publication: Publication, settings: Settings) -> Json:
+    return compat_json(publication.report, settings.profiles) | {
+        "revision": revision,
+        "targets": settings.selected_targets,
+        "served": {path: skill_uri(place) for path, place in publication.places.items()},
+        "withheld": publication.withheld,
+        "findings": [finding_json(finding) for finding in publication.report.findings if finding.severity != "info"],
+    }
+
+
+async def _markdown(request: Request) -> Response:
+    """The HTML travels inside JSON, so that no browser takes it for a page."""
+    if not 0 <= int(request.headers.get("content-length", -1)) <= MAX_MARKDOWN_BYTES:
+        return Response(status_code=413)
+    text = (await request.body()).decode("utf-8-sig", "replace")
+    fences = find_fences(text)
+    start = fences.body_start if fences and fences.closing and fences.opening.start == 0 else 0
+    document = {"frontmatter": text[:start], "html": render_html(text[start:])}
+    return Response(dumps(document), headers=_HEADERS, media_type="application/json")

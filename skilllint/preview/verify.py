@@ -1,0 +1,97 @@
+"""Runs an audit within its caps, and makes a report of it."""
+
+import asyncio
+from collections.abc import Iterator, Mapping, Sequence
+
+from skilllint import paths
+from skilllint.catalog.snapshot import Snapshot
+from skilllint.catalog.stored import lint_served
+from skilllint.catalog.uris import uri_of
+from skilllint.checks import references, serving
+from skilllint.engine.settings import Settings
+from skilllint.errors import UsageError
+from skilllint.facts import Fact
+from skilllint.model import Finding, Report, in_order
+from skilllint.preview.audit import Audit, CapReached, Noticed
+from skilllint.preview.sdk_client import connect
+from skilllint.secrets import mask
+
+
+async def run_audit(
+    audit: Audit, server: str | Sequence[str], headers: Mapping[str, str], named: list[str], *, legacy: bool
+) -> bool:
+    """Whether it ran to its end. A server that cannot be reached raises UsageError."""
+    try:
+        async with (
+            asyncio.timeout(audit.caps.seconds),
+            connect(server, headers, audit.count_bytes, legacy=legacy) as connection,
+        ):
+            await audit.run(connection, named)
+    except Exception as error:
+        cause = _first_cause(error)
+        if isinstance(cause, TimeoutError):
+            cause = CapReached(f"{audit.caps.seconds:g} s", "--timeout")
+        said = f"no answer within {cause.args[0]}" if isinstance(cause, CapReached) else _described(cause)
+        if audit.protocol is None:
+            raise UsageError(f"cannot speak MCP with that server: {said}.") from None
+        if isinstance(cause, CapReached):
+            fact = Fact(f"the audit stopped after {cause.args[0]}", help=f"raise {cause.args[1]}", level="error")
+            audit.noticed.append(Noticed(serving.unverified, fact, None, None))
+        else:
+            audit.note(serving.failed_request, ("the connection", said))
+        return False
+    return True
+
+
+def _first_cause(error: BaseException) -> BaseException:
+    return _first_cause(error.exceptions[0]) if isinstance(error, BaseExceptionGroup) else error
+
+
+def _described(error: BaseException) -> str:
+    return str(getattr(error, "strerror", None) or error).partition("\n")[0].rstrip(".") or type(error).__name__
+
+
+def compare(audit: Audit, local: Snapshot) -> None:
+    """A skill that one side lacks is one difference, however many files it has."""
+    lacking = audit.entries.keys() ^ local.frontmatters.keys()
+    for path in sorted(audit.files.keys() | local.files.keys()):
+        owner = next((above for above in paths.ancestors(path) if above in lacking), None)
+        if owner is None or path == paths.join(owner, paths.SKILL_FILE):
+            digests = tuple(files[path].digest if path in files else None for files in (audit.files, local.files))
+            audit.note(serving.deployment_differs, digests, uri_of(path))
+
+
+def report_of(audit: Audit, server_name: str, settings: Settings) -> Report:
+    """The audit's findings, with the linter's on the fetched bytes. Paths are URIs."""
+    entries = {p: entry for p, entry in audit.entries.items() if paths.join(p, paths.SKILL_FILE) in audit.files}
+    uris = {path: record["uri"] for entry in entries.values() for path, record in entry.records.items()}
+    # A file that could not be read has its finding, and must not count as missing too.
+    linted = lint_served({path: audit.files[path].data if path in audit.files else b"" for path in uris}, settings)
+    uris |= {place: entry.uri.rpartition("/")[0] for place, entry in audit.entries.items()}
+
+    def shown(path: str) -> str:
+        return server_name if path == "." else uris.get(path) or uri_of(path)
+
+    dynamic = {place for place, entry in entries.items() if entry.is_dynamic}
+    findings = [
+        finding._replace(
+            skill=finding.skill and shown(finding.skill),
+            path=shown(finding.path),
+            related=tuple(each._replace(path=shown(each.path)) for each in finding.related),
+            fix=None,
+        )
+        for finding in linted.findings
+        if not (finding.skill in dynamic and finding.rule == references.missing_reference.name)
+    ]
+    for place in entries.keys() - {skill.path for skill in linted.skills}:
+        gap = ("the skill lies in a folder that is never linted", "serve it from another place")
+        audit.note(serving.unverified, gap, entries[place].uri, entries[place])
+    findings += dict.fromkeys(_findings(audit, server_name, uris, settings))
+    return Report(tuple(skill._replace(path=shown(skill.path)) for skill in linted.skills), in_order(findings))
+
+
+def _findings(audit: Audit, server_name: str, uris: Mapping[str, str], settings: Settings) -> Iterator[Finding]:
+    for rule, fact, uri, place in audit.noticed:
+        if severity := settings.final_severity(rule.name, "/", settings.judge.severity(fact.level or rule.level, ())):
+            message = mask(fact.message) + ("" if uri else f" (protocol {audit.protocol})")
+            yield Finding(rule.name, severity, message, uris.get(place or ""), uri or server_name, help=fact.help)
