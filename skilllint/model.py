@@ -22,6 +22,10 @@ class Span(NamedTuple):
     start: int
     end: int
 
+    def holds(self, offset: int) -> bool:
+        """Whether a cursor at `offset` touches this span."""
+        return self.start <= offset <= self.end
+
 
 class Position(NamedTuple):
     """A line and a column in code points, both from 1."""
@@ -127,6 +131,11 @@ class SkillSummary(NamedTuple):
                 if host not in worst or VERDICTS.index(verdict) < VERDICTS.index(worst[host]):
                     worst[host] = verdict
         return worst
+
+    def loading_hosts(self, hosts: Iterable[str]) -> list[str]:
+        """Those of `hosts` that are known to load this skill, altered or not."""
+        verdicts = self.verdicts()
+        return [host for host in hosts if verdicts.get(host, "loads") in ("loads", "altered")]
 
     def rules(self, host: str) -> list[str]:
         """The rules behind the verdict of `host`."""

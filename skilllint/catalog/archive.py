@@ -8,9 +8,9 @@ from collections.abc import Iterable, Mapping
 from typing import BinaryIO
 
 from skilllint import paths
-from skilllint.catalog.snapshot import File, Snapshot, frontmatter_of
+from skilllint.catalog.frontmatter import entry_fault, frontmatter_of
+from skilllint.catalog.snapshot import File, Snapshot
 from skilllint.catalog.uris import path_of
-from skilllint.checks.serving import entry_fault
 from skilllint.errors import UsageError
 from skilllint.limits import MAX_SNAPSHOT_BYTES
 from skilllint.model import Json

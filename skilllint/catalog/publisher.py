@@ -4,9 +4,10 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from skilllint import paths
-from skilllint.catalog.snapshot import File, Snapshot, frontmatter_of
+from skilllint.catalog.frontmatter import entry_fault, frontmatter_of
+from skilllint.catalog.snapshot import File, Snapshot
 from skilllint.catalog.uris import can_be_named, uri_of
-from skilllint.checks.serving import entry_fault, unservable_skill
+from skilllint.checks.serving import unservable_skill
 from skilllint.engine.lint import lint
 from skilllint.engine.memo import Memo
 from skilllint.engine.project import Project
@@ -16,7 +17,7 @@ from skilllint.limits import MAX_FILES, MAX_SERVED_SKILL_BYTES
 from skilllint.model import Finding, Json, Report, in_order
 from skilllint.tree.disk import DISK
 from skilllint.tree.folder import SkillFolder, Tree
-from skilllint.tree.source import Entry, Source, stat_or_none
+from skilllint.tree.source import Entry, Source
 from skilllint.wording import size
 
 
@@ -49,11 +50,10 @@ class Publisher:
         self._read: dict[str, _Read] = {}
 
     def publish(self, project: Project, source: Source = DISK) -> Publication:
-        """A folder that has gone holds no skills."""
         if project.settings != self._settings:
             self._settings, self._memo = project.settings, Memo()
         self._memo.begin()
-        tree = project._replace(roots=tuple(r for r in project.roots if stat_or_none(source, r))).read(source)
+        tree = project.read_what_exists(source)
         report = lint(tree, project.settings, memo=self._memo, run=self._read_and_check)
         self._read = {folder.path: self._read[folder.path] for folder in tree.skills}
         self._memo.keep_only(self._read)

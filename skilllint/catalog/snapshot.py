@@ -9,7 +9,6 @@ from typing import NamedTuple
 from skilllint import paths
 from skilllint.catalog.uris import skill_uri, uri_of
 from skilllint.model import Json
-from skilllint.parse.frontmatter import Frontmatter
 
 DIRECTORY_TYPE = "inode/directory"
 _NEWER_TYPES = {".md": "text/markdown", ".yaml": "application/yaml", ".yml": "application/yaml", ".webp": "image/webp"}
@@ -25,13 +24,6 @@ class File(NamedTuple):
     def of(cls, data: bytes, *, is_executable: bool = False) -> "File":
         is_text = b"\0" not in data and (data.isascii() or data.decode("utf-8", "replace").encode() == data)
         return cls(data, f"sha256:{sha256(data).hexdigest()}", is_text, is_executable)
-
-
-def frontmatter_of(data: bytes) -> Json | None:
-    """A SKILL.md's frontmatter as a YAML 1.2 host reads it, or None if such a host could not."""
-    frontmatter = Frontmatter(data.decode("utf-8", "replace"))
-    is_sound = frontmatter.is_complete and not frontmatter.slips and frontmatter.fences and frontmatter.fences.closing
-    return dict(frontmatter.root.as_json()) if is_sound and frontmatter.root else None
 
 
 @cache

@@ -3,14 +3,10 @@
 import json
 import re
 from collections.abc import Mapping
-from functools import cache
 from typing import Any
 
-from skilllint.checks.names import name_traits
 from skilllint.checks.rule import Facts, rule
-from skilllint.facts import Fact, Measure
-from skilllint.hosts.load import load_hosts
-from skilllint.hosts.profile import Host
+from skilllint.facts import Fact
 from skilllint.model import Json
 from skilllint.wording import plural, quote, series
 
@@ -18,22 +14,6 @@ EXTENSION = "io.modelcontextprotocol/skills"
 INVALID_PARAMS = -32602
 DIGEST = r"sha256:[0-9a-f]{64}"
 _SAME_BYTES = "hash and serve the same raw bytes, and send what is not UTF-8 as a blob"
-
-
-@cache
-def _specification() -> Host:
-    return next(host for host in load_hosts({}).values() if host.default == "always")
-
-
-def entry_fault(frontmatter: Json | None, folder_name: str) -> str | None:
-    """Why no entry can be made of a skill, whichever rules the user has turned off."""
-    if frontmatter is None:
-        return "its frontmatter cannot be read"
-    for key in ("name", "description"):
-        value = frontmatter.get(key)
-        if not (value and isinstance(value, str)) or _specification().exceeded(Measure(f"{key}-length", value)):
-            return f"its {key} is missing or too long"
-    return "its name is not valid" if frontmatter["name"] != folder_name or name_traits(folder_name) else None
 
 
 @rule("error", "server")

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from skilllint import paths
 from skilllint.checks.names import NAME_SYNTAX, name_traits
+from skilllint.engine.project import Project
 from skilllint.engine.settings import Settings
 from skilllint.errors import UsageError
 from skilllint.facts import Measure
@@ -13,6 +14,7 @@ from skilllint.parse.references import Reference, link_text, mentions, rewritten
 from skilllint.parse.scalars import written
 from skilllint.parse.skill import MARKDOWN_SUFFIXES, Document, Skill
 from skilllint.parse.yaml_tree import BLOCK_STYLES, QUOTES
+from skilllint.tree.disk import DISK
 from skilllint.tree.folder import SkillFolder, Tree
 from skilllint.tree.source import list_or_nothing
 from skilllint.wording import quote
@@ -45,8 +47,13 @@ def _references(tree: Tree, around: str) -> Iterator[tuple[Document, list[Refere
                 yield document, [each for _, each in sorted(by_span.items()) if each.status != "missing"]
 
 
-def edits_for_move(tree: Tree, old: str, new: str) -> dict[str, FileEdits]:
+def edits_for_move(project: Project, tree: Tree, old: str, new: str) -> dict[str, FileEdits]:
+    """The references, and the paths in the baseline."""
     planned = {}
+    baseline, path = project.baseline, project.settings.baseline_path
+    if baseline and path and (moved := baseline.moved(old, new).serialised(path)) != baseline.serialised(path):
+        text = DISK.read(path, DISK.stat(path).size).decode("utf-8", "replace")
+        planned[path] = FileEdits(path, text, [Edit(0, len(text), moved.decode())])
     for document, references in _references(tree, old):
         if edits := [edit for each in references if (edit := _follow(document, each, old, new))]:
             planned[document.absolute] = FileEdits(document.absolute, _exact_text(document), edits)
@@ -92,9 +99,9 @@ def check_name(name: str, settings: Settings) -> None:
             raise UsageError(f'{target} refuses names that hold "{word}". Choose another.')
 
 
-def edits_for_rename(tree: Tree, folder: SkillFolder, name: str, settings: Settings) -> dict[str, FileEdits]:
+def edits_for_rename(project: Project, tree: Tree, folder: SkillFolder, name: str) -> dict[str, FileEdits]:
     """The skill's own name, and every reference to its folder."""
-    check_name(name, settings)
+    check_name(name, project.settings)
     new = paths.join(paths.parent(folder.path), name)
     if new != folder.path and name in list_or_nothing(folder.source, paths.parent(new)):
         raise UsageError(f"{paths.relative(new, tree.base)} exists already. Choose another name.")
@@ -104,7 +111,7 @@ def edits_for_rename(tree: Tree, folder: SkillFolder, name: str, settings: Setti
         raise UsageError(f"{folder.shown}/{folder.main} is a link. Rename the skill that it points to.")
     if node is None or node.kind != "scalar" or node.style in BLOCK_STYLES or not skill.frontmatter.written(node):
         raise UsageError(f"{folder.shown}/{folder.main} has no name on one line. Run skilllint check on it first.")
-    planned = edits_for_move(tree, folder.path, new)
+    planned = edits_for_move(project, tree, folder.path, new)
     own = planned.setdefault(skill.main.absolute, FileEdits(skill.main.absolute, _exact_text(skill.main), []))
     own.edits.insert(0, Edit(*node.span, f"{node.style}{name}{node.style}" if node.style in QUOTES else written(name)))
     return planned

@@ -29,13 +29,9 @@ def plan_rename(project: Project, old: str, name: str) -> Plan:
     writable = tree._replace(skills=tuple(skill for skill in tree.skills if not is_behind_link(skill)))
     changes = [
         Change(path, text.encode(), splice(text, edits).encode())
-        for path, text, edits in edits_for_rename(writable, folder, name, project.settings).values()
+        for path, text, edits in edits_for_rename(project, writable, folder, name).values()
     ]
     new = paths.join(paths.parent(folder.path), name)
-    if project.baseline and project.settings.baseline:
-        path = paths.resolve(project.settings.root, project.settings.baseline)
-        if (after := project.baseline.moved(folder.path, new).serialised(path)) != project.baseline.serialised(path):
-            changes.append(Change(path, DISK.read(path, DISK.stat(path).size), after))
     changes = [change for change in changes if change.before != change.after]
     return Plan(folder.path, new, changes, _links_into(tree, folder.path) if new != folder.path else [])
 

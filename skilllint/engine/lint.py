@@ -25,6 +25,10 @@ def one_by_one(folders: Sequence[SkillFolder], settings: Settings) -> Iterator[S
 def lint(tree: Tree, settings: Settings | None = None, *, memo: Memo | None = None, run: Runner = one_by_one) -> Report:
     """Check every skill in `tree`. `memo` and `run` change how fast, never what is found."""
     settings = settings or Settings()
+    return combine(tree, check_all(tree, settings, memo, run), settings)
+
+
+def check_all(tree: Tree, settings: Settings, memo: Memo | None, run: Runner = one_by_one) -> list[SkillResult]:
     known = [memo.get(folder) if memo else None for folder in tree.skills]
     stale = [folder for folder, result in zip(tree.skills, known, strict=True) if result is None]
     fresh = list(run(stale, settings))
@@ -32,7 +36,7 @@ def lint(tree: Tree, settings: Settings | None = None, *, memo: Memo | None = No
         for folder, result in zip(stale, fresh, strict=True):
             memo.put(folder, result)
     remaining = iter(fresh)
-    return combine(tree, [result or next(remaining) for result in known], settings)
+    return [result or next(remaining) for result in known]
 
 
 def read_tree(

@@ -12,7 +12,7 @@ from skilllint.model import Report
 from skilllint.tree.discovery import discover
 from skilllint.tree.disk import DISK
 from skilllint.tree.folder import Tree
-from skilllint.tree.source import Source
+from skilllint.tree.source import Source, stat_or_none
 
 
 class Project(NamedTuple):
@@ -25,11 +25,16 @@ class Project(NamedTuple):
     def open(cls, base: str, roots: Sequence[str], settings: Settings) -> "Project":
         """With no `roots`, the configured paths or else `base`."""
         configured = [paths.resolve(settings.root, path) for path in settings.paths]
-        baseline = Baseline.read(paths.resolve(settings.root, settings.baseline)) if settings.baseline else None
+        baseline = Baseline.read(settings.baseline_path) if settings.baseline_path else None
         return cls(base, tuple(roots or configured or [base]), settings, baseline)
 
     def read(self, source: Source = DISK) -> Tree:
         return discover(source, self.roots, self.base, self.settings.excluded)
+
+    def read_what_exists(self, source: Source = DISK, towards: str | None = None) -> Tree:
+        """For programs that keep running, a folder that has gone holds no skills."""
+        roots = [root for root in self.roots if stat_or_none(source, root)]
+        return discover(source, roots, self.base, self.settings.excluded, towards)
 
     def lint(self, tree: Tree, memo: Memo | None = None, run: Runner = one_by_one) -> Report:
         return self.without_known(lint(tree, self.settings, memo=memo, run=run))

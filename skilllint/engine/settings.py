@@ -11,6 +11,7 @@ from skilllint.hosts.judge import Judge
 from skilllint.hosts.load import load_hosts
 from skilllint.hosts.profile import Host, Limit
 from skilllint.model import INTERNAL_ERROR, Severity
+from skilllint.paths import resolve
 from skilllint.tree.ignore import Patterns
 from skilllint.wording import unknown
 
@@ -78,6 +79,10 @@ class Settings:
     @cached_property
     def all_known_keys(self) -> frozenset[str]:
         return frozenset([*self.known_keys, *(key for host in self.hosts.values() for key in host.get("fields", ()))])
+
+    @property
+    def baseline_path(self) -> str | None:
+        return resolve(self.root, self.baseline) if self.baseline else None
 
     @property
     def excluded(self) -> list[Patterns]:

@@ -17,7 +17,7 @@ class Directive(NamedTuple):
     covers: Span | None  # None for the whole file
 
     def applies_at(self, span: Span | None) -> bool:
-        return self.covers is None or (span is not None and self.covers.start <= span.start <= self.covers.end)
+        return self.covers is None or (span is not None and self.covers.holds(span.start))
 
 
 def find_directives(document: Document) -> Iterator[Directive]:

@@ -5,7 +5,8 @@ import os
 from typing import Any, NamedTuple
 
 from skilllint import paths
-from skilllint.catalog.snapshot import File, frontmatter_of
+from skilllint.catalog.frontmatter import frontmatter_of
+from skilllint.catalog.snapshot import File
 from skilllint.catalog.uris import path_of, skill_uri
 from skilllint.checks import serving
 from skilllint.checks.rule import Rule

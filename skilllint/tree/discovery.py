@@ -14,9 +14,11 @@ SKIPPED = frozenset({".git", "node_modules"})
 _VIRTUAL_ENVIRONMENT_MARKER = "pyvenv.cfg"
 
 
-def discover(source: Source, roots: Iterable[str], base: str, exclude: Sequence[Patterns] = ()) -> Tree:
-    """The skills at, below or around each of `roots`, each once."""
-    walk = _Walk(source, base, exclude)
+def discover(
+    source: Source, roots: Iterable[str], base: str, exclude: Sequence[Patterns] = (), towards: str | None = None
+) -> Tree:
+    """The skills at, below or around each of `roots`, each once. `towards` narrows the search to one path."""
+    walk = _Walk(source, base, exclude, towards)
     for root in roots:
         walk.search(root)
     walk.follow_links()
@@ -64,11 +66,12 @@ class _Found:
 
 
 class _Walk:
-    def __init__(self, source: Source, base: str, exclude: Sequence[Patterns]) -> None:
+    def __init__(self, source: Source, base: str, exclude: Sequence[Patterns], towards: str | None) -> None:
         self.unreadable: list[tuple[str, str]] = []
         self._source = source
         self._base = base
         self._exclude = exclude
+        self._towards = towards
         self._found: dict[str, _Found] = {}  # by real path
         self.links: list[tuple[str, _Place, list[Patterns], list[Patterns]]] = []
 
@@ -131,6 +134,8 @@ class _Walk:
             prefix = folder.rstrip("/") + "/"
             for name, kind in sorted(listing.items()):
                 path = prefix + name
+                if self._towards and not owners and paths.below(self._towards, path) is None:
+                    continue
                 if name in SKIPPED or ((exclude or gitignores) and _is_skipped(exclude, gitignores, path, kind)):
                     for owner in owners:
                         owner.ignored.add(path[len(owner.path) :].lstrip("/"))

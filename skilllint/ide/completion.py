@@ -1,0 +1,116 @@
+"""What can be typed at a place. Frontmatter is read line by line, as its YAML is broken while it is being typed."""
+
+import re
+from collections.abc import Iterator, Mapping
+from typing import Literal, NamedTuple
+
+from skilllint import paths
+from skilllint.checks.values import field_at
+from skilllint.ide.describe import field_markdown
+from skilllint.ide.workspace import View
+from skilllint.model import Span
+from skilllint.parse.fences import find_fences
+from skilllint.parse.lines import first_offset
+from skilllint.parse.mentions import FOLDER_PREFIX
+from skilllint.parse.references import link_text
+from skilllint.parse.scalars import written
+from skilllint.parse.schema import Field, fields
+from skilllint.parse.skill import Document
+
+_KEY = re.compile(r"( *)([\w.-]*)")
+_VALUE = re.compile(r"( *)(?:([\w.-]+):(?: +|$)|- +)(.*)")
+_LINK = re.compile(r"(?:\]\(|^ *\[[^\]]+\]: *)(?:<([^<>]*)|([^\s()<>]*))$")
+_LONGEST_PATH = 500
+
+
+class Completion(NamedTuple):
+    label: str
+    kind: Literal["key", "value", "file", "anchor", "snippet"]
+    span: Span  # what it replaces
+    text: str
+    documentation: str = ""
+
+
+def completions(view: View, offset: int) -> list[Completion]:
+    document = view.document
+    if not document.is_markdown:
+        return []
+    text = document.text
+    before = text[max(document.lines.line_at(offset).start, offset - _LONGEST_PATH) : offset]
+    is_on_first_line = document.lines.position(offset).line == 1
+    if document.is_main and is_on_first_line and re.fullmatch(r"-{0,3}\s*", text[first_offset(text) :]):
+        return [_snippet(document)]
+    fences = find_fences(text) if document.is_main else None
+    if fences and offset < (fences.content.end if fences.closing else len(text) + 1) and not _LINK.search(before):
+        return list(_in_frontmatter(view, fences.content, before, offset)) if offset >= fences.content.start else []
+    return list(_in_body(document, before, offset))
+
+
+def _snippet(document: Document) -> Completion:
+    name = re.sub(r"[$}\\]", r"\\\g<0>", written(document.skill.folder.name))
+    text = f'---\nname: {name}\ndescription: "${{1:What it does. Use when ...}}"\n---\n\n$0'
+    typed = document.lines.line(1)
+    return Completion("--- frontmatter", "snippet", typed, text, "A name and a description between two fences.")
+
+
+def _in_frontmatter(view: View, content: Span, before: str, offset: int) -> Iterator[Completion]:
+    text = view.document.text
+    line_start = offset - len(before)
+    parents = re.findall(r"(?m)^([\w.-]+):(.*)", text[content.start : line_start])
+    parent = parents[-1][0] if parents and not parents[-1][1].strip() else ""
+    if key := _KEY.fullmatch(before):
+        if not key[1]:
+            yield from _keys(view, "", fields(), content, Span(line_start, offset))
+        elif owner := field_at((parent,)):
+            yield from _keys(view, f"{parent}.", owner.fields, content, Span(line_start + len(key[1]), offset))
+    elif value := _VALUE.fullmatch(before):
+        indent, name, typed = value.groups()
+        path = (parent,) if name is None else (parent, name) if indent else (name,)
+        if field := field_at(path):
+            # A list of tools is completed word by word.
+            typed = re.split(r"[\s,\[\"']", typed)[-1] if field.item_type else typed.lstrip("\"'")
+            rest = re.compile(r"[\w.-]*").match(text, offset)
+            span = Span(offset - len(typed), rest.end() if rest else offset)
+            own_name = [written(view.document.skill.folder.name)] * (path == ("name",))
+            words = [*own_name, *field.choices, *field.examples, *["true", "false"] * ("boolean" in field.types)]
+            yield from (Completion(word, "value", span, " " * before.endswith(":") + word) for word in words)
+
+
+def _keys(view: View, prefix: str, known: Mapping[str, Field], content: Span, typed: Span) -> Iterator[Completion]:
+    text = view.document.text
+    rest = re.compile(r"[\w.-]*( *:)?").match(text, typed.end)
+    assert rest  # every part of the pattern is optional
+    span = Span(typed.start, rest.start(1) if rest[1] else rest.end())
+    others = text[content.start : typed.start] + text[rest.end() : content.end]
+    present = re.findall(rf"(?m)^{' +' * bool(prefix)}([\w.-]+) *:", others)
+    for key, field in sorted(known.items(), key=lambda pair: (not pair[1].is_required, not pair[1].is_standard)):
+        if key not in present:
+            documentation = field_markdown(prefix + key, field, view.root.project.settings.profiles)
+            yield Completion(key, "key", span, key if rest[1] else f"{key}: ", documentation)
+
+
+def _in_body(document: Document, before: str, offset: int) -> Iterator[Completion]:
+    skill = document.skill
+    link = _LINK.search(before)
+    if not link and before.count("`") % 2 == 0 and document.markdown.context_at(offset - 1) != "block":
+        return
+    typed = link[link.lastindex or 0] if link else re.split(r"[\s`\"']", before)[-1]
+    origin = paths.parent(document.absolute) if link else skill.folder.path
+    if prefix := FOLDER_PREFIX.match(typed):
+        typed, origin = typed[prefix.end() :], skill.folder.path
+    start = "./" * typed.startswith("./")
+    by_text = {
+        start + (link_text(relative) if link and link[1] is None else relative): path
+        for path in skill.files
+        if (relative := paths.relative(paths.join(skill.folder.path, path), origin))
+    }
+    file, has_anchor, anchor = typed.partition("#")
+    if link and has_anchor:
+        path = by_text.get(file) if file else document.path
+        span = Span(offset - len(anchor), offset)
+        yield from (Completion(each, "anchor", span, each) for each in sorted((path and skill.anchors(path)) or ()))
+        return
+    for text, path in by_text.items():
+        # Most code is not a path, so there only what was begun is offered.
+        if path != document.path and ":" not in typed and (link or text.lower().startswith(typed.lower())):
+            yield Completion(text, "file", Span(offset - len(typed), offset), text)

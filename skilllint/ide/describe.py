@@ -1,0 +1,49 @@
+"""Text about fields and skills that several features show."""
+
+from collections.abc import Iterator, Mapping
+
+from skilllint.hosts.profile import Host
+from skilllint.model import SkillSummary
+from skilllint.parse.schema import Field
+from skilllint.report.style import consequences
+from skilllint.wording import inert, plural
+
+
+def limits_of(key: str, hosts: Mapping[str, Host]) -> dict[str, list[Host]]:
+    """Hosts by their limit on a field's length, as it is worded."""
+    groups: dict[str, list[Host]] = {}
+    for host in hosts.values():
+        if limit := host.limits.get(f"{key}-length"):
+            groups.setdefault(limit.describe(limit.max), []).append(host)
+    return groups
+
+
+def names(hosts: list[Host]) -> str:
+    return ", ".join(host.name for host in hosts)
+
+
+def field_markdown(key: str, field: Field, hosts: Mapping[str, Host]) -> str:
+    standing = "required" if field.is_required else "optional" if field.is_standard else "not in the specification"
+    parts = [f"**{key}** ({standing})", field.description]
+    if field.choices:
+        parts.append(f"One of: {', '.join(field.choices)}.")
+    parts += (f"At most {limit} on {names(holders)}." for limit, holders in limits_of(key, hosts).items())
+    if readers := [host for host in hosts.values() if key in host.fields]:
+        parts.append(f"Read by {'every host' if len(readers) == len(hosts) else names(readers)}.")
+    return "\n\n".join(parts)
+
+
+def reach(skill: SkillSummary, hosts: Mapping[str, Host]) -> str:
+    return f"Loads on {len(skill.loading_hosts(hosts))} of {plural(len(hosts), 'host')}"
+
+
+def lens_title(skill: SkillSummary, hosts: Mapping[str, Host]) -> str:
+    cost = skill.cost
+    return (
+        f"{reach(skill, hosts)} · about {plural(cost.listing_tokens, 'token')} listed, {cost.body_tokens:,} when used"
+    )
+
+
+def reasons(skill: SkillSummary) -> Iterator[str]:
+    for reason in skill.reasons:
+        yield f"{inert(reason.message)}: {'; '.join(consequences(reason.outcomes, with_unknown=True))}."

@@ -1,0 +1,111 @@
+"""Definitions, links, references and symbols."""
+
+from collections.abc import Iterable, Iterator
+from typing import Literal, NamedTuple
+
+from skilllint import paths
+from skilllint.edits.moves import references_to
+from skilllint.ide.root import Root
+from skilllint.ide.workspace import View
+from skilllint.model import Span
+from skilllint.parse.references import Reference
+from skilllint.parse.skill import Document
+from skilllint.parse.yaml_tree import Node
+from skilllint.tree.source import stat_or_none
+
+_START = Span(0, 0)
+
+
+class Place(NamedTuple):
+    path: str
+    span: Span
+
+
+class Symbol(NamedTuple):
+    name: str
+    kind: Literal["key", "heading"]
+    span: Span  # with all that belongs to it
+    name_span: Span
+    children: "list[Symbol]"
+
+
+def _extent(reference: Reference) -> Span:
+    return Span(reference.span.start, (reference.anchor_span or reference.span).end)
+
+
+def _working(document: Document) -> Iterator[Reference]:
+    return (each for each in document.references if each.target and each.status != "missing")
+
+
+def reference_at(document: Document, offset: int) -> Reference | None:
+    return next((each for each in _working(document) if _extent(each).holds(offset)), None)
+
+
+def _destination(document: Document, reference: Reference) -> Place | None:
+    """Editors open files only, so a link to a skill's folder leads to its SKILL.md."""
+    skill, target = document.skill, reference.target or ""
+    for path in (target, paths.join(target, paths.SKILL_FILE)):
+        if (entry := stat_or_none(skill.folder.source, path)) and entry.kind in ("file", "link"):
+            inside = paths.below(path, skill.folder.path)
+            has_anchor = reference.anchor and inside and inside in skill.files
+            anchors = Document(skill, inside).markdown.anchors if has_anchor and inside else {}
+            return Place(path, anchors.get(reference.anchor.lower()) or anchors.get(reference.anchor, _START))
+    return None
+
+
+def definition(document: Document, offset: int) -> Place | None:
+    reference = reference_at(document, offset)
+    return reference and _destination(document, reference)
+
+
+def links(document: Document) -> list[tuple[Span, Place]]:
+    return [(_extent(each), place) for each in _working(document) if (place := _destination(document, each))]
+
+
+def references(view: View, offset: int) -> list[Place]:
+    """To the file that is named at `offset`, or else to this file; from a SKILL.md, into the skill from outside too."""
+    document = view.document
+    named = reference_at(document, offset)
+    target = named.target or "" if named else document.skill.folder.path if document.is_main else document.absolute
+    return [
+        Place(holder.absolute, _extent(each))
+        for holder, each in references_to(view.root.tree(document.skill.folder.source), target)
+        if each.path and (named or each.target == document.absolute or not paths.below(holder.absolute, target))
+    ]
+
+
+def symbols(document: Document) -> list[Symbol]:
+    outline = _keys(document.frontmatter.pairs)
+    open_sections: list[tuple[int, list[Symbol]]] = [(0, outline)]
+    headings = document.markdown.headings
+    for index, (level, title, span) in enumerate(headings):
+        later = (headings[at] for at in range(index + 1, len(headings)))
+        end = next((each.span.start - 1 for each in later if each.level <= level), len(document.text))
+        name_span = Span(span.start, document.lines.line_at(span.start).end)
+        while open_sections[-1][0] >= level:
+            open_sections.pop()
+        symbol = Symbol(
+            title.strip() or "#" * level, "heading", Span(span.start, max(end, name_span.end)), name_span, []
+        )
+        open_sections[-1][1].append(symbol)
+        open_sections.append((level, symbol.children))
+    return outline
+
+
+def _keys(pairs: Iterable[tuple[Node, Node]]) -> list[Symbol]:
+    return [
+        Symbol(key.text, "key", Span(key.span.start, max(key.span.end, value.span.end)), key.span, _keys(below))
+        for key, value in pairs
+        if key.text.strip()
+        for below in [() if value.is_alias else value.pairs]
+    ]
+
+
+def skills_named(root: Root, query: str) -> Iterator[tuple[str, str, int]]:
+    """Each matching skill's name, its SKILL.md, and the line of its name there."""
+    for folder, result in root.checked().values():
+        name = (result.member.summary.name or "").strip() or folder.name
+        letters = iter(name.lower())
+        if all(letter in letters for letter in query.lower()):
+            start = result.member.at_name and result.member.at_name.start
+            yield name, paths.join(folder.path, folder.main), start.line if start else 1

@@ -1,0 +1,43 @@
+"""A folder's skills with their state and cost, for a tree or a status bar."""
+
+from collections import Counter
+from collections.abc import Callable
+
+from skilllint import paths
+from skilllint.ide.root import Root
+from skilllint.model import Json
+from skilllint.report.json_format import hosts_json
+from skilllint.report.style import consequences
+
+
+def overview(root: Root, uri_of: Callable[[str], str]) -> Json:
+    hosts, checked = root.project.settings.profiles, root.checked()
+    counts = Counter((finding.skill, finding.severity) for finding in root.report.findings)
+    catalogs: dict[str, Json] = {
+        catalog.path: {"path": catalog.path, "listingTokens": catalog.listing_tokens, "skills": []}
+        for catalog in root.report.catalogs
+    }
+    for skill in root.report.skills:
+        folder, _ = checked[root.absolute(skill.path)]
+        reasons = [
+            {"rule": rule, "message": message, "help": advice, "hosts": consequences(outcomes, with_unknown=True)}
+            for rule, message, advice, outcomes in skill.reasons
+        ]
+        catalogs[skill.catalog]["skills"].append(
+            {
+                "uri": uri_of(paths.join(folder.path, folder.main)),
+                "name": folder.path_in_catalog,
+                "errors": counts[skill.path, "error"],
+                "warnings": counts[skill.path, "warning"],
+                "loadsOn": len(skill.loading_hosts(hosts)),
+                "listingTokens": skill.cost.listing_tokens,
+                "bodyTokens": skill.cost.body_tokens,
+                "reasons": reasons,
+            }
+        )
+    return {
+        "uri": uri_of(root.path),
+        "hosts": hosts_json(hosts),
+        "targets": list(root.project.settings.selected_targets),
+        "catalogs": list(catalogs.values()),
+    }

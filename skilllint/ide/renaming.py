@@ -1,0 +1,48 @@
+"""Changes that reach over several files."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from typing import NamedTuple
+
+from skilllint import paths
+from skilllint.edits.moves import FileEdits, edits_for_move, edits_for_rename
+from skilllint.errors import UsageError
+from skilllint.ide.root import Root
+from skilllint.ide.workspace import View
+from skilllint.model import Span
+from skilllint.parse.skill import Document
+from skilllint.parse.yaml_tree import QUOTES
+from skilllint.tree.source import Source
+
+
+class Changes(NamedTuple):
+    """The edits come first, and name files by their old paths."""
+
+    edits: Sequence[FileEdits] = ()
+    move: tuple[str, str] | None = None
+    create: str | None = None
+
+
+def name_at(document: Document, offset: int) -> Span | None:
+    """The skill's name, if `offset` is on its line."""
+    node = document.frontmatter.get("name")
+    if node is None or node.kind != "scalar" or not document.lines.line_at(node.span.start).holds(offset):
+        return None
+    return Span(node.span.start + 1, node.span.end - 1) if node.style in QUOTES else node.span
+
+
+def rename_skill(view: View, name: str) -> Changes:
+    folder = view.document.skill.folder
+    edits = edits_for_rename(view.root.project, view.root.tree(folder.source), folder, name)
+    new = paths.join(paths.parent(folder.path), name)
+    return Changes(list(edits.values()), (folder.path, new) if new != folder.path else None)
+
+
+def follow_move(root: Root, source: Source, old: str, new: str) -> list[FileEdits]:
+    """For a move that the editor makes. A skill's name follows its folder, if it can."""
+    tree = root.tree(source)
+    folder = next((skill for skill in tree.skills if skill.path == old), None)
+    if folder and paths.parent(old) == paths.parent(new):
+        with suppress(UsageError):
+            return list(edits_for_rename(root.project, tree, folder, paths.name(new)).values())
+    return list(edits_for_move(root.project, tree, old, new).values())
