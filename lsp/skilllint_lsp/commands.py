@@ -1,0 +1,117 @@
+"""The server's commands. Their names, arguments and results are listed in docs/editors.md, and stay as they are."""
+
+from lsprotocol import types
+
+from skilllint import paths
+from skilllint.checks import RULES
+from skilllint.edits.scaffold import create_skill, home_for_skills, import_skill
+from skilllint.errors import UsageError
+from skilllint.ide.actions import fix_all, remove_byte_order_mark
+from skilllint.ide.describe import reach, reasons
+from skilllint.ide.overview import overview
+from skilllint.ide.root import Root
+from skilllint.ide.workspace import View
+from skilllint.model import Json
+from skilllint.report.json_format import finding_json
+from skilllint.report.rule_pages import rule_markdown
+from skilllint.wording import unknown
+from skilllint_lsp.edits import refusing_politely, workspace_edit
+from skilllint_lsp.preview import EmbeddedPreview
+from skilllint_lsp.session import Session
+from skilllint_lsp.text import path_of
+
+SHOW_HOSTS = "skilllint.showHosts"
+REMOVE_MARK = "skilllint.removeByteOrderMark"
+
+
+def _view(session: Session, uri: str) -> View:
+    session.check_now()
+    if not (found := session.view(uri)):
+        raise UsageError("this file is not part of a skill.")
+    return found[0]
+
+
+def _root(session: Session, uri: str | None) -> Root:
+    """Without a URI, the first folder that has skills."""
+    roots = sorted(session.workspace.roots, key=lambda root: not root.report.skills)
+    root = session.workspace.root_of(path_of(uri) or "") if uri else next(iter(roots), None)
+    if root is None:
+        raise UsageError("open a folder first.")
+    return root
+
+
+def register(session: Session) -> None:
+    _register_for_files(session)
+    _register_for_folders(session)
+
+
+def _register_for_files(session: Session) -> None:
+    server = session.server
+
+    @server.command(SHOW_HOSTS)
+    def show_hosts(uri: str) -> None:
+        with refusing_politely():
+            root, document = _view(session, uri)
+        if summary := root.summary_of(document.skill.folder):
+            session.show(" ".join([f"{reach(summary, root.project.settings.profiles)}.", *reasons(summary)]))
+
+    @server.command("skilllint.fixAll")
+    async def fix_file(uri: str) -> bool:
+        with refusing_politely():
+            changes = fix_all(_view(session, uri))
+        request = changes and types.ApplyWorkspaceEditParams(workspace_edit(session, changes), "skilllint: fix all")
+        return bool(request and (await server.workspace_apply_edit_async(request)).applied)
+
+    @server.command(REMOVE_MARK)
+    def remove_mark(uri: str) -> None:
+        with refusing_politely():
+            remove_byte_order_mark(_view(session, uri).document)
+        session.scan_soon()
+
+    @server.command("skilllint.explain")
+    def explain(*names: str) -> list[Json]:
+        with refusing_politely():
+            if stranger := next((name for name in names if name not in RULES), None):
+                raise unknown("rule", stranger, RULES)
+        rules = [RULES[name] for name in names or RULES]
+        return [{"name": each.name, "summary": each.page.summary, "markdown": rule_markdown(each)} for each in rules]
+
+
+def _register_for_folders(session: Session) -> None:
+    server, preview = session.server, EmbeddedPreview(session)
+
+    @server.command("skilllint.listSkills")
+    async def list_skills() -> list[Json]:
+        await session.settled()
+        return [overview(root, session.uri) for root in session.workspace.roots]
+
+    @server.command("skilllint.newSkill")
+    def new_skill(folder: str, name: str, *description: str) -> str:
+        with refusing_politely():
+            root = _root(session, folder)
+            settings = root.project.settings
+            path = create_skill(home_for_skills(root.path, settings), name, " ".join(description), settings)
+        session.scan_soon()
+        return session.uri(path)
+
+    @server.command("skilllint.importSkill")
+    def import_folder(folder: str, origin: str) -> Json:
+        with refusing_politely():
+            root = _root(session, folder)
+            settings = root.project.settings
+            home = home_for_skills(root.path, settings)
+            path, report = import_skill(home, path_of(origin) or paths.absolute(origin), settings)
+        session.scan_soon()
+        errors = [finding_json(finding) for finding in report.findings if finding.severity == "error"]
+        return {"uri": path and session.uri(path), "errors": errors}
+
+    @server.command("skilllint.startPreview")
+    async def start_preview(*options: Json) -> Json:
+        await session.settled()
+        with refusing_politely():
+            chosen = options[0] if options else {}
+            return await preview.start(_root(session, chosen.get("folder")), chosen.get("port"))
+
+    @server.command("skilllint.stopPreview")
+    async def stop_preview() -> None:
+        await preview.stop()

@@ -1,0 +1,59 @@
+"""Sends the findings of the files whose findings have changed."""
+
+from lsprotocol import types
+
+from skilllint import paths
+from skilllint.model import Finding
+from skilllint.report.style import full_message
+from skilllint.wording import inert
+from skilllint_lsp.session import Session
+from skilllint_lsp.text import Text
+
+SOURCE = "skilllint"
+_SEVERITIES = {
+    "error": types.DiagnosticSeverity.Error,
+    "warning": types.DiagnosticSeverity.Warning,
+    "info": types.DiagnosticSeverity.Information,
+}
+
+
+class Diagnostics:
+    def __init__(self, session: Session) -> None:
+        self._session = session
+        self._sent: dict[str, tuple[int | None, list[Finding]]] = {}
+
+    def publish(self) -> None:
+        """An open file of a skill gets an answer to each version, even if that is "nothing"."""
+        session = self._session
+        findings = session.workspace.findings()
+        for path in session.open_uris:
+            if path in self._sent or paths.is_skill_file(path):
+                findings.setdefault(path, [])
+        current = {path: (session.version(path), found) for path, found in findings.items()}
+        for path in sorted(current.keys() | self._sent.keys(), key=lambda path: path not in session.open_uris):
+            if current.get(path) != self._sent.get(path):
+                found = findings.get(path, [])
+                text = session.text(path, None if found else "")
+                diagnostics = [diagnostic(session, path, text, finding) for finding in found]
+                session.server.text_document_publish_diagnostics(
+                    types.PublishDiagnosticsParams(session.uri(path), diagnostics, session.version(path))
+                )
+        self._sent = current
+
+
+def diagnostic(session: Session, path: str, text: Text, finding: Finding) -> types.Diagnostic:
+    related = []
+    root = session.workspace.root_of(path)
+    for each in finding.related:
+        other = root.absolute(each.path) if root else path
+        other_text = text if other == path else session.text(other, None if each.start else "")
+        location = types.Location(session.uri(other), other_text.range_between(each.start, each.end))
+        related.append(types.DiagnosticRelatedInformation(location, inert(each.message)))
+    return types.Diagnostic(
+        range=text.range_between(finding.start, finding.end),
+        message=full_message(finding),
+        severity=_SEVERITIES[finding.severity],
+        code=finding.rule,
+        source=SOURCE,
+        related_information=related or None,
+    )

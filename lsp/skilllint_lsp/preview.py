@@ -1,0 +1,71 @@
+"""The MCP preview inside the language server, serving unsaved buffers."""
+
+import asyncio
+import logging
+from importlib import import_module
+from typing import TYPE_CHECKING, NamedTuple
+
+from skilllint.catalog.publisher import Publication, Publisher
+from skilllint.ide.root import Root
+from skilllint.model import Json
+from skilllint_lsp.session import Session
+
+if TYPE_CHECKING:
+    from skilllint.preview.http import HttpPreview
+
+
+class _Running(NamedTuple):
+    root: Root
+    http: "HttpPreview"
+    reloading: asyncio.Task[None]
+
+
+class EmbeddedPreview:
+    def __init__(self, session: Session) -> None:
+        self._session = session
+        self._running: _Running | None = None
+        self._one_at_a_time = asyncio.Lock()
+        self._is_stale = asyncio.Event()
+        session.listeners.append(self._is_stale.set)
+
+    async def start(self, root: Root, port: int | None) -> Json:
+        async with self._one_at_a_time:
+            # The SDK takes a second to import, which should neither delay the server's start nor block it now.
+            await asyncio.to_thread(import_module, "skilllint.preview.http")
+            from skilllint.preview.live import client_config
+
+            if self._running is None or self._running.root is not root:
+                await self._stop()
+                self._running = await self._start(root, port)
+            http = self._running.http
+            return {"url": http.url, "playground": http.playground_url, "config": client_config(http.url)}
+
+    async def stop(self) -> None:
+        async with self._one_at_a_time:
+            await self._stop()
+
+    async def _start(self, root: Root, port: int | None) -> _Running:
+        from skilllint.preview.http import LOOPBACK, HttpPreview, listen
+        from skilllint.preview.live import Live
+
+        publisher = Publisher()
+
+        async def publish() -> Publication:
+            self._is_stale.clear()
+            return await asyncio.to_thread(publisher.publish, root.project, self._session.workspace.source)
+
+        async def keep_reloading() -> None:
+            while await self._is_stale.wait():
+                try:
+                    await live.replace(await publish(), root.project.settings)
+                except Exception:
+                    logging.getLogger("skilllint").exception("the preview could not reload")
+
+        live = Live(await publish(), root.project.settings)
+        return _Running(root, HttpPreview(live, listen(LOOPBACK, port, None)), asyncio.create_task(keep_reloading()))
+
+    async def _stop(self) -> None:
+        if running := self._running:
+            self._running = None
+            running.reloading.cancel()
+            await running.http.stop()

@@ -1,0 +1,35 @@
+"""Puts a server together."""
+
+import logging
+
+from lsprotocol import types
+from pygls.lsp.server import LanguageServer
+
+from skilllint.version import __version__
+from skilllint_lsp import commands, editing, reading, sync
+from skilllint_lsp.diagnostics import Diagnostics
+from skilllint_lsp.session import Session
+
+_SKILLS_CHANGED = "skilllint/didChangeSkills"
+
+
+class _Server(LanguageServer):
+    def report_server_error(self, error: Exception, source: object) -> None:
+        """A failure is logged, not shown: it would come again with each keystroke."""
+        logging.getLogger("skilllint").error("%s", error)
+
+
+def create_server() -> LanguageServer:
+    # With incremental sync, pygls would split lines at U+2028 and lose step with the editor.
+    server = _Server("skilllint", __version__, types.TextDocumentSyncKind.Full)
+    session = Session(server)
+
+    def tell_of_skills() -> None:
+        experimental = server.client_capabilities.experimental
+        if isinstance(experimental, dict) and experimental.get(_SKILLS_CHANGED):
+            server.protocol.notify(_SKILLS_CHANGED)
+
+    session.listeners += [Diagnostics(session).publish, tell_of_skills]
+    for module in (sync, reading, editing, commands):
+        module.register(session)
+    return server

@@ -1,0 +1,105 @@
+"""Keeps the workspace in step with the editor: its settings, folders, buffers and files."""
+
+import os
+from typing import Any
+
+from lsprotocol import types
+
+from skilllint_lsp.session import Session
+from skilllint_lsp.text import path_of
+
+_WATCHING = "workspace.did_change_watched_files.dynamic_registration"
+
+
+def register(session: Session) -> None:
+    _register_workspace(session)
+    _register_documents(session)
+
+
+def _register_workspace(session: Session) -> None:
+    server, workspace = session.server, session.workspace
+
+    def take_settings(settings: Any) -> None:
+        targets = settings.get("targets") or [] if isinstance(settings, dict) else settings or []
+        is_valid = isinstance(targets, list) and all(isinstance(target, str) for target in targets)
+        workspace.targets = targets if is_valid else []
+        if not is_valid:
+            session.show(
+                'skilllint is using its defaults: "targets" must be a list of hosts.', types.MessageType.Warning
+            )
+
+    def take_folders(*others: str | None) -> None:
+        uris = [folder.uri for folder in server.workspace.folders.values()] or list(filter(None, others))
+        workspace.set_folders(list(filter(None, map(path_of, uris))))
+
+    @server.feature(types.INITIALIZE)
+    def initialize(params: types.InitializeParams) -> None:
+        take_settings(params.initialization_options)
+        take_folders(server.workspace.root_uri)
+
+    @server.feature(types.INITIALIZED)
+    def initialized(_: types.InitializedParams) -> None:
+        if session.supports(_WATCHING):
+            everything = types.DidChangeWatchedFilesRegistrationOptions([types.FileSystemWatcher("**/*")])
+            registration = types.Registration("files", types.WORKSPACE_DID_CHANGE_WATCHED_FILES, everything)
+            server.client_register_capability(types.RegistrationParams([registration]))
+        session.scan_soon()
+
+    @server.feature(types.WORKSPACE_DID_CHANGE_CONFIGURATION)
+    def settings_changed(params: types.DidChangeConfigurationParams) -> None:
+        if isinstance(params.settings, dict) and "skilllint" in params.settings:
+            take_settings(params.settings["skilllint"])
+            session.scan_soon()
+
+    @server.feature(types.WORKSPACE_DID_CHANGE_WORKSPACE_FOLDERS)
+    def folders_changed(_: types.DidChangeWorkspaceFoldersParams) -> None:
+        take_folders()
+        session.scan_soon()
+
+    @server.feature(types.WORKSPACE_DID_CHANGE_WATCHED_FILES)
+    def files_changed(params: types.DidChangeWatchedFilesParams) -> None:
+        changed = list(filter(None, (path_of(change.uri) for change in params.changes)))
+        if any(root.is_concerned_by(changed) for root in workspace.roots):
+            session.scan_soon()
+
+    @server.feature(types.EXIT)
+    def leave(_: None) -> None:
+        # A scan in its thread is not worth waiting for.
+        os._exit(0 if server.protocol._shutdown else 1)
+
+
+def _register_documents(session: Session) -> None:
+    server, workspace = session.server, session.workspace
+
+    def take_text(uri: str, *, is_edited: bool) -> str | None:
+        if path := path_of(uri):
+            session.open_uris[path] = uri
+            workspace.set_text(path, server.workspace.get_text_document(uri).source, is_edited=is_edited)
+        return path
+
+    @server.feature(types.TEXT_DOCUMENT_DID_OPEN)
+    def opened(params: types.DidOpenTextDocumentParams) -> None:
+        roots = workspace.roots
+        take_text(params.text_document.uri, is_edited=False)
+        session.check_now()
+        if not session.supports(_WATCHING) or roots != workspace.roots:
+            session.scan_soon()
+
+    @server.feature(types.TEXT_DOCUMENT_DID_CHANGE)
+    def changed(params: types.DidChangeTextDocumentParams) -> None:
+        take_text(params.text_document.uri, is_edited=True)
+        session.check_soon()
+
+    @server.feature(types.TEXT_DOCUMENT_DID_SAVE)
+    def saved(params: types.DidSaveTextDocumentParams) -> None:
+        path = take_text(params.text_document.uri, is_edited=False)
+        is_concerned = path and any(root.is_concerned_by([path]) for root in workspace.roots)
+        if is_concerned or not session.supports(_WATCHING):
+            session.scan_soon()
+
+    @server.feature(types.TEXT_DOCUMENT_DID_CLOSE)
+    def closed(params: types.DidCloseTextDocumentParams) -> None:
+        if path := path_of(params.text_document.uri):
+            session.open_uris.pop(path, None)
+            workspace.close(path)
+            session.announce()

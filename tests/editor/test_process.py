@@ -1,0 +1,38 @@
+"""The server as a process: its channel, its failures, and a run in real Neovim."""
+
+import json
+import os
+import re
+import subprocess
+from pathlib import Path
+
+from tests.preview.servers import Preview
+from tests.support import MAIN, ROOT, SKILLLINT_LSP, program, skill
+from tools.lsp_client import StrictClient
+
+
+def test_only_protocol_reaches_stdout_and_a_failure_costs_one_request(folder):
+    client = StrictClient(SKILLLINT_LSP, folder.write({MAIN: skill()}).path)
+    assert "error" in client.request("workspace/executeCommand", command="skilllint.startPreview", arguments=[7])
+    for uri in ("untitled:Untitled-1", (folder / MAIN).as_uri()):
+        client.notify(
+            "textDocument/didOpen", textDocument={"uri": uri, "languageId": "", "version": 1, "text": "\ud800\0"}
+        )
+        beyond = {"line": 99, "character": 99}
+        assert client.request("textDocument/hover", textDocument={"uri": uri}, position=beyond)["result"] is None
+    started = client.request("workspace/executeCommand", command="skilllint.startPreview", arguments=[{"port": 0}])
+    assert Preview(started["result"]["url"]).http("/")[0].status == 200
+    assert client.close() == (0, b"")
+
+
+def test_neovim_with_the_setup_from_the_docs(folder, tmp_path):
+    setup = re.search(r"(?s)```lua\n(.*?)```", (ROOT / "docs" / "editors.md").read_text(encoding="utf-8"))[1]
+    script = tmp_path / "run.lua"
+    script.write_text(setup + Path(__file__).with_name("neovim.lua").read_text(encoding="utf-8"), encoding="utf-8")
+    folder.write({MAIN: skill(description="返金 🙂: yes", body="🙂 [a](gone.md)\n").replace("\n", "\r\n")}).git("init")
+    environment = {"HOME": str(tmp_path), "PATH": os.path.dirname(SKILLLINT_LSP), "LANG": "C.UTF-8"}
+    command = [program("nvim"), "--headless", "--clean", "-l", script, MAIN]
+    done = subprocess.run(command, env=environment, capture_output=True, check=False)
+    assert done.stdout, done.stderr
+    assert json.loads(done.stdout) == {"before": [": ", "gone.md"], "after": ["gone.md"]}
+    assert folder.read().splitlines(keepends=True)[2] == 'description: "返金 🙂: yes"\r\n'
