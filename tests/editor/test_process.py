@@ -6,6 +6,8 @@ import re
 import subprocess
 from pathlib import Path
 
+import pytest
+
 from tests.preview.servers import Preview
 from tests.support import MAIN, ROOT, SKILLLINT_LSP, program, skill
 from tools.lsp_client import StrictClient
@@ -25,6 +27,7 @@ def test_only_protocol_reaches_stdout_and_a_failure_costs_one_request(folder):
     assert client.close() == (0, b"")
 
 
+@pytest.mark.third_party
 def test_neovim_with_the_setup_from_the_docs(folder, tmp_path):
     setup = re.search(r"(?s)```lua\n(.*?)```", (ROOT / "docs" / "editors.md").read_text(encoding="utf-8"))[1]
     script = tmp_path / "run.lua"

@@ -9,7 +9,7 @@ import pytest
 from tests.preview.servers import URIS, node_environment
 from tests.support import CLIENTS, SKILLLINT, node_package, posix_only
 
-pytestmark = posix_only
+pytestmark = [posix_only, pytest.mark.third_party]
 
 
 def _run(program, arguments, home):

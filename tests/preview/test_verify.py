@@ -88,6 +88,7 @@ def test_a_server_that_cannot_be_reached_is_exit_2(folder):
 
 
 @posix_only
+@pytest.mark.third_party
 def test_a_real_mcp_use_server_lacks_sizes(folder, tmp_path):
     node_package("mcp-use")
     index = 'import { MCPServer } from "mcp-use";\nexport default new MCPServer({ name: "test", version: "1.0.0" });\n'

@@ -4,7 +4,9 @@ import { code, element, link, size } from "./dom.js";
 import { readFile } from "./mcp.js";
 
 const KEPT = new Set(
-  "p h1 h2 h3 h4 h5 h6 ul ol li blockquote pre code em strong b i del hr br table thead tbody tr th td sub sup kbd".split(" "),
+  "p h1 h2 h3 h4 h5 h6 ul ol li blockquote pre code em strong b i del hr br table thead tbody tr th td sub sup kbd".split(
+    " ",
+  ),
 );
 const DROPPED = new Set("script style svg math iframe object embed template noscript".split(" "));
 // SVG can hold scripts and links, so it is shown as source.
@@ -15,7 +17,8 @@ const LONGEST_TEXT = 1_000_000;
 export async function content(file, context) {
   if (IMAGE_TYPES.has(file.mimeType)) return image(file, context.uri);
   if (file.text === undefined) return note(`${size(file.bytes.length)} of binary data, sent as a blob.`);
-  if (file.text.length > LONGEST_TEXT) return element("div", {}, note("The start only:"), code(file.text.slice(0, LONGEST_TEXT)));
+  if (file.text.length > LONGEST_TEXT)
+    return element("div", {}, note("The start only:"), code(file.text.slice(0, LONGEST_TEXT)));
   if (file.mimeType !== "text/markdown") return code(file.text);
   const { frontmatter, html } = await (await fetch("api/markdown", { method: "POST", body: file.bytes })).json();
   // A template's content is inert: it runs and loads nothing.
@@ -36,7 +39,8 @@ function image(file, alt) {
 async function copy(node, context) {
   if (node.nodeType === Node.TEXT_NODE) return node.data;
   if (node.nodeType !== Node.ELEMENT_NODE || DROPPED.has(node.localName)) return null;
-  if (node.localName === "img") return embedded(node.getAttribute("src") ?? "", node.getAttribute("alt") ?? "", context);
+  if (node.localName === "img")
+    return embedded(node.getAttribute("src") ?? "", node.getAttribute("alt") ?? "", context);
   const children = await copyChildren(node, context);
   if (node.localName === "a") return anchor(node.getAttribute("href") ?? "", children, context);
   return KEPT.has(node.localName) ? element(node.localName, {}, children) : children;
@@ -51,7 +55,8 @@ async function embedded(source, alt, context) {
 function anchor(href, children, context) {
   const uri = ownFile(href, context);
   if (uri) return link({ skill: context.skill, file: uri }, {}, children);
-  if (/^https?:\/\//i.test(href)) return element("a", { href, title: href, target: "_blank", rel: "noreferrer" }, children);
+  if (/^https?:\/\//i.test(href))
+    return element("a", { href, title: href, target: "_blank", rel: "noreferrer" }, children);
   return element("u", { title: href }, children);
 }
 

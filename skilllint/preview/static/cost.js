@@ -9,7 +9,13 @@ function bar(kind, share) {
 }
 
 const row = (label, bars, figure) =>
-  element("div", { class: "cost" }, label, element("span", { class: "track" }, bars), element("span", { class: "note" }, figure));
+  element(
+    "div",
+    { class: "cost" },
+    label,
+    element("span", { class: "track" }, bars),
+    element("span", { class: "note" }, figure),
+  );
 
 export function costView(state) {
   const total = ({ cost }) => cost.listing_tokens + cost.body_tokens;
@@ -27,7 +33,11 @@ export function costView(state) {
         .filter((host) => host.listing_budget)
         .map((host) => {
           const share = catalog.listing_characters / host.listing_budget;
-          return row(element("span", {}, host.name), bar(share > 1 ? "over" : "listing", share), `${Math.round(share * 100)}% of its budget`);
+          return row(
+            element("span", {}, host.name),
+            bar(share > 1 ? "over" : "listing", share),
+            `${Math.round(share * 100)}% of its budget`,
+          );
         }),
     );
   const key = (kind, text) => element("span", {}, element("span", { class: `swatch ${kind}` }), text);
@@ -35,7 +45,12 @@ export function costView(state) {
     "div",
     {},
     element("h2", {}, "Context cost, in estimated tokens"),
-    element("p", { class: "chips" }, key("listing", "Listing: in every conversation"), key("body", "Body: when the skill is used")),
+    element(
+      "p",
+      { class: "chips" },
+      key("listing", "Listing: in every conversation"),
+      key("body", "Body: when the skill is used"),
+    ),
     section("Skills", skills.map(skillRow)),
     state.catalogs.map(budgets),
   );

@@ -6,7 +6,11 @@ const MARKS = { loads: "✓", altered: "~", refused: "✕", dropped: "∅", unkn
 
 export function hostsView(state) {
   const heading = (host) =>
-    element("th", { scope: "col", title: host.title }, element("span", {}, host.name + (host.evidence === "documentation" ? "*" : "")));
+    element(
+      "th",
+      { scope: "col", title: host.title },
+      element("span", {}, host.name + (host.evidence === "documentation" ? "*" : "")),
+    );
   const cell = ({ verdict, rules }) =>
     element("td", { class: verdict, title: [verdict, ...rules].join(", "), "aria-label": verdict }, MARKS[verdict]);
   const row = (skill) =>
@@ -40,7 +44,12 @@ function reasons(skills) {
     element(
       "li",
       {},
-      element("div", {}, element("strong", {}, rule), ` in ${plural(count, "skill")}. ${lastPart(example)}: ${message}`),
+      element(
+        "div",
+        {},
+        element("strong", {}, rule),
+        ` in ${plural(count, "skill")}. ${lastPart(example)}: ${message}`,
+      ),
       element("div", { class: "note" }, `${Object.keys(hosts).join(", ")} · ${help}`),
     );
   const ordered = [...groups.values()].sort((a, b) => b.count - a.count);

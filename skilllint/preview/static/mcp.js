@@ -46,7 +46,8 @@ export async function readDirectory(uri) {
 /** A file's bytes, and its digest where the browser will compute one: on loopback and over HTTPS. */
 export async function readFile(uri) {
   const [{ text, blob, mimeType }] = (await call("resources/read", { uri })).contents;
-  const bytes = blob === undefined ? new TextEncoder().encode(text) : Uint8Array.from(atob(blob), (c) => c.charCodeAt(0));
+  const bytes =
+    blob === undefined ? new TextEncoder().encode(text) : Uint8Array.from(atob(blob), (c) => c.charCodeAt(0));
   const hash = await crypto.subtle?.digest("SHA-256", bytes);
   const digest = hash && `sha256:${Array.from(new Uint8Array(hash), (b) => b.toString(16).padStart(2, "0")).join("")}`;
   return { text, bytes, mimeType, digest };

@@ -29,7 +29,9 @@ async function render() {
     view = element("p", { class: "note" }, `This cannot be shown: ${error.message}`);
   }
   if (thisRender !== latestRender) return;
-  const tabs = Object.entries(VIEWS).map(([name, [title]]) => link({ view: name }, { "aria-current": name === current && "page" }, title));
+  const tabs = Object.entries(VIEWS).map(([name, [title]]) =>
+    link({ view: name }, { "aria-current": name === current && "page" }, title),
+  );
   keepingPlace(() => {
     document.getElementById("views").replaceChildren(...tabs);
     document.getElementById("view").replaceChildren(view);
@@ -42,7 +44,9 @@ function keepingPlace(redraw) {
   const scrolled = document.querySelector("[data-scroll]")?.scrollTop;
   redraw();
   document.querySelector("[data-scroll]")?.scrollTo(0, scrolled ?? 0);
-  [...document.querySelectorAll("[data-focus]")].find((node) => node.dataset.focus === focused)?.focus({ preventScroll: true });
+  [...document.querySelectorAll("[data-focus]")]
+    .find((node) => node.dataset.focus === focused)
+    ?.focus({ preventScroll: true });
 }
 
 function say(text, kind) {

@@ -33,10 +33,22 @@ export async function requestsView(state, place) {
     { class: "controls" },
     element("label", {}, "Method", select),
     parameter && element("label", { class: "wide" }, parameter, input),
-    element("datalist", { id: "uris" }, uris.map((uri) => element("option", {}, uri))),
+    element(
+      "datalist",
+      { id: "uris" },
+      uris.map((uri) => element("option", {}, uri)),
+    ),
     element("button", { "data-focus": "run", onclick: run }, "Run"),
   );
-  const { request, reply } = await exchange(method, parameter && (value || parameter === "uri") ? { [parameter]: value } : {});
+  const { request, reply } = await exchange(
+    method,
+    parameter && (value || parameter === "uri") ? { [parameter]: value } : {},
+  );
   const json = (message) => code(JSON.stringify(message, null, 2));
-  return element("div", {}, controls, element("div", { class: "exchange" }, section("Request", json(request)), section("Reply", json(reply))));
+  return element(
+    "div",
+    {},
+    controls,
+    element("div", { class: "exchange" }, section("Request", json(request)), section("Reply", json(reply))),
+  );
 }

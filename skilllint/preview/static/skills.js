@@ -6,14 +6,26 @@ import { call, readDirectory, readFile } from "./mcp.js";
 
 export async function skillsView(state, place) {
   const isServed = (skill) => skill.path in state.served;
-  const chosen = state.skills.find((skill) => skill.path === place.skill) ?? state.skills.find(isServed) ?? state.skills[0];
+  const chosen =
+    state.skills.find((skill) => skill.path === place.skill) ?? state.skills.find(isServed) ?? state.skills[0];
   if (!chosen) return element("p", { class: "note" }, "There are no skills yet. Start one with: skilllint new NAME");
   const group = (title, skills) =>
-    skills.length > 0 && section(`${title} (${skills.length})`, element("ul", {}, skills.map((skill) => row(state, skill, chosen))));
+    skills.length > 0 &&
+    section(
+      `${title} (${skills.length})`,
+      element(
+        "ul",
+        {},
+        skills.map((skill) => row(state, skill, chosen)),
+      ),
+    );
   const list = element(
     "nav",
     { class: "skills", "aria-label": "Skills", "data-scroll": "skills" },
-    group("Left out", state.skills.filter((skill) => !isServed(skill))),
+    group(
+      "Left out",
+      state.skills.filter((skill) => !isServed(skill)),
+    ),
     group("Served", state.skills.filter(isServed)),
   );
   const details = element(
@@ -34,7 +46,11 @@ function row(state, skill, chosen) {
   const count = own.filter((finding) => finding.severity === severity).length;
   const attributes = { title: skill.path, "aria-current": skill === chosen && "page" };
   const name = element("span", {}, lastPart(skill.path));
-  return element("li", {}, link({ skill: skill.path }, attributes, name, count > 0 && badge(severity, plural(count, severity))));
+  return element(
+    "li",
+    {},
+    link({ skill: skill.path }, attributes, name, count > 0 && badge(severity, plural(count, severity))),
+  );
 }
 
 function findings(list) {
@@ -101,9 +117,14 @@ function verdict(file, record) {
 async function folder(uri, skill, current) {
   const item = async ({ uri: child, mimeType }) => {
     const name = decodeURIComponent(lastPart(child));
-    if (mimeType !== "inode/directory") return link({ skill, file: child }, { "aria-current": child === current && "page" }, name);
+    if (mimeType !== "inode/directory")
+      return link({ skill, file: child }, { "aria-current": child === current && "page" }, name);
     return element("details", { open: "" }, element("summary", {}, `${name}/`), await folder(child, skill, current));
   };
   const items = await Promise.all((await readDirectory(uri)).map(item));
-  return element("ul", {}, items.map((each) => element("li", {}, each)));
+  return element(
+    "ul",
+    {},
+    items.map((each) => element("li", {}, each)),
+  );
 }

@@ -1,0 +1,109 @@
+"""The packaged extension in code-server, driven through Chromium, on loopback."""
+
+import json
+import os
+import re
+import signal
+import subprocess
+from contextlib import contextmanager
+from urllib.parse import quote, urlencode
+
+from playwright.sync_api import expect
+
+from tests.browser import new_page
+from tests.preview.servers import eventually
+from tests.support import ROOT, TOOLS, need, program
+
+VSIX = ROOT / "vscode-extension" / "skilllint.vsix"
+INSTALLED_SERVER = ROOT / ".tools" / "from-wheel" / "bin" / "skilllint-lsp"
+_QUIET_SETTINGS = {
+    "telemetry.telemetryLevel": "off",
+    "update.mode": "none",
+    "extensions.autoCheckUpdates": False,
+    "extensions.autoUpdate": False,
+    "workbench.startupEditor": "none",
+    "workbench.secondarySideBar.defaultVisibility": "hidden",
+    "workbench.colorTheme": "Default Dark Modern",
+    "files.autoSave": "off",
+    "editor.minimap.enabled": False,
+    "editor.wordWrap": "on",
+}
+_QUIET_FLAGS = [
+    "--disable-telemetry",
+    "--disable-update-check",
+    "--disable-proxy",
+    "--disable-getting-started-override",
+]
+
+
+class Workbench:
+    def __init__(self, page):
+        self.page = page
+
+    def pick(self, text):
+        self.page.locator(".quick-input-list .monaco-list-row", has_text=text).first.click()
+
+    def run(self, command):
+        self.page.keyboard.press("F1")
+        self.page.locator(".quick-input-box input").fill(f">{command}")
+        self.pick(command)
+
+    def answer(self, text):
+        self.page.locator(".quick-input-box input").fill(text)
+        self.page.keyboard.press("Enter")
+
+    def go_to(self, line, column):
+        self.page.locator(".editor-instance .view-lines").first.click()
+        self.page.keyboard.press("Control+g")
+        self.answer(f":{line}:{column}")
+
+    def problem(self, rule):
+        """VS Code's own validation starts late, so only ours is ever counted."""
+        return self.page.locator(".markers-panel .monaco-list-row", has_text=re.compile(rf"skilllint\s*\({rule}\)"))
+
+    def expect_text(self, text):
+        expect(self.page.locator(".editor-instance .view-lines").first).to_contain_text(text)
+
+    def notification(self, text):
+        return self.page.locator(".notification-list-item", has_text=text)
+
+    def photograph(self, name):
+        """For a person to look at, and for the README."""
+        (folder := ROOT / ".tools" / "screenshots").mkdir(exist_ok=True)
+        self.page.screenshot(path=folder / f"{name}.png")
+
+
+@contextmanager
+def workbench(folder, home, file, settings=(), *, trusted=True):
+    need(VSIX.exists() and INSTALLED_SERVER.exists(), "the packaged extension and the installed wheel")
+    (home / "data" / "User").mkdir(parents=True)
+    (home / "data" / "User" / "settings.json").write_text(json.dumps(_QUIET_SETTINGS | dict(settings)))
+    code_server = [program("code-server"), "--user-data-dir", home / "data", "--extensions-dir", home / "extensions"]
+    # With any Node but its own, code-server opens but starts no extension.
+    environment = {"PATH": f"{TOOLS}:/usr/bin:/bin", "HOME": str(home), "EXTENSIONS_GALLERY": "{}", "LANG": "C.UTF-8"}
+    subprocess.run([*code_server, "--install-extension", VSIX], env=environment, check=True, capture_output=True)
+    flags = ["--bind-addr", "127.0.0.1:0", "--auth", "none", *_QUIET_FLAGS, *["--disable-workspace-trust"] * trusted]
+    log = home / "code-server.log"
+    with (
+        log.open("w") as output,
+        subprocess.Popen(
+            [*code_server, *flags], env=environment, stdout=output, stderr=output, start_new_session=True
+        ) as server,
+    ):
+        try:
+            address = eventually(lambda: re.search(r"listening on http://([\d.:]+)", log.read_text()))[1]
+            payload = json.dumps([["openFile", f"vscode-remote://{address}{folder / file}"]])
+            with new_page(
+                int(os.environ.get("PATIENCE", "180")), viewport={"width": 1400, "height": 820}, color_scheme="dark"
+            ) as page:
+                page.goto(
+                    f"http://{address}/?{urlencode({'folder': folder.path, 'payload': payload}, quote_via=quote)}"
+                )
+                bench = Workbench(page)
+                try:
+                    expect(page.locator(".editor-instance .view-lines").first).to_be_visible()
+                    yield bench
+                finally:
+                    bench.photograph("last")
+        finally:
+            os.killpg(server.pid, signal.SIGKILL)
