@@ -14,7 +14,7 @@ def main() -> None:
     parser.parse_args()
     # Whatever prints by mistake must not land in the protocol.
     channel, sys.stdout = sys.stdout.buffer, sys.stderr
-    logging.basicConfig(format="%(levelname)s %(name)s: %(message)s")
+    logging.basicConfig(level=logging.ERROR, format="%(levelname)s %(name)s: %(message)s")
 
     from skilllint_lsp.server import create_server
 

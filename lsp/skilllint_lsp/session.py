@@ -10,7 +10,7 @@ from lsprotocol import types
 from pygls.lsp.server import LanguageServer
 
 from skilllint.ide.workspace import View, Workspace
-from skilllint.wording import inert
+from skilllint.wording import inert, plural
 from skilllint_lsp.text import Text, path_of, uri_of
 
 _PAUSE_AFTER_TYPING = 0.025
@@ -110,5 +110,5 @@ class Session:
         self.announce()
         if self.supports("workspace.code_lens.refresh_support"):
             self.server.workspace_code_lens_refresh(None)
-        skills = sum(len(root.report.skills) for root in roots)
-        self.server.window_log_message(types.LogMessageParams(types.MessageType.Log, f"Scanned {skills:,} skills."))
+        skills = plural(sum(len(root.report.skills) for root in roots), "skill")
+        self.server.window_log_message(types.LogMessageParams(types.MessageType.Log, f"Scanned {skills}."))

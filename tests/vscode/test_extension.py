@@ -50,14 +50,14 @@ def test_writing_a_skill(folder, home):
 
         editor.go_to(4, 18)
         keyboard.press("Control+.")
-        expect(page.locator(".action-widget")).to_contain_text("Quote the value")
+        expect(page.locator(".action-widget .monaco-list")).to_contain_text("Quote the value")
         editor.photograph("quick-fix")
         keyboard.press("Enter")
         editor.expect_text('argument-hint: "[incident-id]"')
         expect(editor.problem("wrong-type")).to_have_count(0)
 
-        editor.go_to(4, 99)
-        keyboard.type("\ncompat")
+        editor.go_to(4, 31)
+        keyboard.type("\ncompat", delay=50)
         keyboard.press("Control+Space")
         page.locator(".suggest-widget .monaco-list-row", has_text="compatibility").first.click()
         keyboard.type("Any host")
@@ -86,6 +86,9 @@ def test_commands_targets_and_fix_on_save(folder, home):
         expect(page.locator(".quick-input-list")).to_contain_text("starts a new mapping")
         editor.photograph("reasons")
         editor.pick("Choose targets")
+        expect(page.locator(".quick-input-title")).to_have_text("Hosts whose refusals are errors")
+        page.locator(".quick-input-box input").fill("0mcp")
+        expect(page.locator(".quick-input-list .monaco-list-row")).to_have_count(1)
         editor.pick("0mcp")
         page.get_by_role("button", name="OK", exact=True).click()
         editor.run("View: Toggle Problems")
@@ -131,12 +134,12 @@ def test_an_untrusted_workspace_cannot_choose_the_server_and_a_missing_one_is_ex
 
 
 def test_a_crash_loop_stops_with_a_link_to_the_log(folder, tmp_path):
-    crashing = f'#!/bin/sh\nexec timeout --foreground -s KILL 8 "{INSTALLED_SERVER}" "$@"\n'
+    crashing = f'#!/bin/sh\nexec timeout --foreground -s KILL 5 "{INSTALLED_SERVER}" "$@"\n'
     folder.write({MAIN: skill(), ".venv/bin/skilllint-lsp": crashing})
     (folder / ".venv/bin/skilllint-lsp").chmod(0o755)
     with workbench(folder, tmp_path / "home", MAIN) as editor:
         editor.notification("keeps crashing").get_by_role("button", name="Show the Log").click()
-        expect(editor.page.locator(".output-view")).to_contain_text("SIGKILL")
+        expect(editor.page.locator(".output-view")).to_contain_text("will not be restarted")
 
 
 def test_vs_codes_own_validation_is_silenced_by_the_documented_setting(folder, home):

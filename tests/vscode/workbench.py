@@ -23,7 +23,7 @@ _QUIET_SETTINGS = {
     "extensions.autoUpdate": False,
     "workbench.startupEditor": "none",
     "workbench.secondarySideBar.defaultVisibility": "hidden",
-    "workbench.colorTheme": "Default Dark Modern",
+    "workbench.colorTheme": "Dark Modern",
     "files.autoSave": "off",
     "editor.minimap.enabled": False,
     "editor.wordWrap": "on",
@@ -55,11 +55,14 @@ class Workbench:
     def go_to(self, line, column):
         self.page.locator(".editor-instance .view-lines").first.click()
         self.page.keyboard.press("Control+g")
-        self.answer(f":{line}:{column}")
+        self.page.locator(".quick-input-box input").fill(f":{line}:{column}")
+        self.pick(f"line {line}")
+        expect(self.page.locator(".quick-input-widget")).to_be_hidden()
+        expect(self.page.locator(".editor-instance .monaco-editor.focused")).to_be_visible()
 
     def problem(self, rule):
         """VS Code's own validation starts late, so only ours is ever counted."""
-        return self.page.locator(".markers-panel .monaco-list-row", has_text=re.compile(rf"skilllint\s*\({rule}\)"))
+        return self.page.locator(".markers-panel .monaco-list-row", has_text=re.compile(rf"skilllint\W*{rule}"))
 
     def expect_text(self, text):
         expect(self.page.locator(".editor-instance .view-lines").first).to_contain_text(text)
