@@ -1,0 +1,80 @@
+"""`check` beside agnix. The two take turns, and each figure is the median of the pairs' ratios."""
+
+import os
+import shutil
+import subprocess
+import sys
+import time
+from pathlib import Path
+from statistics import median
+from typing import NamedTuple
+
+PROGRAMS = Path(sys.executable).parent
+CHECK = [PROGRAMS / "skilllint", "check", "--format", "json", "."]
+UNCACHED = [*CHECK, "--no-cache"]
+AGNIX = [PROGRAMS / "agnix", "--max-files", "0", "--format", "json", "."]
+
+
+class Usage(NamedTuple):
+    wall: float
+    cpu: float  # of all its processes
+    memory: float  # MiB, of the largest
+
+
+def run(command, folder):
+    start = time.perf_counter()
+    process = subprocess.Popen(command, cwd=folder, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+    _, status, used = os.wait4(process.pid, 0)
+    process.returncode = os.waitstatus_to_exitcode(status)
+    if process.returncode not in (0, 1):
+        raise RuntimeError(f"{command[0]} ended with {process.returncode}")
+    return Usage(time.perf_counter() - start, used.ru_utime + used.ru_stime, used.ru_maxrss / 1024)
+
+
+def paired(runs, ours, theirs):
+    """The first pair only warms up."""
+    pairs = [(ours(), theirs()) for _ in range(runs + 1)][1:]
+
+    def figure(field, unit="s"):
+        a, b = ([getattr(pair[side], field) for pair in pairs] for side in (0, 1))
+        ratio = median(x / y for x, y in zip(a, b, strict=True))
+        return f"{ratio:5.2f}  ({median(a):.3g} {unit} against {median(b):.3g} {unit})"
+
+    return figure
+
+
+def typical_skill(folder):
+    """The SKILL.md of median size."""
+    files = sorted((path.stat().st_size, path) for path in folder.rglob("SKILL.md") if not path.is_symlink())
+    return files[len(files) // 2][1]
+
+
+def measure(folder, runs):
+    edited = typical_skill(folder)
+
+    def agnix():
+        return run(AGNIX, folder)
+
+    def after_an_edit():
+        edited.write_bytes(edited.read_bytes() + b"\n")
+        return run(CHECK, folder)
+
+    uncached = paired(runs, lambda: run(UNCACHED, folder), agnix)
+    yield "--no-cache to agnix, wall time", uncached("wall")
+    yield "--no-cache to agnix, CPU time", uncached("cpu")
+    yield "--no-cache to agnix, peak memory", uncached("memory", "MiB")
+    yield "nothing changed to agnix, wall time", paired(runs, lambda: run(CHECK, folder), agnix)("wall")
+    yield "one skill changed to agnix, wall time", paired(runs, after_an_edit, agnix)("wall")
+    compat = [UNCACHED[0], "compat", *UNCACHED[2:]]
+    yield "compat to check, wall time", paired(runs, lambda: run(compat, folder), lambda: run(UNCACHED, folder))("wall")
+    one = paired(3 * runs, lambda: run(CHECK, edited.parent), lambda: run([sys.executable, "-c", "pass"], folder))
+    yield "one skill to python -c pass, CPU time", one("cpu")
+
+
+def scaling(folder, runs):
+    tenfold = folder.with_name("tenfold")
+    for number in range(10):
+        shutil.copytree(folder, tenfold / str(number), symlinks=True, copy_function=os.link)
+    figure = paired(min(runs, 3), lambda: run(UNCACHED, tenfold), lambda: run(UNCACHED, folder))
+    yield "ten copies to one, wall time", figure("wall")
+    yield "ten copies to one, peak memory", figure("memory", "MiB")
