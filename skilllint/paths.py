@@ -25,7 +25,8 @@ def resolve(folder: str, path: str) -> str:
 
 
 def parent(path: str) -> str:
-    return posixpath.dirname(path)
+    above, slash, _ = path.rpartition("/")
+    return above or slash
 
 
 def name(path: str) -> str:

@@ -35,7 +35,7 @@ _MARKED = (
 _SHAPES = _TOKENS + _MARKED
 _TOKEN_BYTES = bytes(97 if (chr(byte).isalnum() and byte < 128) or byte in b"_-" else 32 for byte in range(256))
 _SHORTEST_TOKEN = b"a" * 20
-_PREFIXES = tuple(prefix.encode() for shape in _TOKENS for prefix in shape.prefixes)
+_PREFIXES = re.compile(b"|".join(prefix.encode() for shape in _TOKENS for prefix in shape.prefixes))
 _MARKERS = tuple(prefix.encode() for shape in _MARKED for prefix in shape.prefixes)
 _PLACEHOLDER_WORDS = ("example", "xxxxx", "your", "sample", "dummy", "fake", "placeholder", "redacted", "00000")
 _COUNTING = ("123456", "abcdefg")
@@ -66,7 +66,7 @@ def may_hold_secret(data: bytes) -> bool:
     if not words:
         return False
     joined = b" ".join(words)
-    return any(prefix in joined for prefix in _PREFIXES) or any(marker in data for marker in _MARKERS)
+    return bool(_PREFIXES.search(joined)) or any(marker in data for marker in _MARKERS)
 
 
 def find_secrets(text: str) -> Iterator[Secret]:
@@ -84,7 +84,7 @@ def _is_placeholder(value: str) -> bool:
 
 def mask(text: str) -> str:
     """Hide every secret behind its prefix, keeping the length and the lines of `text`."""
-    if not may_hold_secret(text.encode("utf-8", "replace")):
+    if len(text) < len(_SHORTEST_TOKEN) or not may_hold_secret(text.encode("utf-8", "replace")):
         return text
     pieces, done = [], 0
     for secret in find_secrets(text):

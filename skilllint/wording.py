@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 
 from skilllint.errors import UsageError
 from skilllint.limits import KIB, MIB
@@ -52,10 +53,15 @@ def series(words: Sequence[str], last: str = "or") -> str:
 
 def nearest(word: str, choices: Iterable[str], cutoff: float = _NEAR_ENOUGH) -> str | None:
     """The choice that `word` probably misspells, whatever its letter case and separators."""
+    return _nearest(word[:_LONGEST_QUOTE], tuple(choices), cutoff)
+
+
+@lru_cache(maxsize=256)
+def _nearest(word: str, choices: tuple[str, ...], cutoff: float) -> str | None:
     from difflib import get_close_matches
 
     by_letters = {_letters(choice): choice for choice in choices}
-    matches = get_close_matches(_letters(word[:_LONGEST_QUOTE]), by_letters, 1, cutoff)
+    matches = get_close_matches(_letters(word), by_letters, 1, cutoff)
     return by_letters[matches[0]] if matches else None
 
 

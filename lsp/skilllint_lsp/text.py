@@ -24,20 +24,16 @@ def uri_of(path: str) -> str:
 class Text:
     def __init__(self, text: str, encoding: str, *, shows_mark: bool = False) -> None:
         self._text = text
-        self._lines = Lines(text)
-        if shows_mark:
-            self._lines.starts[0] = 0
+        self._lines = Lines(text, counts_mark=shows_mark)
         self._codec, self._unit = _CODECS[encoding]
 
     def position(self, offset: int) -> types.Position:
         line, column = self._lines.position(offset)
-        start = self._lines.starts[line - 1]
+        start = self._lines.line(line).start
         before = self._text[start : start + column - 1]
         return types.Position(line - 1, len(before.encode(self._codec, "replace")) // self._unit)
 
     def offset(self, position: types.Position) -> int:
-        if position.line >= len(self._lines.starts):
-            return len(self._text)
         start, end = self._lines.line(position.line + 1)
         encoded = self._text[start:end].encode(self._codec, "replace")
         return start + len(encoded[: position.character * self._unit].decode(self._codec, "ignore"))

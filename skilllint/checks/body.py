@@ -5,9 +5,9 @@ import re
 from skilllint.checks.rule import Facts, rule
 from skilllint.facts import Fact, Measure
 from skilllint.model import Span
-from skilllint.parse.lines import LINE_END
 from skilllint.parse.skill import Skill
 
+_MARKER = re.compile(r"`+|~+")
 _SPLIT_IT = "move detail into files that are read only when needed"
 
 
@@ -64,16 +64,14 @@ def unclosed_fence(skill: Skill) -> Facts:
         Dear customer,
         ```
     """
-    text = skill.text
-    if "```" not in text and "~~~" not in text:
+    text, markdown = skill.text, skill.main.markdown
+    if not markdown.ends_inside_fence:
         return
-    regions = skill.main.markdown.regions
-    if not regions or regions[-1].language is None or text[regions[-1].span.end :].strip():
-        return
-    start, end = regions[-1].span
-    first, *rest = LINE_END.split(text[start:end].rstrip())
-    marker = re.match(r"`+|~+", first.lstrip())
-    last = rest[-1].strip(" \t>") if rest else ""
-    if marker and not (last.startswith(marker[0]) and not last.strip(marker[0][0])):
+    region = markdown.region_at(len(text.rstrip()) - 1)
+    if region and region.language is not None and (marker := _MARKER.search(text, *region.span)):
         advice = f"close it with {marker[0]}; around an example that holds a fence, use a longer one"
-        yield Fact("this code fence is never closed", Span(start, start + len(first)), advice)
+        yield Fact(
+            "this code fence is never closed",
+            Span(marker.start(), skill.main.lines.line_at(marker.start()).end),
+            advice,
+        )

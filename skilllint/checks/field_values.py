@@ -64,6 +64,8 @@ def wrong_type(skill: Skill) -> Facts:
             continue
         if field and field.must_have_text and node.type() == "null":
             continue
+        if field and field.is_required and node.type() == "string":
+            continue  # what every host takes; ambiguous-value covers text that some read otherwise
         found = (
             "a list with items that are not text" if field and node.type() in field.types else TYPE_NAMES[node.type()]
         )

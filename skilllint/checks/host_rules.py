@@ -140,7 +140,7 @@ def argument_substitution(skill: Skill) -> Facts:
     Good body:
         Ask a manager above <U+005C>$2,500.
     """
-    matches = list(_DOLLAR_DIGIT.finditer(skill.text, skill.main.body_start))
+    matches = list(_DOLLAR_DIGIT.finditer(skill.text, skill.main.body_start)) if "$" in skill.text else []
     if not matches:
         return
     takes_arguments = "$ARGUMENTS" in skill.text or any(map(skill.frontmatter.get, ("arguments", "argument-hint")))
@@ -167,7 +167,7 @@ def accidental_command(skill: Skill) -> Facts:
     Good body:
         Mark urgent orders with `rush!` and the others with `queue`.
     """
-    for match in _BANG_BACKTICK.finditer(skill.text, skill.main.body_start):
+    for match in _BANG_BACKTICK.finditer(skill.text, skill.main.body_start) if "!" in skill.text else ():
         if skill.main.markdown.context_at(match.start()) in ("span", "block"):
             message = "the text after this is run as a command, though it stands in code"
             yield Fact(message, Span(*match.span()), 'reword it so that no "!" stands between a space and a backtick')

@@ -13,7 +13,7 @@ from skilllint.parse.skill import Document
 from skilllint.wording import nearest, quote
 
 _SCRIPT_SUFFIXES = (".sh", ".bash", ".py", ".js", ".mjs", ".ts", ".ps1", ".rb")
-_HOME_MARKERS = (b"/Users/", b"/home/", b"\\Users\\")
+_UNIX_HOME = re.compile(rb"/(?:home|Users)/")
 _HOME = r"(?<![\w.:/~}>-])(?:file://)?(?:/mnt/c/Users/|/Users/|/home/|[A-Z]:[\\/]{1,2}Users[\\/]{1,2})(\w[\w.-]*+)[\\/]"
 _NOBODY_IN_PARTICULAR = (
     r"(?i).*(?:user|name|your|example|test|demo|dev|admin|agent|sandbox).*|.|x+|me|you|someone|foo|bar|my\w*|"
@@ -27,7 +27,7 @@ def _checked(document: Document) -> list[Reference]:
     """Paths outside links are reliable in SKILL.md only: supporting files mostly describe other projects."""
     if document.entry.kind == "link":
         return []
-    return [*document.links, *document.mentions] if document.is_main else document.links
+    return [*document.doubtful_links, *document.mentions] if document.is_main else document.doubtful_links
 
 
 @rule("error", "file", fixes="unsafe", merges_repeats=True)
@@ -100,16 +100,18 @@ def missing_anchor(document: Document) -> Facts:
     Good body:
         See [the policy](references/policy.md#policy).
     """
-    skill = document.skill
     known: dict[str, dict[str, str] | None] = {}
-    for link in document.links:
-        path = paths.below(link.target, skill.folder.path) if link.anchor and link.target else None
-        if link.status != "found" or path not in skill.files or re.fullmatch(r"L\d+(-L?\d+)?|top", link.anchor):
+    for link in document.doubtful_links:
+        if (
+            not (link.anchor and link.target)
+            or link.status != "found"
+            or re.fullmatch(r"L\d+(-L?\d+)?|top", link.anchor)
+        ):
             continue
-        if path not in known:
-            anchors = document.markdown.anchors if path == document.path else skill.anchors(path)
-            known[path] = None if anchors is None else {_letters(anchor): anchor for anchor in sorted(anchors)}
-        by_letters = known[path]
+        if link.target not in known:
+            anchors = document.anchors_of(link)
+            known[link.target] = None if anchors is None else {_letters(anchor): anchor for anchor in sorted(anchors)}
+        by_letters, path = known[link.target], paths.relative(link.target, document.skill.folder.path)
         if by_letters is not None and _letters(link.anchor) not in by_letters and not is_placeholder(link.anchor):
             guess = nearest(link.anchor, by_letters.values(), cutoff=0.7) if len(document.links) < 500 else None
             advice = f"did you mean {quote('#' + percent_encode(guess, safe=guess))}?" if guess else "correct the link"
@@ -183,8 +185,9 @@ def home_path(document: Document) -> Facts:
     Good body:
         Append the result to `~/refunds.txt`.
     """
+    data = document.data
     is_instructions = document.is_markdown or paths.suffix(document.path) in _SCRIPT_SUFFIXES
-    if not is_instructions or not any(marker in document.data for marker in _HOME_MARKERS):
+    if not is_instructions or not (_UNIX_HOME.search(data) or (b"\\" in data and b"\\Users\\" in data)):
         return
     seen = set()
     for match in re.finditer(_HOME, document.text):

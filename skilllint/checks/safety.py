@@ -7,7 +7,7 @@ from skilllint.checks.rule import Facts, rule
 from skilllint.facts import Fact
 from skilllint.model import Edit, Fix, Span
 from skilllint.parse.skill import Document
-from skilllint.secrets import find_secrets, may_hold_secret
+from skilllint.secrets import find_secrets
 from skilllint.wording import quote
 
 _TAG_BASE = 0xE0000
@@ -33,7 +33,7 @@ def secret(document: Document) -> Facts:
     Good body:
         Sign in with the token in `$GITHUB_TOKEN`.
     """
-    for found in find_secrets(document.text) if may_hold_secret(document.data) else ():
+    for found in find_secrets(document.text) if document.may_hold_secret else ():
         advice = "revoke it, and read it from the environment instead"
         yield Fact(f"this looks like a real {found.label}", Span(found.start, found.end), advice)
 
@@ -72,7 +72,7 @@ def bidi_override(document: Document) -> Facts:
     Good body:
         Refund 100 euros.
     """
-    if document.data.isascii() or not _BIDI_BYTES.search(document.data):
+    if b"\xe2" not in document.data or not _BIDI_BYTES.search(document.data):
         return
     for line in re.finditer(r"[^\r\n]+", document.text):
         match = re.search(f"[{_OVERRIDES}]", line[0])

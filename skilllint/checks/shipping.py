@@ -125,14 +125,14 @@ def script_not_executable(skill: Skill) -> Facts:
 
 
 def _is_command(document: Document, mention: Reference) -> bool:
-    region = document.markdown.region_at(mention.span.start)
-    if region is None or region.context == "comment":
-        return False
     text, line = document.text, document.lines.line_at(mention.span.start)
-    start = max(line.start, region.span.start, mention.span.start - _LONGEST_LINK)
-    before = text[start : mention.span.start].lstrip("`")
+    before = text[max(line.start, mention.span.start - _LONGEST_LINK) : mention.span.start].rpartition("`")[2]
     prefix = r"\S*/" if mention.has_prefix else ""
     if not re.search(rf"{_BEFORE_COMMAND}{prefix}$", before) or text.endswith(("\\\n", "\\\r\n"), 0, line.start):
+        return False
+    is_only_named = text.startswith("`", mention.span.end) and not mention.path.startswith("./")
+    region = None if is_only_named else document.markdown.region_at(mention.span.start)
+    if region is None or region.context == "comment":
         return False
     if (region.language or "").partition(" ")[0] in _SHELL_LANGUAGES:
         return True

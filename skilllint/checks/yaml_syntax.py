@@ -62,6 +62,8 @@ def yaml_syntax(skill: Skill) -> Facts:
                 message.format(key=key, text=text), slip.at, advice, _traits(frontmatter, slip), fix, subject=key
             )
     failure, root = frontmatter.failure, frontmatter.root
+    if not failure and (root is None or root.kind == "object"):
+        return
     traits = ("other", *_required_lines(frontmatter))
     if failure and not failure.is_limit:
         line = skill.main.lines.line_at(min(failure.offset, fences.content.end - 1))

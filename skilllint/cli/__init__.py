@@ -44,7 +44,7 @@ def main() -> None:
     prepare_streams()
     # What is loaded by now lives to the end, and most later garbage has no cycles.
     gc.freeze()
-    gc.set_threshold(10_000)
+    gc.set_threshold(100_000)
     try:
         app(prog_name="skilllint")
     except UsageError as error:

@@ -29,14 +29,14 @@ def lint(tree: Tree, settings: Settings | None = None, *, memo: Memo | None = No
 
 
 def check_all(tree: Tree, settings: Settings, memo: Memo | None, run: Runner = one_by_one) -> list[SkillResult]:
-    known = [memo.get(folder) if memo else None for folder in tree.skills]
-    stale = [folder for folder, result in zip(tree.skills, known, strict=True) if result is None]
-    fresh = list(run(stale, settings))
-    if memo:
-        for folder, result in zip(stale, fresh, strict=True):
-            memo.put(folder, result)
-    remaining = iter(fresh)
-    return [result or next(remaining) for result in known]
+    """One result a skill, in the tree's order. `run` may give them in any."""
+    results = {folder.shown: result for folder in tree.skills if memo and (result := memo.get(folder))}
+    stale = {folder.shown: folder for folder in tree.skills if folder.shown not in results}
+    for result in run(list(stale.values()), settings):
+        results[path := result.member.summary.path] = result
+        if memo:
+            memo.put(stale[path], result)
+    return [results[folder.shown] for folder in tree.skills]
 
 
 def read_tree(

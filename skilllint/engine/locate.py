@@ -24,7 +24,7 @@ class Locator:
 
     @cached_property
     def _masked(self) -> str:
-        return mask(self.document.text)
+        return mask(self.document.text) if self.document.may_hold_secret else self.document.text
 
     @cached_property
     def _is_editable(self) -> bool:

@@ -1,13 +1,12 @@
 """Remembers skills' results for as long as nothing that they rest on has changed."""
 
 import time
-from collections.abc import Collection, Mapping
+from collections.abc import Collection
 
 from skilllint.engine.skill import SkillResult
 from skilllint.model import INTERNAL_ERROR
 from skilllint.parse.skill import follow, spelling
 from skilllint.tree.folder import SkillFolder
-from skilllint.tree.source import Kind
 
 # A file written this recently may be written again with the same timestamp. FAT's clock ticks every 2 s.
 CLOCK_TICK = 2_100_000_000
@@ -33,8 +32,7 @@ class Memo:
             return None
         if any(follow(folder, link) != target for link, target in result.followed):
             return None
-        listings: dict[str, Mapping[str, Kind]] = {}
-        return result if all(spelling(folder, path, listings) == spelt for path, spelt in result.probed) else None
+        return result if all(spelling(folder, path) == spelt for path, spelt in result.probed) else None
 
     def put(self, folder: SkillFolder, result: SkillResult) -> None:
         entries = [*folder.entries.values(), *(entry for _, (_, entry) in result.followed if entry)]

@@ -5,52 +5,66 @@ import os
 import signal
 import sys
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 
 from skilllint.engine.lint import one_by_one
 from skilllint.engine.settings import Settings
-from skilllint.engine.skill import SkillResult, check_skill
+from skilllint.engine.skill import SkillResult
 from skilllint.tree.folder import SkillFolder
 
-# Starting a worker costs about as much as checking this many skills.
-_SKILLS_PER_WORKER = 150 if sys.platform == "linux" else 600
-_MOST_WORKERS = 8
-_BATCH = 32
+# Starting a process costs about as much as checking this many skills.
+_SKILLS_PER_PROCESS = 150 if sys.platform == "linux" else 600
+_MOST_PROCESSES = 8
+_BATCH = 24
 
 _job: tuple[Sequence[SkillFolder], Settings]
 
 
 def in_parallel(folders: Sequence[SkillFolder], settings: Settings) -> Iterator[SkillResult]:
     cores = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
-    workers = min(cores, len(folders) // _SKILLS_PER_WORKER, _MOST_WORKERS)
-    if workers < 2:
-        yield from one_by_one(folders, settings)
-        return
-    from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
+    helpers = min(cores, len(folders) // _SKILLS_PER_PROCESS, _MOST_PROCESSES) - 1
+    waiting = set(range(0, len(folders), _BATCH))
+    if helpers > 0:
+        from concurrent.futures import BrokenExecutor
+
+        # Some sandboxes allow no second process.
+        with suppress(OSError, NotImplementedError, BrokenExecutor):
+            for start, results in _shared_out(folders, settings, helpers):
+                waiting.remove(start)
+                yield from results
+    for start in sorted(waiting):
+        yield from one_by_one(folders[start : start + _BATCH], settings)
+
+
+def _shared_out(
+    folders: Sequence[SkillFolder], settings: Settings, helpers: int
+) -> Iterator[tuple[int, list[SkillResult]]]:
+    """The helpers work from the first batch on, and this process from the last one back, until they meet."""
+    from concurrent.futures import ProcessPoolExecutor
     from multiprocessing import get_context
 
-    done = 0
+    gc.freeze()
     context = get_context("fork" if sys.platform == "linux" else "spawn")
+    pool = ProcessPoolExecutor(helpers, context, _prepare, (folders, settings))
     try:
-        pool = ProcessPoolExecutor(workers, context, _prepare, (folders, settings))
-        try:
-            for result in pool.map(_check, range(len(folders)), chunksize=_BATCH):
-                done += 1
-                yield result
-        finally:
-            pool.shutdown(cancel_futures=True)
-    except (OSError, BrokenExecutor):
-        # Some sandboxes allow no second process.
-        yield from one_by_one(folders[done:], settings)
+        batches = {start: pool.submit(_check, start) for start in range(0, len(folders), _BATCH)}
+        while batches:
+            if batches[first := next(iter(batches))].done():
+                yield first, batches.pop(first).result()
+                continue
+            last, batch = batches.popitem()
+            yield last, list(one_by_one(folders[last : last + _BATCH], settings)) if batch.cancel() else batch.result()
+    finally:
+        pool.shutdown(cancel_futures=True)
 
 
 def _prepare(folders: Sequence[SkillFolder], settings: Settings) -> None:
     global _job  # noqa: PLW0603
     _job = folders, settings
-    gc.freeze()
     # Ctrl-C reaches every process; only the first should answer it.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
 
 
-def _check(index: int) -> SkillResult:
+def _check(start: int) -> list[SkillResult]:
     folders, settings = _job
-    return check_skill(folders[index], settings)
+    return list(one_by_one(folders[start : start + _BATCH], settings))

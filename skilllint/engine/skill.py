@@ -44,7 +44,10 @@ class _Stated(NamedTuple):
 
 
 def check_skill(folder: SkillFolder, settings: Settings) -> SkillResult:
-    return _Run(Skill(folder, settings.all_known_keys), settings).result()
+    skill = Skill(folder, settings.all_known_keys)
+    result = _Run(skill, settings).result()
+    del skill.main  # the two hold each other, and would keep their text until the next garbage collection
+    return result
 
 
 def _merged(document: Document, repeats: list[Fact]) -> Fact:

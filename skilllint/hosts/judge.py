@@ -21,16 +21,19 @@ class Judge:
         self._hosts = hosts
         self._targets = frozenset(targets)
         self._remembered: dict[object, Outcomes] = {}
+        self._reserved_words = {word for host in hosts.values() for word in host.reserved_words}
         self._smallest: dict[str, int] = {}
         for host in hosts.values():
             for name, limit in host.limits.items():
                 self._smallest[name] = min(limit.max, self._smallest.get(name, limit.max))
 
     def judge(self, rule: str, fact: Fact) -> Judgement | None:
-        """None for a measure that is within every limit."""
+        """None for a measure that is within every limit, or a name that all accept."""
         test = fact.test
         if isinstance(test, Measure):
             return self._measure(fact, test)
+        if isinstance(test, Name) and not any(word in test.text.lower() for word in self._reserved_words):
+            return None
         key = (rule, fact.traits, test)
         if (outcomes := self._remembered.get(key)) is None:
             verdicts = ((name, host.outcome(rule, fact.traits, test)) for name, host in self._hosts.items())

@@ -65,8 +65,8 @@ def _target(document: Document, reference: Reference) -> str:
     target = Document(skill, path)
     if not target.is_read:
         return f"{code(path)} · {size(target.size)}{' · binary' * target.is_binary}"
-    anchor = target.markdown.anchors.get(reference.anchor) if reference.anchor else None
-    start = anchor.start if anchor else target.lines.starts[0]
+    anchor = target.markdown.place_of(reference.anchor) if reference.anchor else None
+    start = anchor.start if anchor else target.lines.line(1).start
     lines = LINE_END.split(mask(target.text)[start:].rstrip(), _SHOWN_LINES)[:_SHOWN_LINES]
     excerpt = "\n".join(inert(line[:_SHOWN_COLUMNS].expandtabs(4)) for line in lines)
     tokens = plural(estimate_tokens(target.text), "token")

@@ -48,8 +48,8 @@ def _destination(document: Document, reference: Reference) -> Place | None:
         if (entry := stat_or_none(skill.folder.source, path)) and entry.kind in ("file", "link"):
             inside = paths.below(path, skill.folder.path)
             has_anchor = reference.anchor and inside and inside in skill.files
-            anchors = Document(skill, inside).markdown.anchors if has_anchor and inside else {}
-            return Place(path, anchors.get(reference.anchor.lower()) or anchors.get(reference.anchor, _START))
+            span = Document(skill, inside).markdown.place_of(reference.anchor) if has_anchor and inside else None
+            return Place(path, span or _START)
     return None
 
 

@@ -75,7 +75,7 @@ class Root:
 
     def check_buffer(self, path: str, source: Source) -> None:
         mirrors = [
-            folder._replace(source=source)
+            folder._replace(source=source, spellings={})
             for folder, result in self._saved.checked.values()
             if result.member.origin == path and not paths.below(path, folder.path)
         ]

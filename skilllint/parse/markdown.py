@@ -1,10 +1,16 @@
-"""What checks and editors need of a Markdown text, from a CommonMark parser."""
+"""What checks and editors need of a Markdown text, from a CommonMark parser.
 
+Rendered HTML answers most questions at a tenth of the cost of the parser's events, which are read only for places.
+"""
+
+import html
 import re
-from bisect import bisect_left, bisect_right
-from collections.abc import Callable, Iterator
+from bisect import bisect_right
+from collections.abc import Iterable, Iterator
 from functools import cached_property
+from itertools import accumulate
 from typing import Any, Literal, NamedTuple
+from unicodedata import category
 
 import pyromark
 
@@ -15,9 +21,15 @@ Context = Literal["prose", "span", "block", "comment"]
 _OPTIONS = pyromark.Options.ENABLE_TABLES | pyromark.Options.ENABLE_FOOTNOTES | pyromark.Options.ENABLE_STRIKETHROUGH
 _PARSER = pyromark.Markdown(options=_OPTIONS)
 _COMMENT = re.compile(r"<!--.*?(?:-->|\Z)", re.DOTALL)
-_HTML_LINK = r"""(?i)<(?:a|img)\s[^<>]*?\b(?:href|src)=["']([^"'<>]+)["']"""
-_HTML_ANCHOR = r"""\b(?:id|name)=["']?([^\s"'<>]+)|\{#([\w:.-]+)\}"""
+_HTML_LINK = re.compile(r"""<(?:[aA]|img|IMG)\s[^<>]*?\b(?i:href|src)=(?:"([^"<>]+)"|'([^'<>]+)')""")
+_HTML_HEADING = re.compile(r"<h[1-6][^<>]*+>((?:[^<]++|<(?!/?h[1-6]))*+)")
+_HTML_ANCHOR = r"""<\w++\s[^<>]*?\b(?:id|name)=["']?([^\s"'<>]+)"""
+_OWN_ANCHOR = r"\{#([\w:.-]+)\}"
+_LABEL_END = re.compile(r"\]:")
 _DESTINATION = re.compile(r"\s*+(?:<([^<>\r\n]*+)|((?:[^\s()\\]|\\.|\([^\s()]*+\))*+))")
+# Put after the text, this becomes code only if a fence is still open.
+_LAST_WORD = "\ue000"
+_CHUNK = 256
 
 
 class Link(NamedTuple):
@@ -37,6 +49,15 @@ class Region(NamedTuple):
     language: str | None = None  # None unless fenced
 
 
+class _Events(NamedTuple):
+    """The parser's own ranges, in bytes, of which few are ever converted."""
+
+    code: list[tuple[Any, Any]]  # each with its block's kind, or None for a span
+    html: list[Any]
+    links: list[tuple[Any, Any]]
+    headings: list[tuple[Any, Any]]
+
+
 class Markdown:
     """The Markdown in `text` from `start` on."""
 
@@ -45,90 +66,143 @@ class Markdown:
         self._start = start
         # The parser misreads a lone CR, which CommonMark counts as a line end.
         self._body = re.sub(r"\r(?!\n)", "\n", text[start:]) if "\r" in text else text[start:]
-        self._offset = _offsets(self._body, start)
-        self.regions: list[Region] = []
-        self._links: list[Link] = []
-        self._headings: list[tuple[int, Span]] = []
-        self._read()
 
-    def _read(self) -> None:
+    @cached_property
+    def _html(self) -> str:
+        return _PARSER.html(f"{self._body}\n\n   {_LAST_WORD}")
+
+    @cached_property
+    def _definitions(self) -> list[Any]:
+        return list(_PARSER.reference_definitions(self._body).values()) if _LABEL_END.search(self._body) else []
+
+    @property
+    def ends_inside_fence(self) -> bool:
+        if _has_only_plain_closed_fences(self._body):
+            return False
+        return self._html.rpartition(_LAST_WORD)[2].lstrip().startswith("</code>")
+
+    def destinations(self) -> set[str]:
+        """Where `links` lead, perhaps percent-encoded, without their places. Links in comments count here."""
+        rendered = {html.unescape(double or single) for double, single in _HTML_LINK.findall(self._html)}
+        return rendered | {definition["dest"] for definition in self._definitions}
+
+    @cached_property
+    def anchors(self) -> frozenset[str]:
+        """Each heading's anchor as GitHub makes it, and the anchors that the author sets."""
+        titles = [html.unescape(re.sub(r"<[^<>]*+>", "", title)) for title in _HTML_HEADING.findall(self._html)]
+        has_html = " id=" in self._html or " name=" in self._html
+        in_html = re.findall(_HTML_ANCHOR, self._html) if has_html else ()
+        return frozenset([*_numbered_slugs(titles), *in_html, *re.findall(_OWN_ANCHOR, self._html)])
+
+    def place_of(self, anchor: str) -> Span | None:
+        slugs = _numbered_slugs(heading.title for heading in self.headings)
+        by_slug = dict(zip(slugs, self.headings, strict=True))
+        if heading := by_slug.get(anchor.lower()):
+            return heading.span
+        matches = re.compile(f"{_HTML_ANCHOR}|{_OWN_ANCHOR}").finditer(self._text, self._start)
+        return next((Span(*match.span()) for match in matches if anchor in match.groups()), None)
+
+    @cached_property
+    def _events(self) -> _Events:
+        found = _Events([], [], [], [])
         events: Iterator[tuple[Any, Any]] = _PARSER.events_with_range(self._body)
         for event, where in events:
-            if type(event) is str or "Text" in event or "End" in event:
+            if "Text" in event or "End" in event or type(event) is str:
                 continue
-            if "Code" in event:
-                self.regions.append(Region(self._span(where), "span"))
-            elif "InlineHtml" in event or (tag := event.get("Start")) == "HtmlBlock":
-                self._html(self._span(where))
-            elif type(tag) is dict:
-                self._tag(tag, where)
+            if type(tag := event.get("Start")) is dict:
+                if block := tag.get("CodeBlock"):
+                    found.code.append((where, block))
+                elif heading := tag.get("Heading"):
+                    found.headings.append((where, heading))
+                elif (link := tag.get("Link") or tag.get("Image")) and link["link_type"] == "Inline":
+                    found.links.append((where, link))
+            elif "Code" in event:
+                found.code.append((where, None))
+            elif tag == "HtmlBlock" or "InlineHtml" in event:
+                found.html.append(where)
+        return found
 
-    def _tag(self, tag: dict[str, Any], where: Any) -> None:
-        if block := tag.get("CodeBlock"):
-            self.regions.append(Region(self._span(where), "block", None if block == "Indented" else block["Fenced"]))
-        elif heading := tag.get("Heading"):
-            self._headings.append((int(heading["level"][1]), self._span(where)))
-        elif (link := tag.get("Link") or tag.get("Image")) and link["link_type"] == "Inline":
-            start, end = self._span(where)
-            title_length = len(link["title"])
-            self._add_link(link["dest_url"], self._text.rfind("](", start, end - title_length) + 2, end)
-
-    def _add_link(self, destination: str, start: int, end: int) -> None:
-        if match := _DESTINATION.match(self._text, start, end):
-            self._links.append(Link(destination, Span(*match.span(match.lastindex or 0))))
-
-    def _html(self, span: Span) -> None:
-        self.regions += (Region(Span(*match.span()), "comment") for match in _COMMENT.finditer(self._text, *span))
-        for match in re.compile(_HTML_LINK).finditer(self._text, *span):
-            if self.context_at(match.start()) != "comment":
-                self._links.append(Link(match[1], Span(*match.span(1))))
-
-    def _span(self, where: Any) -> Span:
-        return Span(self._offset(where["start"]), self._offset(where["end"]))
+    @cached_property
+    def _comments(self) -> list[Span]:
+        spans = map(self._span, self._events.html)
+        return [Span(*match.span()) for span in spans for match in _COMMENT.finditer(self._text, *span)]
 
     @cached_property
     def links(self) -> list[Link]:
         """Links, images and link definitions, in order. One that uses a definition is listed there."""
-        if "]:" in self._body:
-            for definition in _PARSER.reference_definitions(self._body).values():
-                start, end = self._span(definition["span"])
-                self._add_link(definition["dest"], self._text.find("]:", start, end) + 2, end)
-        return sorted(self._links, key=lambda link: link.span)
+        places = []
+        for where, link in self._events.links:
+            start, end = self._span(where)
+            places.append((link["dest_url"], self._text.rfind("](", start, end - len(link["title"])) + 2, end))
+        for definition in self._definitions:
+            start, end = self._span(definition["span"])
+            places.append((definition["dest"], self._text.find("]:", start, end) + 2, end))
+        matches = [(destination, _DESTINATION.match(self._text, start, end)) for destination, start, end in places]
+        for where in self._events.html:
+            in_html = _HTML_LINK.finditer(self._text, *self._span(where))
+            matches += ((each[1] or each[2], each) for each in in_html if self.context_at(each.start()) != "comment")
+        links = (Link(destination, Span(*match.span(match.lastindex or 0))) for destination, match in matches if match)
+        return sorted(links, key=lambda link: link.span)
 
     @cached_property
     def headings(self) -> list[Heading]:
-        return [
-            Heading(level, _title(self._text[start:end]), Span(start, end)) for level, (start, end) in self._headings
-        ]
-
-    @cached_property
-    def anchors(self) -> dict[str, Span]:
-        """Each heading's anchor as GitHub makes it, and the anchors that HTML sets."""
-        anchors: dict[str, Span] = {}
-        repeats: dict[str, int] = {}
-        for heading in self.headings:
-            anchor = slug(heading.title)
-            repeats[anchor] = repeat = repeats.get(anchor, -1) + 1
-            anchors[f"{anchor}-{repeat}" if repeat else anchor] = heading.span
-        for match in re.compile(_HTML_ANCHOR).finditer(self._text, self._start):
-            if self.context_at(match.start()) == "prose":
-                anchors.setdefault(match[1] or match[2], Span(*match.span()))
-        return anchors
+        spans = ((int(heading["level"][1]), self._span(where)) for where, heading in self._events.headings)
+        return [Heading(level, _title(self._text[span.start : span.end]), span) for level, span in spans]
 
     def region_at(self, offset: int) -> Region | None:
-        index = bisect_right(self.regions, offset, key=lambda region: region.span.start) - 1
-        return self.regions[index] if index >= 0 and offset < self.regions[index].span.end else None
+        code = self._events.code
+        if index := bisect_right(code, offset, key=lambda each: self._offset(each[0]["start"])):
+            where, block = code[index - 1]
+            if offset < (span := self._span(where)).end:
+                return Region(span, "block" if block else "span", block["Fenced"] if type(block) is dict else None)
+        index = bisect_right(self._comments, offset, key=lambda span: span.start)
+        return (
+            Region(self._comments[index - 1], "comment") if index and offset < self._comments[index - 1].end else None
+        )
 
     def context_at(self, offset: int) -> Context:
         region = self.region_at(offset)
         return region.context if region else "prose"
 
+    def _span(self, where: Any) -> Span:
+        return Span(self._offset(where["start"]), self._offset(where["end"]))
 
-def slug(title: str) -> str:
-    from unicodedata import category
+    def _offset(self, byte: int) -> int:
+        """The parser counts UTF-8 bytes; we count code points."""
+        if self._body.isascii():
+            return self._start + byte
+        chunks, starts = self._encoded
+        index = min(bisect_right(starts, byte), len(chunks)) - 1
+        return self._start + index * _CHUNK + len(chunks[index][: byte - starts[index]].decode())
 
-    kept = (each for each in title.strip().lower() if each in " -_" or category(each)[0] in "LNM")
-    return "".join(kept).replace(" ", "-")
+    @cached_property
+    def _encoded(self) -> tuple[list[bytes], list[int]]:
+        chunks = [self._body[at : at + _CHUNK].encode() for at in range(0, len(self._body), _CHUNK)]
+        return chunks, list(accumulate(map(len, chunks), initial=0))
+
+
+def _has_only_plain_closed_fences(text: str) -> bool:
+    """Most texts have only three backticks, in pairs, each pair at one indentation. Those need no parser."""
+    pieces = text.split("```")
+    if len(pieces) % 2 == 0 or "~~~" in text:
+        return False
+    for before, code, after in zip(pieces[::2], pieces[1::2], pieces[2::2], strict=False):
+        indent = before[before.rfind("\n") :]
+        if indent.strip() or not code.endswith(indent) or after[:1].strip("\r\n") or "`" in code[: code.find("\n")]:
+            return False
+    return True
+
+
+def _numbered_slugs(titles: Iterable[str]) -> Iterator[str]:
+    repeats: dict[str, int] = {}
+    for title in titles:
+        slug = re.sub(r"[^\w -]", _if_accent, title.strip().lower()).replace(" ", "-")
+        repeats[slug] = repeat = repeats.get(slug, -1) + 1
+        yield f"{slug}-{repeat}" if repeat else slug
+
+
+def _if_accent(match: re.Match[str]) -> str:
+    return match[0] if category(match[0])[0] == "M" else ""
 
 
 def render_html(text: str) -> str:
@@ -139,22 +213,3 @@ def render_html(text: str) -> str:
 def _title(heading: str) -> str:
     events: Iterator[Any] = _PARSER.events(heading)
     return "".join(event.get("Text") or event.get("Code") or "" for event in events if type(event) is dict)
-
-
-def _offsets(body: str, start: int) -> Callable[[int], int]:
-    """The parser counts UTF-8 bytes; we count code points."""
-    if body.isascii():
-        return start.__add__
-    run_ends, surpluses = [0], [0]
-    for run in re.finditer(r"[^\x00-\x7f]+", body):
-        surpluses.append(surpluses[-1] + len(run[0].encode()) - len(run[0]))
-        run_ends.append(run.end() + surpluses[-1])
-    data = body.encode()
-
-    def offset(byte: int) -> int:
-        if byte < len(data) and data[byte] > 127 and byte and data[byte - 1] > 127:
-            index = bisect_left(run_ends, byte)
-            return start + run_ends[index] - surpluses[index] - len(data[byte : run_ends[index]].decode())
-        return start + byte - surpluses[bisect_right(run_ends, byte) - 1]
-
-    return offset

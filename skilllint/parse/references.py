@@ -25,6 +25,7 @@ _ADDRESS = re.compile(r"[A-Za-z][\w+.-]*:|//|www\.")
 # Without one of these, a text has no link to a file or an anchor, and need not be parsed for any.
 _LOCAL_LINK = re.compile(r"\](?:\(|:)\s*+(?!<?https?:)")
 _LOCAL_HTML_LINK = re.compile(r"""=["'](?:(?<=href=.)|(?<=src=.))(?!https?:)""")
+_BEFORE_DESTINATION = re.compile(r"""(?:\]\([^)\n]*+\n?\s*+|\]:\s*+(?:<[^>\n]*+)?|=["'][^"'\n]*+)\Z""")
 
 
 class Reference(NamedTuple):
@@ -40,43 +41,72 @@ class Reference(NamedTuple):
 
 
 def links(document: "Document") -> Iterator[Reference]:
-    text, start = document.text, document.body_start
-    if not (_LOCAL_LINK.search(text, start) or _LOCAL_HTML_LINK.search(text, start)):
-        return
-    for destination, (begin, end) in document.markdown.links:
-        if not destination or _ADDRESS.match(destination):
+    for destination, span in document.markdown.links if _may_have_links(document) else ():
+        if _is_local(destination):
+            yield _link(document, destination, span)
+
+
+def has_doubtful_link(document: "Document") -> bool:
+    """Whether some link may not lead to a file or an anchor of the skill. This is much quicker than `links`."""
+    for destination in document.markdown.destinations() if _may_have_links(document) else ():
+        if not _is_local(destination):
             continue
-        path, _, anchor = destination.partition("#")
-        written = text[begin:end].partition("#")[0]
-        anchor_span = Span(begin + len(written), end) if anchor else None
-        span = Span(begin, begin + len(written.partition("?")[0]))
-        path = path.partition("?")[0]
-        reference = _resolve(document, span, unquote(path), is_link=True)
-        if reference.status == "missing" and "%" in path:
-            literal = _resolve(document, span, path, is_link=True)
-            reference = literal if literal.status == "found" else reference
-        yield reference._replace(anchor=unquote(anchor), anchor_span=anchor_span)
+        link = _link(document, destination, Span(0, 0))
+        if link.status != "found" or (link.anchor and link.anchor not in (document.anchors_of(link) or ())):
+            return True
+    return False
+
+
+def _may_have_links(document: "Document") -> bool:
+    text, start = document.text, document.body_start
+    return bool(_LOCAL_LINK.search(text, start) or _LOCAL_HTML_LINK.search(text, start))
+
+
+def _is_local(destination: str) -> bool:
+    return bool(destination) and not _ADDRESS.match(destination)
+
+
+def _link(document: "Document", destination: str, whole: Span) -> Reference:
+    path, _, anchor = destination.partition("#")
+    written = document.text[whole.start : whole.end].partition("#")[0]
+    span = Span(whole.start, whole.start + len(written.partition("?")[0]))
+    path = path.partition("?")[0]
+    reference = _resolve(document, span, unquote(path), is_link=True)
+    if reference.status == "missing" and "%" in path:
+        literal = _resolve(document, span, path, is_link=True)
+        reference = literal if literal.status == "found" else reference
+    if not anchor:
+        return reference
+    return reference._replace(anchor=unquote(anchor), anchor_span=Span(whole.start + len(written), whole.end))
 
 
 def mentions(document: "Document", naming: str | None = None) -> Iterator[Reference]:
     """Paths outside links that concern this skill, or hold the word `naming`. Most name the user's own project."""
     text, skill = document.text, document.skill
     own_folder = f"{skill.folder.name}/"
-    link_ends = {link.span.end for link in document.links}
+    own_prefix = document.path.rpartition("/")[0]
     for span in find_mentions(text, document.body_start):
         word = text[span.start : span.end]
-        first = word.removeprefix("./").partition("/")[0]
+        first = word.partition("/")[0]
         concerns_skill = (
             first.lower() in skill.first_segments
-            or word.startswith(("../", "./"))
+            or first in (".", "..")
             or own_folder in word
             or (naming and naming in word)
-            or FOLDER_PREFIX.match(word)
-            or paths.join(paths.parent(document.path), first) in skill.folder.entries
+            or (word[0] in "${<[Ss" and FOLDER_PREFIX.match(word))
+            or (own_prefix and f"{own_prefix}/{first}" in skill.folder.entries)
         )
-        is_link = span.end in link_ends or text.startswith(("](", "]:"), span.end) or text.endswith("](", 0, span.start)
-        if concerns_skill and not is_link and not text.endswith(("](<", "]: "), 0, span.start):
+        if concerns_skill and not _is_part_of_link(document, span):
             yield _resolve(document, span, word, is_link=False)
+
+
+def _is_part_of_link(document: "Document", span: Span) -> bool:
+    """Whatever is written like a link counts, since inside code it is an example."""
+    text = document.text
+    if text.startswith(("](", "]:"), span.end) or text.endswith(("](", "](<", "]: "), 0, span.start):
+        return True
+    is_possible = text[span.start - 1] != "`" and _BEFORE_DESTINATION.search(text, max(span.start - 200, 0), span.start)
+    return bool(is_possible) and span.end in document.link_ends
 
 
 def bare_names(document: "Document") -> Iterator[Reference]:
@@ -98,21 +128,28 @@ def _resolve(document: "Document", span: Span, path: str, *, is_link: bool) -> R
     def reference(status: Status, target: str | None, origin: str) -> Reference:
         return Reference(is_link, span, path, status, target, origin, prefix is not None)
 
+    if own == root and path in skill.folder.entries:
+        return reference("found", f"{root}/{path}", root)
     if not path:
         return reference("found", root if prefix else document.absolute, own)
     is_rooted = path.startswith(("/", "~/"))
     origins = () if is_rooted else dict.fromkeys((own, root))
-    attempts = [(*skill.locate(paths.resolve(origin, path)), origin) for origin in origins]
-    for wanted in ("found", "outside", "behind-link", "ignored", "wrong-case"):
+    attempts = []
+    for origin in origins:
+        status, target = skill.locate(paths.resolve(origin, path))
+        if status == "found":
+            return reference(status, target, origin)
+        attempts.append((status, target, origin))
+    for wanted in ("outside", "behind-link", "ignored", "wrong-case"):
         for status, target, origin in attempts:
             if status == wanted:
                 return reference(status, target, origin)
     if not prefix:
         if own_file := _own_file_behind(skill, path):
             return reference("from-root", own_file, own)
-        for origin in skill.folders_above if is_link or not is_rooted else ():
+        for origin in skill.folders_above if (is_link or not is_rooted) and not path.startswith("..") else ():
             status, target = skill.locate(paths.resolve(origin, path.lstrip("/")))
-            if status in ("found", "outside") and not path.startswith(".."):
+            if status in ("found", "outside"):
                 return reference("from-root" if status == "found" else status, target, origin)
     return reference("missing", attempts[0][1] if attempts else None, own)
 

@@ -34,7 +34,8 @@ _LONGEST_NUMBER = 300
 
 def plain_type(text: str, dialect: Dialect = "yaml-1.2") -> str:
     """One of string, null, boolean, number, date and operator."""
-    if dialect == "text":
+    is_words = len(text) > len("false") and text[0].isalpha()
+    if is_words or dialect == "text":
         return "string"
     if dialect != "yaml-1.2":
         older = _type_in_yaml_1_1(text)

@@ -1,6 +1,6 @@
 """A skill and its files, each read and parsed only when something asks."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from functools import cached_property
 
 from skilllint import paths
@@ -11,12 +11,14 @@ from skilllint.parse.frontmatter import Frontmatter
 from skilllint.parse.lines import Lines, first_offset
 from skilllint.parse.markdown import Markdown
 from skilllint.parse.references import Reference, Status
+from skilllint.secrets import may_hold_secret
 from skilllint.tree.folder import SkillFolder
-from skilllint.tree.source import Entry, Kind, list_or_nothing, stat_or_none
+from skilllint.tree.source import Entry, list_or_nothing, stat_or_none
 
 CONVENTIONAL_FOLDERS = ("references", "scripts", "assets", "templates")
 MARKDOWN_SUFFIXES = (".md", ".markdown")
 _SNIFFED_BYTES = 8 * KIB
+_SAMPLED_BYTES = KIB
 _READ_AT_ONCE = 256 * KIB
 _BINARY_SIGNATURES = (
     b"%PDF-",
@@ -35,14 +37,15 @@ _BYTES_PER_TOKEN = 4
 
 def estimate_tokens(text: str) -> int:
     """A rough count that needs no tokenizer. Counting UTF-8 bytes allows for scripts that take more tokens."""
-    return -(-len(text.encode("utf-8", "replace")) // _BYTES_PER_TOKEN)
+    return -(-len(text if text.isascii() else text.encode("utf-8", "replace")) // _BYTES_PER_TOKEN)
 
 
 def is_binary(data: bytes) -> bool:
     head = data[:_SNIFFED_BYTES]
     if b"\0" in head or head.startswith(_BINARY_SIGNATURES):
         return True
-    return (len(head) - len(head.translate(None, _CONTROL_BYTES))) * 20 > len(head)
+    start = head[:_SAMPLED_BYTES]
+    return (len(start) - len(start.translate(None, _CONTROL_BYTES))) * 20 > len(start)
 
 
 class Document:
@@ -91,6 +94,10 @@ class Document:
         return self.data.decode("utf-8", "replace")
 
     @cached_property
+    def may_hold_secret(self) -> bool:
+        return may_hold_secret(self.data)
+
+    @cached_property
     def lines(self) -> Lines:
         return Lines(self.text)
 
@@ -109,6 +116,22 @@ class Document:
     @cached_property
     def links(self) -> list[Reference]:
         return list(references.links(self)) if self.is_markdown else []
+
+    @cached_property
+    def link_ends(self) -> frozenset[int]:
+        return frozenset(link.span.end for link in self.links)
+
+    @cached_property
+    def doubtful_links(self) -> list[Reference]:
+        """All that a check could fault: `links`, or nothing if each is known to work."""
+        return self.links if self.is_markdown and references.has_doubtful_link(self) else []
+
+    def anchors_of(self, link: Reference) -> frozenset[str] | None:
+        """Those of the file that a link leads to, or None if that is not the skill's own Markdown."""
+        if link.target == self.absolute:
+            return self.markdown.anchors
+        path = paths.below(link.target or "", self.skill.folder.path)
+        return self.skill.anchors(path) if path and path in self.skill.files else None
 
     @cached_property
     def mentions(self) -> list[Reference]:
@@ -131,7 +154,6 @@ class Skill:
         # What was looked at beyond `folder.entries`. A stored result holds only while these do.
         self.followed: dict[str, tuple[str, Entry | None]] = {}
         self.probed: dict[str, str | None] = {}
-        self._listings: dict[str, Mapping[str, Kind]] = {}
         self._anchors: dict[str, frozenset[str] | None] = {}
         self.main = Document(self, folder.main)
         self.text = self.main.text
@@ -150,7 +172,8 @@ class Skill:
     def cost(self) -> Cost:
         parts = (self.frontmatter.string(key) or "" for key in ("name", "description", "when_to_use"))
         listing = " ".join(part.strip() for part in parts if part)
-        body = self.text[self.main.body_start :].replace("\r\n", "\n")
+        body = self.text[self.main.body_start :]
+        body = body.replace("\r\n", "\n") if "\r" in body else body
         return Cost(len(listing), estimate_tokens(listing), estimate_tokens(body))
 
     @cached_property
@@ -189,12 +212,13 @@ class Skill:
 
     def probe(self, target: str) -> str | None:
         if target not in self.probed:
-            self.probed[target] = spelling(self.folder, target, self._listings)
+            self.probed[target] = spelling(self.folder, target)
         return self.probed[target]
 
     def follow(self, link: str) -> tuple[str, Entry | None]:
         """Where a link leads and what is there, without opening it."""
-        self.followed[link] = follow(self.folder, link)
+        if link not in self.followed:
+            self.followed[link] = follow(self.folder, link)
         return self.followed[link]
 
     def anchors(self, path: str) -> frozenset[str] | None:
@@ -202,7 +226,7 @@ class Skill:
         if path not in self._anchors:
             document = self.main if path == self.folder.main else Document(self, path)
             is_known = document.is_markdown and document.is_read
-            self._anchors[path] = frozenset(document.markdown.anchors) if is_known else None
+            self._anchors[path] = document.markdown.anchors if is_known else None
         return self._anchors[path]
 
 
@@ -211,17 +235,16 @@ def follow(folder: SkillFolder, link: str) -> tuple[str, Entry | None]:
     return target, stat_or_none(folder.source, target)
 
 
-def spelling(folder: SkillFolder, target: str, listings: dict[str, Mapping[str, Kind]]) -> str | None:
+def spelling(folder: SkillFolder, target: str) -> str | None:
     """`target` as the folders on its way spell it, so that letter case counts on every system."""
     spelt = next((above for above in paths.ancestors(folder.path) if paths.below(target, above) is not None), None)
     if spelt is None or "\0" in target:
         return None
     for name in filter(None, (paths.below(target, spelt) or "").split("/")):
-        if spelt not in listings:
-            listings[spelt] = list_or_nothing(folder.source, spelt)
-        listing = listings[spelt]
-        found = name if name in listing else next((n for n in sorted(listing) if n.lower() == name.lower()), None)
-        if found is None:
+        if (spellings := folder.spellings.get(spelt)) is None:
+            names = sorted(list_or_nothing(folder.source, spelt), reverse=True)
+            spellings = folder.spellings[spelt] = {each.lower(): each for each in names} | {n: n for n in names}
+        if (found := spellings.get(name) or spellings.get(name.lower())) is None:
             return None
         spelt = paths.join(spelt, found)
     return spelt

@@ -165,6 +165,7 @@ class _Walk:
             return _unreadable(error)
 
     def skills(self) -> Iterable[SkillFolder]:
+        spellings: dict[str, dict[str, str]] = {}
         for found in self._found.values():
             place = found.place
             named = next((folder for folder in paths.ancestors(found.path) if paths.name(folder) == CATALOG_NAME), None)
@@ -174,6 +175,7 @@ class _Walk:
                 self._source,
                 self._base,
                 found.path,
+                paths.relative(found.path, self._base),
                 found.main,
                 dict(sorted(found.entries.items())),
                 frozenset(found.ignored),
@@ -181,6 +183,7 @@ class _Walk:
                 place.top,
                 place.is_linked,
                 is_nested,
+                spellings,
             )
 
 

@@ -31,11 +31,17 @@ class DiskSource:
         return FOLDER if stat.S_ISDIR(mode) else Entry("special")
 
     def read(self, path: str, most: int) -> bytes:
-        with open(os.open(path, _OPEN_FLAGS), "rb") as file:
-            status = os.fstat(file.fileno())
+        descriptor = os.open(path, _OPEN_FLAGS)
+        try:
+            status = os.fstat(descriptor)
             if not stat.S_ISREG(status.st_mode):
                 raise OSError(errno.EINVAL, "Not a regular file", path)
-            return file.read(min(most, status.st_size))
+            data, wanted = b"", min(most, status.st_size)
+            while len(data) < wanted and (more := os.read(descriptor, wanted - len(data))):
+                data += more
+            return data
+        finally:
+            os.close(descriptor)
 
     def resolve(self, path: str) -> str:
         return os.path.realpath(path).replace(os.sep, "/")

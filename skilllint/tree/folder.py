@@ -12,6 +12,7 @@ class SkillFolder(NamedTuple):
     source: Source
     base: str  # reported paths start here
     path: str
+    shown: str  # its path from `base`
     main: str  # SKILL.md, as it is spelt here
     entries: Mapping[str, Entry]  # by path within the skill, in order; folders too
     ignored: frozenset[str]
@@ -19,14 +20,13 @@ class SkillFolder(NamedTuple):
     top: str | None  # the root of its repository
     is_linked: bool
     is_nested: bool
+    spellings: dict[
+        str, dict[str, str]
+    ]  # names in outer folders, by lower case too; a whole tree shares it
 
     @property
     def name(self) -> str:
         return paths.name(self.path)
-
-    @property
-    def shown(self) -> str:
-        return paths.relative(self.path, self.base)
 
     @property
     def path_in_catalog(self) -> str:
