@@ -20,9 +20,7 @@ class SkillFolder(NamedTuple):
     top: str | None  # the root of its repository
     is_linked: bool
     is_nested: bool
-    spellings: dict[
-        str, dict[str, str]
-    ]  # names in outer folders, by lower case too; a whole tree shares it
+    spellings: dict[str, dict[str, str]]  # names in outer folders, by lower case too; a whole tree shares it
 
     @property
     def name(self) -> str:
