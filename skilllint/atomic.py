@@ -17,6 +17,9 @@ def replacing(path: str) -> Iterator[BinaryIO]:
                 _copy_permissions(os.lstat(path), draft)
             yield file
         os.replace(draft, path)
+    except OSError as error:
+        error.filename = path if error.filename == draft else error.filename
+        raise
     finally:
         with suppress(OSError):
             os.unlink(draft)

@@ -75,6 +75,8 @@ def _is_too_large(folder: SkillFolder) -> bool:
 def _why_withheld(path: str, entry: Entry) -> str | None:
     if "/." in f"/{path}":
         return "a dotfile"
+    if "/__pycache__/" in f"/{path}":
+        return "Python's cache"
     if entry.kind != "file":
         return "a symlink" if entry.kind == "link" else "not a file that can be read"
     return None if can_be_named(path) else "its name cannot stand in a URI"

@@ -42,5 +42,8 @@ def rename(
         log(f"Would rename {summary}")
     else:
         show([f"Renamed {summary}"])
+    if plan.mentions:
+        log(inert(f'"{paths.name(plan.old)}" still stands as a word, which may mean the skill, in:'))
+        log("\n".join(f"  {inert(shown(path))}" for path in plan.mentions))
     for link in plan.stale_links:
         log(inert(f"warning: the symlink {shown(link)} points at the old folder. Make it again."))

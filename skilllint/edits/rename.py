@@ -1,5 +1,6 @@
 """Plans the renaming of a skill on the disk."""
 
+import re
 from typing import NamedTuple
 
 from skilllint import paths
@@ -19,6 +20,7 @@ class Plan(NamedTuple):
     new: str
     changes: list[Change]
     stale_links: list[str]
+    mentions: list[str]  # files that use the old name as a word, which may or may not mean the skill
 
 
 def plan_rename(project: Project, old: str, name: str) -> Plan:
@@ -33,7 +35,18 @@ def plan_rename(project: Project, old: str, name: str) -> Plan:
     ]
     new = paths.join(paths.parent(folder.path), name)
     changes = [change for change in changes if change.before != change.after]
-    return Plan(folder.path, new, changes, _links_into(tree, folder.path) if new != folder.path else [])
+    if new == folder.path:
+        return Plan(folder.path, new, changes, [], [])
+    mentions = [paths.moved(path, folder.path, new) for path in _mentioning(writable, folder.name, changes)]
+    return Plan(folder.path, new, changes, _links_into(tree, folder.path), mentions)
+
+
+def _mentioning(tree: Tree, name: str, changes: list[Change]) -> list[str]:
+    word, changed = re.compile(rf"(?<![\w-]){re.escape(name)}(?![\w-])"), {each.path: each.after for each in changes}
+    documents = (document for folder in tree.skills for document in Skill(folder).documents() if document.is_markdown)
+    return sorted(
+        {d.absolute for d in documents if word.search(changed.get(d.absolute, d.data).decode("utf-8", "replace"))}
+    )
 
 
 def _find(tree: Tree, wanted: str) -> SkillFolder:

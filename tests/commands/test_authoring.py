@@ -48,7 +48,7 @@ def test_rename_moves_the_folder_the_name_and_the_references(folder):
     before = folder.write(LINKED).contents()
     assert "+name: returns" in folder.run("rename", "refunds", "returns", "--diff", code=0).stdout
     assert folder.contents() == before
-    folder.run("rename", "refunds", "returns", code=0)
+    assert folder.run("rename", "refunds", "returns", code=0).stderr.endswith("in:\n  skills/returns/SKILL.md\n")
     assert folder.contents() == {
         "skills/returns/SKILL.md": skill(
             "returns", body="Run `skills/returns/a.sh`. The word refunds stays.\r\n"
