@@ -1,5 +1,6 @@
 """What only the skills of a catalog together can show."""
 
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
@@ -13,6 +14,7 @@ class Member(NamedTuple):
     summary: SkillSummary
     at_name: Finding | None  # a blank finding at the skill's name
     origin: str  # its real SKILL.md; links to one file share it
+    folder_depths: tuple[int, ...]  # how far down in the catalog its folder lies, then each of its own below that
 
 
 # Each fact comes with the skill that it is about, or None for the catalog as a whole.
@@ -62,6 +64,30 @@ def too_many_skills(members: Sequence[Member]) -> CatalogFacts:
     """
     message = "the catalog has {measured}; the limit is {limit}"
     yield None, Fact(message, help="split it between servers", test=Measure("skills", len(members)))
+
+
+@rule("quiet", "catalog")
+def too_many_folders(members: Sequence[Member]) -> CatalogFacts:
+    """A host may stop searching the catalog before it reaches this skill.
+
+    It goes level by level and gives up after a number of folders. Those inside skills count too.
+
+    Bad folder:
+        refunds/SKILL.md
+        refunds/case{1..2000}/notes.md
+        retail/returns/SKILL.md
+
+    Good folder:
+        refunds/SKILL.md
+        refunds/case{1..2000}/notes.md
+        returns/SKILL.md
+    """
+    at_depth = Counter(depth for member in members for depth in member.folder_depths)
+    down_to = {depth: sum(count for each, count in at_depth.items() if each <= depth) for depth in at_depth}
+    message = "the catalog has {measured} down to this skill's level; the search ends after {limit}"
+    for member in members:
+        searched = Measure("discovery-folders", down_to[member.folder_depths[0]])
+        yield member, Fact(message, help="move the skill up, or split the catalog", test=searched)
 
 
 @rule("quiet", "catalog")

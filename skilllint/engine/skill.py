@@ -50,6 +50,12 @@ def check_skill(folder: SkillFolder, settings: Settings) -> SkillResult:
     return result
 
 
+def _folder_depths(skill: Skill) -> tuple[int, ...]:
+    depth = skill.folder.path_in_catalog.count("/") + 1
+    folders = skill.folder.entries.keys() - skill.files.keys()
+    return depth, *sorted(depth + path.count("/") + 1 for path in folders if skill.owns(f"{path}/."))
+
+
 def _merged(document: Document, repeats: list[Fact]) -> Fact:
     """The first, listing the other places, with a fix that mends them all."""
     first, *others = repeats
@@ -96,7 +102,7 @@ class _Run:
         at_name = main.finding("", "info", "", Fact("", node.span), ()) if node else None
         origin = skill.followed[skill.main.absolute][0] if skill.main.entry.kind == "link" else skill.main.absolute
         return SkillResult(
-            Member(summary, at_name, origin),
+            Member(summary, at_name, origin, _folder_depths(skill)),
             tuple(self._findings),
             tuple(self._awaiting_catalog),
             tuple(skill.probed.items()),

@@ -13,6 +13,7 @@ _NOUNS = {
     "files": "file",
     "path-depth": "level",
     "discovery-depth": "level",
+    "discovery-folders": "folder",
     "skills": "skill",
 }
 

@@ -15,8 +15,8 @@ WITH_EXAMPLES = [name for name, rule in RULES.items() if rule.scope != "server" 
 
 
 def _project(name):
-    # Where no host is known to mind, a quiet rule shows only when it is given a severity.
-    severity = {name: "warning"} if name == "listing-budget" else {}
+    # Where the only verdict is "unknown", a quiet rule shows only when it is given a severity.
+    severity = {name: "warning"} if name == "too-many-folders" else {}
     return Project("/", ("/skills",), skilllint.Settings(targets=["all"], severity=severity))
 
 

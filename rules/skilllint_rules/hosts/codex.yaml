@@ -16,6 +16,7 @@ fields:
 limits:
   name-length: {max: 64, trimmed: true}
   discovery-depth: {max: 6, beyond: dropped}
+  discovery-folders: {max: 2000, beyond: unknown}
   listing-budget: {max: 8000, beyond: unknown}
 outcomes:
   skill-file-case: dropped
