@@ -12,7 +12,7 @@ from skilllint.wording import quote
 
 class Member(NamedTuple):
     summary: SkillSummary
-    at_name: Finding | None  # a blank finding at the skill's name
+    at_name: Finding | None  # a blank finding at the skill's name, if it has one
     origin: str  # its real SKILL.md; links to one file share it
     folder_depths: tuple[int, ...]  # how far down in the catalog its folder lies, then each of its own below that
 

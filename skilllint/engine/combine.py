@@ -63,7 +63,8 @@ def _check_catalog(
                 continue
             message, outcomes = judgement
             reason = Reason(rule.name, message, fact.help, outcomes)
-            place = member.at_name if member else Finding("", "info", "", None, path)
+            skill = member and member.summary.path
+            place = (member and member.at_name) or Finding("", "info", "", skill, skill or path)
             if member is None:
                 reasons.append(reason)
             elif outcomes:

@@ -85,3 +85,16 @@ def test_types_are_judged_as_jsonschema_judges_them(key, value):
     errors = Draft202012Validator(read_schema("frontmatter")).iter_errors(Frontmatter(text).root.as_json())
     is_mistyped = any(error.validator == "type" for error in errors)
     assert is_mistyped == any(rule in ("wrong-type", "non-string-metadata") for _, rule, _ in found(text))
+
+
+def test_a_catalog_finding_on_a_skill_without_a_name_points_at_its_folder():
+    report = lint_files(
+        {MAIN: "No frontmatter."},
+        limits={"discovery-folders": 0},
+        targets=["codex"],
+        severity={"too-many-folders": "warning"},
+    )
+    assert [(f.rule, f.path) for f in report.findings] == [
+        ("too-many-folders", "skills/refunds"),
+        ("missing-frontmatter", MAIN),
+    ]
