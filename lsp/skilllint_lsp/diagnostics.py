@@ -33,7 +33,8 @@ class Diagnostics:
         for path in sorted(current.keys() | self._sent.keys(), key=lambda path: path not in session.open_uris):
             if current.get(path) != self._sent.get(path):
                 found = findings.get(path, [])
-                text = session.text(path, None if found else "")
+                needs_text = path in session.open_uris or any(finding.start for finding in found)
+                text = session.text(path, None if needs_text else "")
                 diagnostics = [diagnostic(session, path, text, finding) for finding in found]
                 session.server.text_document_publish_diagnostics(
                     types.PublishDiagnosticsParams(session.uri(path), diagnostics, session.version(path))
@@ -46,7 +47,7 @@ def diagnostic(session: Session, path: str, text: Text, finding: Finding) -> typ
     root = session.workspace.root_of(path)
     for each in finding.related:
         other = root.absolute(each.path) if root else path
-        other_text = text if other == path else session.text(other, None if each.start else "")
+        other_text = text if other == path and finding.start else session.text(other, None if each.start else "")
         location = types.Location(session.uri(other), other_text.range_between(each.start, each.end))
         related.append(types.DiagnosticRelatedInformation(location, inert(each.message)))
     return types.Diagnostic(

@@ -8,11 +8,10 @@ from skilllint.catalog.frontmatter import entry_fault, frontmatter_of
 from skilllint.catalog.snapshot import File, Snapshot
 from skilllint.catalog.uris import can_be_named, uri_of
 from skilllint.checks.serving import unservable_skill
-from skilllint.engine.lint import lint
+from skilllint.engine.lint import Runner, lint, one_by_one
 from skilllint.engine.memo import Memo
 from skilllint.engine.project import Project
 from skilllint.engine.settings import Settings
-from skilllint.engine.skill import SkillResult, check_skill
 from skilllint.limits import MAX_FILES, MAX_SERVED_SKILL_BYTES
 from skilllint.model import Finding, Json, Report, in_order
 from skilllint.tree.disk import DISK
@@ -49,22 +48,27 @@ class Publisher:
         self._memo = Memo()
         self._read: dict[str, _Read] = {}
 
-    def publish(self, project: Project, source: Source = DISK) -> Publication:
+    def publish(self, project: Project, source: Source = DISK, run: Runner = one_by_one) -> Publication:
         if project.settings != self._settings:
             self._settings, self._memo = project.settings, Memo()
         self._memo.begin()
         tree = project.read_what_exists(source)
-        report = lint(tree, project.settings, memo=self._memo, run=self._read_and_check)
+        report = lint(
+            tree, project.settings, memo=self._memo, run=lambda stale, settings: run(self._frozen(stale), settings)
+        )
         self._read = {folder.path: self._read[folder.path] for folder in tree.skills}
         self._memo.keep_only(self._read)
         return _Selection(tree, report, self._read).publication()
 
-    def _read_and_check(self, folders: Sequence[SkillFolder], settings: Settings) -> Iterator[SkillResult]:
+    def _frozen(self, folders: Sequence[SkillFolder]) -> list[SkillFolder]:
+        """The skills with their bytes in memory, which are kept for the snapshot."""
+        frozen = []
         for folder in folders:
             contents = {} if _is_too_large(folder) else folder.read_files()
             files = {p: File.of(data, is_executable=bool(folder.entries[p].executable)) for p, data in contents.items()}
             self._read[folder.path] = _Read(files, frontmatter_of(contents.get(paths.SKILL_FILE, b"")))
-            yield check_skill(folder.with_contents(contents), settings)
+            frozen.append(folder.with_contents(contents))
+        return frozen
 
 
 def _is_too_large(folder: SkillFolder) -> bool:

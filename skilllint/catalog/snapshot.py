@@ -75,6 +75,3 @@ class Snapshot:
         """The URIs of files that were added, changed or removed."""
         now, before = ({(uri, file.digest) for uri, file in each.contents.items()} for each in (self, older))
         return sorted({uri for uri, _ in now ^ before})
-
-
-EMPTY = Snapshot({}, {})

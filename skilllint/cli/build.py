@@ -11,6 +11,7 @@ from skilllint.cli import options
 from skilllint.cli.options import Format
 from skilllint.cli.running import exit_code, show_report
 from skilllint.cli.terminal import log
+from skilllint.engine.parallel import in_parallel
 from skilllint.errors import UsageError
 from skilllint.wording import inert, plural, size
 
@@ -41,7 +42,7 @@ def build(
         raise UsageError(f"{output} would become part of the skill {inside.shown}. Write it somewhere else.")
     if os.path.exists(output) and os.path.isdir(output) != per_skill:
         raise UsageError(f"{output} is {'a file' if per_skill else 'a folder'}. Only --per-skill writes into a folder.")
-    snapshot, report, _, withheld = Publisher().publish(project)
+    snapshot, report, _, withheld = Publisher().publish(project, run=in_parallel)
     show_report(report, form)
     if code := exit_code(report, strict=strict or project.settings.strict):
         log("Nothing was written.")

@@ -14,6 +14,8 @@ from skilllint.catalog.publisher import Publication, Publisher
 from skilllint.catalog.stored import open_archive
 from skilllint.cli.options import is_archive, open_catalog
 from skilllint.cli.terminal import log, show, style_for
+from skilllint.engine.lint import Runner, one_by_one
+from skilllint.engine.parallel import in_parallel
 from skilllint.engine.project import Project
 from skilllint.engine.settings import Settings
 from skilllint.engine.watching import changes
@@ -43,7 +45,8 @@ def serve_catalog(given: str | None, targets: list[str] | None, address: Address
         log(f"Serving {plural(len(publication.places), 'skill')} from {inert(given)}.")
     else:
         folder = _Folder(project, given, targets)
-        publication, updates = folder.publish(), folder.updates
+        # Later there are threads, beside which no process may be forked.
+        publication, updates = folder.publish(in_parallel), folder.updates
     live = Live(publication, project.settings)
     if address and bound:
         asyncio.run(_over_http(live, bound, address, updates))
@@ -97,8 +100,8 @@ class _Folder:
                 self._complaint = str(error)
             yield self.publish(), self._project.settings
 
-    def publish(self) -> Publication:
-        last, now = self._last, self._publisher.publish(self._project)
+    def publish(self, run: Runner = one_by_one) -> Publication:
+        last, now = self._last, self._publisher.publish(self._project, run=run)
         omitted, before = now.omitted(), last.omitted() if last else {}
         for path, errors in omitted.items():
             if errors != before.get(path):

@@ -73,15 +73,17 @@ class Root:
         tree = self.project.read_what_exists(source, towards=path)
         return [folder for folder in tree.skills if paths.below(path, folder.path)]
 
-    def check_buffer(self, path: str, source: Source) -> None:
+    def check_buffer(self, path: str, source: Source) -> bool:
+        """Returns whether the buffer is, or was, part of a skill."""
         mirrors = [
             folder._replace(source=source, spellings={})
             for folder, result in self._saved.checked.values()
             if result.member.origin == path and not paths.below(path, folder.path)
         ]
         folders = [*self.skills_around(path, source), *mirrors]
-        self._open.pop(path, None)  # the newest check of a skill must come last
+        before = self._open.pop(path, None)  # the newest check of a skill must come last
         self._open[path] = {folder.path: (folder, check_skill(folder, self.project.settings)) for folder in folders}
+        return bool(folders or before)
 
     def forget_buffer(self, path: str) -> None:
         self._open.pop(path, None)

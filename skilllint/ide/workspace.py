@@ -1,5 +1,6 @@
 """An editor's folders and its unsaved text."""
 
+import os
 from collections.abc import Sequence
 from contextlib import suppress
 from typing import NamedTuple
@@ -22,13 +23,17 @@ class View(NamedTuple):
     document: Document
 
 
+def _behind_link(path: str) -> str:
+    return DISK.resolve(path) if os.path.islink(path) else path
+
+
 class Workspace:
     def __init__(self) -> None:
         self.targets: Sequence[str] = ()  # in place of the config's
         self._folders: dict[str, Root] = {}
         self._loose: dict[str, Root] = {}  # for skills that are open outside every folder
         self._buffers: dict[str, tuple[str, bool]] = {}  # each text, and whether it was edited since it was saved
-        self._overlays: dict[str, bytes] = {}
+        self._overlays: dict[str, tuple[str, bytes]] = {}  # by buffer: the file that it would be saved to, and how
         self._unchecked: set[str] = set()
 
     @property
@@ -37,7 +42,7 @@ class Workspace:
 
     @property
     def source(self) -> Source:
-        return Overlaid(DISK, self._overlays)
+        return Overlaid(DISK, dict(self._overlays.values()))
 
     def set_folders(self, folders: Sequence[str]) -> None:
         self._folders = {path: self._folders.get(path) or Root(path, self.targets) for path in folders}
@@ -73,12 +78,11 @@ class Workspace:
     def check_buffers(self) -> bool:
         """Brings the findings up to the buffers' text. Returns whether there was anything to do."""
         pending, self._unchecked = self._unchecked & self._buffers.keys(), set()
-        roots = {path: root for path in sorted(pending) if (root := self.root_of(path))}
-        for path, root in roots.items():
-            root.check_buffer(path, self.source)
-        for root in set(roots.values()):
+        roots = ((path, self.root_of(path)) for path in sorted(pending))
+        changed = {root for path, root in roots if root and root.check_buffer(path, self.source)}
+        for root in changed:
             root.sum_up()
-        return bool(roots)
+        return bool(changed)
 
     def findings(self) -> dict[str, list[Finding]]:
         """By absolute path."""
@@ -104,10 +108,8 @@ class Workspace:
 
     def text(self, path: str) -> str:
         """The text that findings' places in this file refer to."""
-        source = self.source
         with suppress(OSError):
-            real = path if path in self._overlays else source.resolve(path)
-            return source.read(real, MAX_TEXT_BYTES).decode("utf-8", "replace")
+            return self.source.read(_behind_link(path), MAX_TEXT_BYTES).decode("utf-8", "replace")
         return ""
 
     def shows_mark(self, path: str) -> bool:
@@ -117,14 +119,14 @@ class Workspace:
     def _lay_over(self, path: str) -> None:
         """An editor hides a byte order mark and a foreign encoding, but saves them again."""
         text, is_edited = self._buffers[path]
-        saved = b""
+        file, saved = _behind_link(path), b""
         with suppress(OSError):
-            saved = DISK.read(path, len(BOM.encode()) if is_edited else MAX_TEXT_BYTES)
+            saved = DISK.read(file, len(BOM.encode()) if is_edited else MAX_TEXT_BYTES)
         if not is_edited and saved.decode("utf-8", "replace").encode() != saved:
             self._overlays.pop(path, None)
         else:
             is_hidden = saved.startswith(BOM.encode()) and not text.startswith(BOM)
-            self._overlays[path] = (BOM * is_hidden + text).encode("utf-8", "replace")
+            self._overlays[path] = file, (BOM * is_hidden + text).encode("utf-8", "replace")
         self._unchecked.add(path)
 
     def _find_loose_skills(self) -> None:

@@ -143,3 +143,12 @@ async def test_a_skill_can_be_typed_character_by_character(editor, capfd):
         assert "internal-error" not in [each.code for each in editor.diagnostics().get(MAIN, ())]
     await editor.shows({})
     assert "ERROR" not in capfd.readouterr().err
+
+
+@linux_only
+async def test_unsaved_text_counts_when_the_file_was_opened_through_a_link(editor):
+    editor.folder.write({"real.md": skill(), "skills/refunds/a.md": ""})
+    (editor.folder / MAIN).symlink_to("../../real.md")
+    await editor.start()
+    editor.open(MAIN, skill("returns"))
+    await editor.shows({MAIN: ["symlink", "name-mismatch"]})
