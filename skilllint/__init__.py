@@ -1,11 +1,15 @@
 """Lint Agent Skills. The names in `__all__` are the whole public API; see docs/architecture.md."""
 
-from skilllint.engine.config import load_settings
-from skilllint.engine.lint import lint, read_tree, tree_from_files
-from skilllint.engine.settings import Settings
-from skilllint.errors import UsageError
-from skilllint.model import Finding, Report
-from skilllint.version import __version__
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from skilllint.engine.config import load_settings
+    from skilllint.engine.lint import lint, read_tree, tree_from_files
+    from skilllint.engine.settings import Settings
+    from skilllint.errors import UsageError
+    from skilllint.model import Finding, Report
+    from skilllint.version import __version__
 
 __all__ = [
     "Finding",
@@ -18,3 +22,12 @@ __all__ = [
     "read_tree",
     "tree_from_files",
 ]
+_HOMES = ("version", "errors", "model", "engine.settings", "engine.config", "engine.lint")
+
+
+def __getattr__(name: str) -> object:
+    """Each name is imported on first use, so that starting a command imports nothing yet."""
+    for home in _HOMES if name in __all__ else ():
+        if hasattr(module := import_module(f"skilllint.{home}"), name):
+            return getattr(module, name)
+    raise AttributeError(f"module 'skilllint' has no attribute {name!r}")

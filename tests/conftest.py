@@ -1,3 +1,4 @@
+import signal
 import tarfile
 
 import pytest
@@ -5,6 +6,8 @@ from hypothesis import settings
 
 from tests.support import ROOT, Folder, need
 
+# A run in the background ignores Ctrl-C, and the commands that the tests interrupt would inherit that.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None, max_examples=150)
 settings.load_profile("seeded")
 

@@ -13,6 +13,7 @@ from skilllint.parse.skill import Skill
 from skilllint.parse.yaml_tree import BLOCK_STYLES, Node
 from skilllint.wording import nearest, quote
 
+_MOST_KEYS_TO_MOVE = 100
 _RESERVED_PREFIX = "io.modelcontextprotocol/"
 
 
@@ -105,6 +106,9 @@ def _move_under_metadata(skill: Skill, key: Node, value: Node) -> Fix | None:
     text, lines, fences = skill.text, skill.main.lines, skill.frontmatter.fences
     metadata = skill.frontmatter.get("metadata")
     is_movable = value.kind == "scalar" and value.type() != "null" and not (value.anchor or value.is_alias)
+    # Each move takes a pass of its own over the skill.
+    if len(skill.frontmatter.pairs) > _MOST_KEYS_TO_MOVE:
+        return None
     if not (is_movable and fences and fences.closing) or skill.frontmatter.slips or skill.frontmatter.failure:
         return None
     if lines.position(key.span.start).column != 1 or (skill.frontmatter.root and skill.frontmatter.root.style):

@@ -40,7 +40,7 @@ def _skilllint(
     """Lint Agent Skills, see which hosts will load them, and serve them over MCP."""
 
 
-def main() -> None:
+def run() -> None:
     prepare_streams()
     # What is loaded by now lives to the end, and most later garbage has no cycles.
     gc.freeze()
@@ -54,5 +54,3 @@ def main() -> None:
         subject = f"{os.fsdecode(error.filename)}: " if isinstance(error.filename, str | bytes) else ""
         log(inert(f"error: {subject}{error.strerror or error}"))
         sys.exit(2)
-    except KeyboardInterrupt:
-        sys.exit(130)

@@ -23,6 +23,7 @@ from skilllint.engine.settings import Settings
 from skilllint.engine.skill import SkillResult
 from skilllint.model import Cost, Edit, Excerpt, Finding, Fix, Position, Reason, Related, SkillSummary
 from skilllint.tree.source import Entry
+from skilllint.version import __version__
 
 _STORED = (SkillResult, Member, SkillSummary, Cost, Reason, Finding, Position, Fix, Edit, Related, Excerpt, Entry)
 _CHECKSUM_SIZE = 16
@@ -40,7 +41,7 @@ class Cache:
     def __init__(self, base: str, roots: Sequence[str], settings: Settings) -> None:
         self._folder = user_cache_dir("skilllint", appauthor=False)
         self._path = os.path.join(self._folder, _checksum(ascii((base, roots, settings)).encode()).hex())
-        self._program = ascii((skilllint.__version__, sys.version, sorted(_program_files()))).encode()
+        self._program = ascii((__version__, sys.version, sorted(_program_files()))).encode()
 
     def load(self) -> Records:
         with suppress(Exception), open(self._path, "rb") as file:

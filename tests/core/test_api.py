@@ -6,7 +6,7 @@ from tests.support import MAIN, skill
 
 def test_the_public_names():
     names = "Finding Report Settings UsageError __version__ lint load_settings read_tree tree_from_files"
-    assert skilllint.__all__ == names.split()
+    assert skilllint.__all__ == names.split() and all(getattr(skilllint, name) for name in names.split())
 
 
 def test_an_overlay_stands_in_for_the_saved_file(folder):
