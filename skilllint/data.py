@@ -3,6 +3,7 @@
 import json
 import os
 from collections.abc import Iterator
+from functools import cache
 from typing import TYPE_CHECKING, Any
 
 import skilllint_rules
@@ -19,6 +20,7 @@ def read_data(path: str) -> bytes:
         return file.read()
 
 
+@cache
 def read_schema(name: str) -> dict[str, Any]:
     return dict(json.loads(read_data(f"{name}.schema.json")))
 

@@ -18,7 +18,8 @@ _ACTIVE_CHARACTERS = r"[\x00-\x1f\x7f-\x9f\u061c\u200b\u200e\u200f\u2028-\u202e\
 
 def quote(text: str) -> str:
     """A user's text for a message: masked, on one line, and short."""
-    line = re.sub(r"\s*[\r\n]\s*", " ", mask(text[: 64 * _LONGEST_QUOTE])[: 4 * _LONGEST_QUOTE])
+    line = mask(text[: 64 * _LONGEST_QUOTE])[: 4 * _LONGEST_QUOTE]
+    line = line if line.isprintable() else re.sub(r"\s*[\r\n]\s*", " ", line)
     return f'"{line}"' if len(line) <= _LONGEST_QUOTE else f'"{line[: _LONGEST_QUOTE - 3]}..."'
 
 

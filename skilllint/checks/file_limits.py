@@ -1,7 +1,5 @@
 """How many files a skill has, how large and how deep. None of this needs a file to be opened."""
 
-from heapq import nlargest
-
 from skilllint.checks.rule import Facts, rule
 from skilllint.facts import Fact, Measure
 from skilllint.model import Related
@@ -46,7 +44,7 @@ def skill_too_large(skill: Skill) -> Facts:
         refunds/ledger{1..4}.csv (1024 KiB)
     """
     sizes = {path: entry.size for path, entry in skill.files.items()}
-    largest = nlargest(_LARGEST_NAMED, sizes, key=sizes.__getitem__)
+    largest = sorted(sizes, key=sizes.__getitem__, reverse=True)[:_LARGEST_NAMED]
     yield Fact(
         "the skill's files total {measured}; the limit is {limit}",
         help=f"the largest is {quote(largest[0])}",

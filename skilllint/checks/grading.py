@@ -47,7 +47,7 @@ def is_illustration(document: Document, reference: Reference) -> bool:
         or re.match(r":\d", document.text[reference.span.end : reference.span.end + 2])  # a line of sample output
         or re.search(_EXAMPLE_CUE, before)
         or re.search(_OUTPUT_CUE, before)
-        or document.markdown.context_at(start) == "comment"
+        or document.markdown.is_in_comment(start)
     )
 
 
@@ -72,11 +72,11 @@ def _grade_mention(document: Document, mention: Reference) -> Severity | None:
     has_folder = bool(slash) and folder in skill.folder.entries
     if not (mention.has_prefix or has_folder or folder in CONVENTIONAL_FOLDERS):
         return None
-    if not re.fullmatch(r"\.[a-z][a-z0-9]{0,7}", paths.suffix(mention.path)) or is_illustration(document, mention):
+    if not re.fullmatch(r"\.[a-z][a-z0-9]{0,7}", paths.suffix(mention.path)):
         return None
-    if re.search(_TEACHES_SKILLS, f"{skill.folder.name} {skill.frontmatter.string('description')}"):
+    teaches_skills = re.search(_TEACHES_SKILLS, f"{skill.folder.name} {skill.frontmatter.string('description')}")
+    if teaches_skills or is_illustration(document, mention):
         return None
-    region = document.markdown.region_at(mention.span.start)
-    if region and region.language in ("md", "markdown"):
+    if document.markdown.is_in_markdown_example(mention.span.start):
         return None
     return "warning" if mention.has_prefix or has_folder or folder == "references" else "info"

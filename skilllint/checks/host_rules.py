@@ -4,13 +4,13 @@ import re
 
 from skilllint.checks.rule import Facts, rule
 from skilllint.checks.values import TYPE_NAMES, label
-from skilllint.data import violations
+from skilllint.data import read_schema
 from skilllint.facts import Fact, Measure, Name
-from skilllint.model import Edit, Fix, Span
+from skilllint.model import Edit, Fix, Json, KeyPath, Span
 from skilllint.parse.lines import first_offset
 from skilllint.parse.skill import Document, Skill
-from skilllint.parse.yaml_tree import parse_yaml
-from skilllint.wording import quote
+from skilllint.parse.yaml_tree import Node, parse_yaml
+from skilllint.wording import quote, series
 
 _SIDECAR = "agents/openai.yaml"
 _TAG = re.compile(r"</?[A-Za-z][^<>]{0,200}>")
@@ -113,18 +113,29 @@ def invalid_sidecar(document: Document) -> Facts:
         line = document.lines.line_at(min(failure.offset, len(document.text.rstrip())))
         yield Fact(f"YAML cannot read this line: {failure.message}", line, "correct it, or remove the file")
     elif root:
-        spans = {path: node.span for path, _, node in root.walk()}
-        for error in violations(root.as_json(), "sidecar"):
-            path, wanted = tuple(error.absolute_path), error.validator_value
-            if error.validator == "type":
-                fault = f"must be {TYPE_NAMES[str(wanted)]}"
-            elif error.validator == "maxLength":
-                fault = f"is longer than {wanted} characters"
-            elif error.validator == "pattern" and isinstance(error.schema, dict):
-                fault = f"must be {error.schema['description']}"
-            else:
-                fault = f"is incomplete: {error.message}"
-            yield Fact(f"{label(path)} {fault}", spans.get(path, root.span), "correct or remove it")
+        yield from _sidecar_faults(root, read_schema("sidecar"), ())
+
+
+def _sidecar_faults(node: Node, schema: Json, path: KeyPath) -> Facts:
+    """Walks our own tree, which has the spans, and spares each process the import of jsonschema."""
+    lacking = [key for key in schema.get("required", ()) if not node.get(key)]
+    fault = None
+    if node.type() != schema["type"]:
+        fault = f"must be {TYPE_NAMES[schema['type']]}"
+    elif len(node.text) > schema.get("maxLength", len(node.text)):
+        fault = f"is longer than {schema['maxLength']} characters"
+    elif not re.search(schema.get("pattern", ""), node.text):
+        fault = f"must be {schema['description']}"
+    elif lacking:
+        fault = f"has no {series([quote(key) for key in lacking])}"
+    if fault:
+        yield Fact(f"{label(path)} {fault}", node.span, "correct or remove it")
+        return
+    for key, value in node.pairs:
+        if key.text in schema.get("properties", ()):
+            yield from _sidecar_faults(value, schema["properties"][key.text], (*path, key.text))
+    for index, item in enumerate(node.items):
+        yield from _sidecar_faults(item, schema["items"], (*path, index))
 
 
 @rule("quiet", fixes="unsafe")

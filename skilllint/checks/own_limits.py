@@ -22,6 +22,8 @@ def too_large_to_check(document: Document) -> Facts:
         refunds/SKILL.md
         refunds/manual.md (64 KiB)
     """
+    if not (document.exceeded_limit or document.is_main):
+        return
     main = Fact("", help="make it smaller", traits=("main",), level="error")
     if limit := document.exceeded_limit:
         message = f"this file is {size(document.size)}; skilllint reads at most {size(limit)}"

@@ -54,3 +54,5 @@ def run() -> None:
         subject = f"{os.fsdecode(error.filename)}: " if isinstance(error.filename, str | bytes) else ""
         log(inert(f"error: {subject}{error.strerror or error}"))
         sys.exit(2)
+    finally:
+        gc.freeze()  # spares the collections at exit

@@ -164,6 +164,17 @@ class Markdown:
         region = self.region_at(offset)
         return region.context if region else "prose"
 
+    def is_in_comment(self, offset: int) -> bool:
+        return self._may_have_examples_or_comments and self.context_at(offset) == "comment"
+
+    def is_in_markdown_example(self, offset: int) -> bool:
+        region = self.region_at(offset) if self._may_have_examples_or_comments else None
+        return region is not None and region.language in ("md", "markdown")
+
+    @cached_property
+    def _may_have_examples_or_comments(self) -> bool:
+        return "<!--" in self._body or re.search(r"[`~]{3}[ \t]*m", self._body) is not None
+
     def _span(self, where: Any) -> Span:
         return Span(self._offset(where["start"]), self._offset(where["end"]))
 

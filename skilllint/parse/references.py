@@ -23,7 +23,8 @@ Status = Literal[
 ]
 _ADDRESS = re.compile(r"[A-Za-z][\w+.-]*:|//|www\.")
 # Without one of these, a text has no link to a file or an anchor, and need not be parsed for any.
-_LOCAL_LINK = re.compile(r"\](?:\(|:)\s*+(?!<?https?:)")
+_LOCAL_LINK = re.compile(r"\][(:]\s*+(?!<?https?:)")
+_BEFORE_LABEL = re.compile(r"[ \t>*+\-\d.)]*+\[")
 _LOCAL_HTML_LINK = re.compile(r"""=["'](?:(?<=href=.)|(?<=src=.))(?!https?:)""")
 _BEFORE_DESTINATION = re.compile(r"""(?:\]\([^)\n]*+\n?\s*+|\]:\s*+(?:<[^>\n]*+)?|=["'][^"'\n]*+)\Z""")
 
@@ -49,7 +50,7 @@ def links(document: "Document") -> Iterator[Reference]:
 def has_doubtful_link(document: "Document") -> bool:
     """Whether some link may not lead to a file or an anchor of the skill. This is much quicker than `links`."""
     for destination in document.markdown.destinations() if _may_have_links(document) else ():
-        if not _is_local(destination):
+        if not _is_local(destination) or (destination[0] == "#" and destination[1:] in document.markdown.anchors):
             continue
         link = _link(document, destination, Span(0, 0))
         if link.status != "found" or (link.anchor and link.anchor not in (document.anchors_of(link) or ())):
@@ -59,7 +60,11 @@ def has_doubtful_link(document: "Document") -> bool:
 
 def _may_have_links(document: "Document") -> bool:
     text, start = document.text, document.body_start
-    return bool(_LOCAL_LINK.search(text, start) or _LOCAL_HTML_LINK.search(text, start))
+    for match in _LOCAL_LINK.finditer(text, start):
+        # A definition starts its line, which tells it from the type hints in code.
+        if match[0][1] == "(" or _BEFORE_LABEL.match(text, document.lines.line_at(match.start()).start):
+            return True
+    return bool(_LOCAL_HTML_LINK.search(text, start))
 
 
 def _is_local(destination: str) -> bool:

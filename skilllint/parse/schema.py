@@ -1,11 +1,10 @@
 """The frontmatter JSON Schema, read once for validation, completion and hover."""
 
-import json
 from collections.abc import Mapping
 from functools import cache
 from typing import Any, NamedTuple
 
-from skilllint.data import read_data
+from skilllint.data import read_schema
 
 
 class Field(NamedTuple):
@@ -23,7 +22,7 @@ class Field(NamedTuple):
 
 @cache
 def fields() -> Mapping[str, Field]:
-    return _fields(json.loads(read_data("frontmatter.schema.json")))
+    return _fields(read_schema("frontmatter"))
 
 
 @cache

@@ -1,5 +1,7 @@
 """One defect gives one finding, at its cause."""
 
+import json
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -98,3 +100,28 @@ def test_a_catalog_finding_on_a_skill_without_a_name_points_at_its_folder():
         ("too-many-folders", "skills/refunds"),
         ("missing-frontmatter", MAIN),
     ]
+
+
+SIDECAR_KEYS = [
+    "interface",
+    "display_name",
+    "icon_small",
+    "brand_color",
+    "policy",
+    "products",
+    "dependencies",
+    "tools",
+    "type",
+    "value",
+]
+SIDECAR_VALUES = st.recursive(
+    st.sampled_from(["assets/a.png", "#3B82F6", "a" * 65, True, 1, None]),
+    lambda inner: st.lists(inner, max_size=2) | st.dictionaries(st.sampled_from(SIDECAR_KEYS), inner, max_size=3),
+)
+
+
+@given(st.sampled_from(["interface", "policy", "dependencies"]), st.sampled_from(SIDECAR_KEYS), SIDECAR_VALUES)
+def test_the_sidecar_is_judged_as_jsonschema_judges_it(section, key, value):
+    sidecar = {section: {key: value}}
+    files = {MAIN: skill(), "skills/refunds/agents/openai.yaml": json.dumps(sidecar)}
+    assert Draft202012Validator(read_schema("sidecar")).is_valid(sidecar) == (found(files, targets=["codex"]) == [])
