@@ -8,10 +8,11 @@ from skilllint.catalog.frontmatter import entry_fault, frontmatter_of
 from skilllint.catalog.snapshot import File, Snapshot
 from skilllint.catalog.uris import can_be_named, uri_of
 from skilllint.checks.serving import unservable_skill
-from skilllint.engine.lint import Runner, lint, one_by_one
+from skilllint.engine.lint import Runner, lint
 from skilllint.engine.memo import Memo
 from skilllint.engine.project import Project
 from skilllint.engine.settings import Settings
+from skilllint.engine.skill import check_skills
 from skilllint.limits import MAX_FILES, MAX_SERVED_SKILL_BYTES
 from skilllint.model import Finding, Json, Report, in_order
 from skilllint.tree.disk import DISK
@@ -48,7 +49,7 @@ class Publisher:
         self._memo = Memo()
         self._read: dict[str, _Read] = {}
 
-    def publish(self, project: Project, source: Source = DISK, run: Runner = one_by_one) -> Publication:
+    def publish(self, project: Project, source: Source = DISK, run: Runner = check_skills) -> Publication:
         if project.settings != self._settings:
             self._settings, self._memo = project.settings, Memo()
         self._memo.begin()

@@ -14,10 +14,11 @@ from skilllint.catalog.publisher import Publication, Publisher
 from skilllint.catalog.stored import open_archive
 from skilllint.cli.options import is_archive, open_catalog
 from skilllint.cli.terminal import log, show, style_for
-from skilllint.engine.lint import Runner, one_by_one
+from skilllint.engine.lint import Runner
 from skilllint.engine.parallel import in_parallel
 from skilllint.engine.project import Project
 from skilllint.engine.settings import Settings
+from skilllint.engine.skill import check_skills
 from skilllint.engine.watching import changes
 from skilllint.errors import UsageError
 from skilllint.model import Finding
@@ -100,7 +101,7 @@ class _Folder:
                 self._complaint = str(error)
             yield self.publish(), self._project.settings
 
-    def publish(self, run: Runner = one_by_one) -> Publication:
+    def publish(self, run: Runner = check_skills) -> Publication:
         last, now = self._last, self._publisher.publish(self._project, run=run)
         omitted, before = now.omitted(), last.omitted() if last else {}
         for path, errors in omitted.items():

@@ -1,13 +1,13 @@
 """The one function behind the command line, the hook, the editor and the preview."""
 
 import os
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 
 from skilllint import paths
 from skilllint.engine.combine import combine
 from skilllint.engine.memo import Memo
 from skilllint.engine.settings import Settings
-from skilllint.engine.skill import SkillResult, check_skill
+from skilllint.engine.skill import SkillResult, check_skills
 from skilllint.model import Report
 from skilllint.tree.discovery import discover
 from skilllint.tree.disk import DISK
@@ -18,17 +18,15 @@ Runner = Callable[[Sequence[SkillFolder], Settings], Iterable[SkillResult]]
 StrPath = str | os.PathLike[str]
 
 
-def one_by_one(folders: Sequence[SkillFolder], settings: Settings) -> Iterator[SkillResult]:
-    return (check_skill(folder, settings) for folder in folders)
-
-
-def lint(tree: Tree, settings: Settings | None = None, *, memo: Memo | None = None, run: Runner = one_by_one) -> Report:
+def lint(
+    tree: Tree, settings: Settings | None = None, *, memo: Memo | None = None, run: Runner = check_skills
+) -> Report:
     """Check every skill in `tree`. `memo` and `run` change how fast, never what is found."""
     settings = settings or Settings()
     return combine(tree, check_all(tree, settings, memo, run), settings)
 
 
-def check_all(tree: Tree, settings: Settings, memo: Memo | None, run: Runner = one_by_one) -> list[SkillResult]:
+def check_all(tree: Tree, settings: Settings, memo: Memo | None, run: Runner = check_skills) -> list[SkillResult]:
     """One result a skill, in the tree's order. `run` may give them in any."""
     results = {folder.shown: result for folder in tree.skills if memo and (result := memo.get(folder))}
     stale = {folder.shown: folder for folder in tree.skills if folder.shown not in results}

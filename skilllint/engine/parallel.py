@@ -7,9 +7,8 @@ import sys
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
-from skilllint.engine.lint import one_by_one
 from skilllint.engine.settings import Settings
-from skilllint.engine.skill import SkillResult
+from skilllint.engine.skill import SkillResult, check_skills
 from skilllint.tree.folder import SkillFolder
 
 # Starting a process costs about as much as checking this many skills.
@@ -33,7 +32,7 @@ def in_parallel(folders: Sequence[SkillFolder], settings: Settings) -> Iterator[
                 waiting.remove(start)
                 yield from results
     for start in sorted(waiting):
-        yield from one_by_one(folders[start : start + _BATCH], settings)
+        yield from check_skills(folders[start : start + _BATCH], settings)
 
 
 def _shared_out(
@@ -53,7 +52,10 @@ def _shared_out(
                 yield first, batches.pop(first).result()
                 continue
             last, batch = batches.popitem()
-            yield last, list(one_by_one(folders[last : last + _BATCH], settings)) if batch.cancel() else batch.result()
+            yield (
+                last,
+                list(check_skills(folders[last : last + _BATCH], settings)) if batch.cancel() else batch.result(),
+            )
     finally:
         pool.shutdown(cancel_futures=True)
 
@@ -67,4 +69,4 @@ def _prepare(folders: Sequence[SkillFolder], settings: Settings) -> None:
 
 def _check(start: int) -> list[SkillResult]:
     folders, settings = _job
-    return list(one_by_one(folders[start : start + _BATCH], settings))
+    return list(check_skills(folders[start : start + _BATCH], settings))

@@ -5,9 +5,10 @@ from typing import NamedTuple
 
 from skilllint import paths
 from skilllint.engine.baseline import Baseline
-from skilllint.engine.lint import Runner, lint, one_by_one
+from skilllint.engine.lint import Runner, lint
 from skilllint.engine.memo import Memo
 from skilllint.engine.settings import Settings
+from skilllint.engine.skill import check_skills
 from skilllint.model import Report
 from skilllint.tree.discovery import discover
 from skilllint.tree.disk import DISK
@@ -36,7 +37,7 @@ class Project(NamedTuple):
         roots = [root for root in self.roots if stat_or_none(source, root)]
         return discover(source, roots, self.base, self.settings.excluded, towards)
 
-    def lint(self, tree: Tree, memo: Memo | None = None, run: Runner = one_by_one) -> Report:
+    def lint(self, tree: Tree, memo: Memo | None = None, run: Runner = check_skills) -> Report:
         return self.without_known(lint(tree, self.settings, memo=memo, run=run))
 
     def without_known(self, report: Report) -> Report:

@@ -160,7 +160,7 @@ class Skill:
         self.frontmatter = self.main.frontmatter
 
     def documents(self) -> Iterator[Document]:
-        """SKILL.md, then the other files one by one, so that only one of those is in memory."""
+        """SKILL.md, then the other files one by one, so that they need not all be in memory."""
         yield self.main
         yield from (Document(self, path) for path in self.files if path != self.folder.main)
 
