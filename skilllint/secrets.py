@@ -35,7 +35,10 @@ _MARKED = (
 _SHAPES = _TOKENS + _MARKED
 _TOKEN_BYTES = bytes(97 if (chr(byte).isalnum() and byte < 128) or byte in b"_-" else 32 for byte in range(256))
 _SHORTEST_TOKEN = b"a" * 20
-_PREFIXES = re.compile(b"|".join(prefix.encode() for shape in _TOKENS for prefix in shape.prefixes))
+# A prefix starts its word, or follows the "n" of an escaped line end. Looking behind last keeps the search quick.
+_PREFIXES = re.compile(
+    "|".join(f"{prefix}(?<![A-Za-mo-z0-9]{prefix})" for shape in _TOKENS for prefix in shape.prefixes).encode()
+)
 _MARKERS = tuple(prefix.encode() for shape in _MARKED for prefix in shape.prefixes)
 _PLACEHOLDER_WORDS = ("example", "xxxxx", "your", "sample", "dummy", "fake", "placeholder", "redacted", "00000")
 _COUNTING = ("123456", "abcdefg")

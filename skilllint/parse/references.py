@@ -25,6 +25,7 @@ _ADDRESS = re.compile(r"[A-Za-z][\w+.-]*:|//|www\.")
 # Without one of these, a text has no link to a file or an anchor, and need not be parsed for any.
 _LOCAL_LINK = re.compile(r"\][(:]\s*+(?!<?https?:)")
 _BEFORE_LABEL = re.compile(r"[ \t>*+\-\d.)]*+\[")
+_LONGEST_LABEL_LINE = 1100  # CommonMark allows a label 999 characters
 _LOCAL_HTML_LINK = re.compile(r"""=["'](?:(?<=href=.)|(?<=src=.))(?!https?:)""")
 _BEFORE_DESTINATION = re.compile(r"""(?:\]\([^)\n]*+\n?\s*+|\]:\s*+(?:<[^>\n]*+)?|=["'][^"'\n]*+)\Z""")
 
@@ -61,10 +62,16 @@ def has_doubtful_link(document: "Document") -> bool:
 def _may_have_links(document: "Document") -> bool:
     text, start = document.text, document.body_start
     for match in _LOCAL_LINK.finditer(text, start):
-        # A definition starts its line, which tells it from the type hints in code.
-        if match[0][1] == "(" or _BEFORE_LABEL.match(text, document.lines.line_at(match.start()).start):
+        if match[0][1] == "(" or _ends_label(text, start, match.start()):
             return True
     return bool(_LOCAL_HTML_LINK.search(text, start))
+
+
+def _ends_label(text: str, start: int, bracket: int) -> bool:
+    """A definition's label starts its line, which tells it from the type hints in code."""
+    start = max(start, bracket - _LONGEST_LABEL_LINE)
+    line_start = max(start, text.rfind("\n", start, bracket) + 1, text.rfind("\r", start, bracket) + 1)
+    return _BEFORE_LABEL.match(text, line_start) is not None
 
 
 def _is_local(destination: str) -> bool:

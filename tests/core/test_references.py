@@ -36,6 +36,8 @@ def test_what_works_or_only_illustrates_is_quiet(body):
     [
         ("🙂 ![a](seal.png)", ("error", "missing-reference", "seal.png")),
         ("[a][b]\n\n[b]: gone.md", ("error", "missing-reference", "gone.md")),
+        ("[a][b]\r\r> [b]: gone.md", ("error", "missing-reference", "gone.md")),
+        (f"[{'b' * 999}]: gone.md", ("error", "missing-reference", "gone.md")),
         (
             "Before writing the reply, read `references/tone.md`.",
             ("warning", "missing-reference", "references/tone.md"),
