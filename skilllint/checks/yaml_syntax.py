@@ -7,7 +7,7 @@ from skilllint.checks.values import field_at, label
 from skilllint.facts import Fact
 from skilllint.model import Edit, Fix, Related, Span
 from skilllint.parse.frontmatter import UNUSUAL_CHARACTER, Frontmatter
-from skilllint.parse.lines import BOM, LINE_END, line_spans
+from skilllint.parse.lines import LINE_END, line_spans
 from skilllint.parse.scalars import quoted
 from skilllint.parse.schema import fields
 from skilllint.parse.skill import Skill
@@ -94,7 +94,7 @@ def _traits(frontmatter: Frontmatter, slip: Slip) -> tuple[str, ...]:
     traits = {
         "one-line": not later,
         "indented-lines": all(line.startswith("  ") for line in later),
-        "untidy-opening": not frontmatter.text.removeprefix(BOM).startswith(("---\n", "---\r\n")),
+        "untidy-opening": not frontmatter.text.startswith(("---\n", "---\r\n")),
         "top-level": not slip.is_nested,
         "word-key": slip.key.isidentifier(),
         "has-colon": is_plain and ":" in first,

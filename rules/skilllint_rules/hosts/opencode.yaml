@@ -5,7 +5,7 @@ checked: "2026-12-25"
 sources: ["opencode-ai on npm, through opencode debug skill"]
 markers: [.opencode, opencode.json]
 notes:
-  - After a YAML error it turns top-level values with a colon into blocks, for keys without a hyphen.
+  - After a YAML error it turns top-level values with a colon into blocks, for keys without a hyphen. A byte order mark or an untidy first fence prevents that.
   - It enforces none of the name and length rules in its documentation. Of two skills with one name it keeps one.
 scalars: js-yaml-3
 fields:
