@@ -24,6 +24,7 @@ _QUIET_SETTINGS = {
     "workbench.startupEditor": "none",
     "workbench.secondarySideBar.defaultVisibility": "hidden",
     "workbench.colorTheme": "Dark Modern",
+    "remote.autoForwardPorts": False,
     "files.autoSave": "off",
     "editor.minimap.enabled": False,
     "editor.wordWrap": "on",

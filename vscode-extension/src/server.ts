@@ -150,7 +150,7 @@ export class Server {
   }
 
   private async explainHowToInstall(): Promise<void> {
-    const message = `skilllint-lsp was not found. In a clone of the skilllint repository, run: ${INSTALL_COMMAND}`;
+    const message = `skilllint-lsp was not found. Run "${INSTALL_COMMAND}" in a clone of the skilllint repository.`;
     const choice = await vscode.window.showWarningMessage(message, "Copy the Command", "Try Again", "Show the Log");
     if (choice === "Copy the Command") await vscode.env.clipboard.writeText(INSTALL_COMMAND);
     if (choice === "Try Again") await this.restart();
