@@ -42,9 +42,7 @@ def _skilllint(
 
 def run() -> None:
     prepare_streams()
-    # What is loaded by now lives to the end, and most later garbage has no cycles.
-    gc.freeze()
-    gc.set_threshold(100_000)
+    gc.freeze()  # what is loaded by now lives to the end
     try:
         app(prog_name="skilllint")
     except UsageError as error:

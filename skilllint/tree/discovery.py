@@ -104,12 +104,11 @@ class _Walk:
         followed = set()
         for link, place, exclude, gitignores in self.links:  # grows as we go
             target = self._source.resolve(link)
-            leads_back = paths.below(self._source.resolve(paths.parent(link)), target) is not None
-            if target in followed or target in self._found or leads_back:
+            if target in followed or target in self._found or not (listing := list_or_nothing(self._source, link)):
                 continue
-            listing = list_or_nothing(self._source, link)
+            leads_back = paths.below(self._source.resolve(paths.parent(link)), target) is not None
             in_catalog = CATALOG_NAME in paths.relative(link, paths.parent(place.given)).split("/")
-            if listing and (main_file(listing) or in_catalog):
+            if not leads_back and (main_file(listing) or in_catalog):
                 followed.add(target)
                 is_linked = place.is_linked or paths.name(link) != CATALOG_NAME
                 self._descend(_Place(link, place.given, place.top, is_linked, None), exclude, gitignores)
