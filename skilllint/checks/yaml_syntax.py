@@ -28,6 +28,7 @@ _EXPLANATIONS = {
     "unindented": ("this line continues the {key} without being indented", "indent the line"),
     "indented-key": ("this key is indented, so it continues the {key}", "line it up with the other keys"),
     "no-space": ("there is no space after the colon, so {key} is not read as a key", "add a space"),
+    "odd-space": ("a no-break or wide space follows the colon, so {key} is not read as a key", "use a plain space"),
     "tab": ("YAML does not allow tabs for indentation", "indent with spaces"),
 }
 _PLAINLY_TEXT = ("colon", "final-colon", "symbol")
@@ -115,6 +116,8 @@ def _tabs(frontmatter: Frontmatter, tabs: list[Slip]) -> Fact:
 def _fix(frontmatter: Frontmatter, slip: Slip, visit: Visit | None) -> Fix | None:
     if slip.cause == "no-space":
         return Fix("add a space", (Edit(slip.at.end, slip.at.end, " "),), True, visit and (visit.path, visit.node.text))
+    if slip.cause == "odd-space":
+        return Fix("use a plain space", (Edit(*slip.at, " "),), safe=True)
     if visit is None or visit.node.style != REPAIRED or slip.cause == "indented-key":
         return None
     field, written, meant = field_at(visit.path), frontmatter.written(visit.node), visit.node.text

@@ -13,8 +13,9 @@ from skilllint.parse.lines import LINE_END, line_spans
 from skilllint.parse.yaml_tree import QUOTES, parse_yaml
 
 _KEY = r"""[\w./$@+-][\w./$@+ -]{0,80}?|"[^"]{0,80}"|'[^']{0,80}'"""
-_ENTRY = re.compile(rf"(?P<indent>[ \t]*+)(?P<dashes>(?:-[ \t]++)*+)(?:(?P<key>{_KEY})[ \t]*+:(?:[ \t]++|$))?")
-_WORD_KEY = re.compile(r"[ \t]*+[\w.-]++[ \t]*+:(?:[ \t]|$)")
+_AFTER_COLON = r"(?=\s|$)(?P<odd_space>[^\S \t]*+)[ \t]*+"
+_ENTRY = re.compile(rf"(?P<indent>[ \t]*+)(?P<dashes>(?:-[ \t]++)*+)(?:(?P<key>{_KEY})[ \t]*+:{_AFTER_COLON})?")
+_WORD_KEY = re.compile(r"[ \t]*+[\w.-]++[ \t]*+:(?:\s|$)")
 _TIGHT_KEY = re.compile(r"(?P<indent>[ \t]*+)(?P<key>[A-Za-z][\w-]*+):(?=[^\s/])")
 _BLOCK_HEADER = re.compile(r"(?:[&!]\S*+[ \t]++)*+[|>][-+1-9]{0,2}[ \t]*+(?:#.*)?")
 _ONLY_PROPERTIES = re.compile(r"(?:[&!][\w!-]*+[ \t]*+)*+(?:#.*)?")
@@ -81,6 +82,9 @@ class _Scanner:
             return
         key = entry["key"] or ""
         indent = entry.start("key") - line.start if key else len(entry["indent"])
+        if entry["odd_space"]:
+            self._cover(space := Span(*entry.span("odd_space")), " ")
+            yield Slip("odd-space", space, key, is_nested=indent > 0)
         written = self._text[entry.end() : line.end]
         start = entry.end()
         if _BLOCK_HEADER.fullmatch(written):

@@ -10,7 +10,7 @@ from jsonschema import Draft202012Validator
 from skilllint.data import read_schema
 from skilllint.parse.frontmatter import Frontmatter
 from skilllint.parse.schema import fields
-from tests.support import MAIN, found, lint_files, skill
+from tests.support import MAIN, fixed, found, lint_files, skill
 
 SAVED_AS = {"lf": lambda text: text, "crlf": lambda text: text.replace("\n", "\r\n")}
 
@@ -32,6 +32,16 @@ SAVED_AS = {"lf": lambda text: text, "crlf": lambda text: text.replace("\n", "\r
 )
 def test_a_syntax_error_is_located_at_its_cause(description, marked, saved):
     assert found(saved(skill(description=description))) == [("error", "yaml-syntax", marked)]
+
+
+@pytest.mark.parametrize("saved", SAVED_AS.values(), ids=SAVED_AS)
+@pytest.mark.parametrize("space", ["\u00a0", "\u202f", "\u3000"])
+@pytest.mark.parametrize("key", ["name", "description", "metadata"])
+def test_an_odd_space_after_a_colon_is_one_finding_with_a_safe_fix(key, space, saved):
+    clean = saved(skill(description="Drafts\u00a0replies.", more="metadata: \n  owner: me\n"))
+    pasted = clean.replace(f"{key}: ", f"{key}:{space}")
+    assert found(pasted) == [("error", "yaml-syntax", space)]
+    assert fixed(pasted) == clean
 
 
 def test_positions_count_code_points_from_one():
