@@ -98,7 +98,9 @@ def _could_be(guess: str, key: str, value: Node) -> bool:
     return fits(field, value) and (not field.choices or value.text in field.choices)
 
 
-def _respelling(key: Node, name: str) -> Fix:
+def _respelling(key: Node, name: str) -> Fix | None:
+    if ":" in key.text:  # what follows the colon was meant as the value, and would be lost
+        return None
     return Fix(f'rename the key to "{name}"', (Edit(*key.span, name),))
 
 

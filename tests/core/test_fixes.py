@@ -61,6 +61,13 @@ def test_an_unsafe_fix_waits_to_be_asked_for(before, after):
     assert fixed(before, unsafe=True) == after
 
 
+@pytest.mark.parametrize("space", ["", "\u00a0"])
+@pytest.mark.parametrize("key", ["description", "compatibility"])
+def test_a_key_that_holds_part_of_its_value_is_not_respelt(key, space):
+    text = f"---\nname: refunds\n{key}:{space}Do: it.\n---\n\nGo.\n"
+    assert fixed(text, unsafe=True) == text
+
+
 def test_a_file_that_is_not_utf_8_is_offered_no_fix():
     findings = lint_files(skill(description="Do: it", body="café").encode("latin-1")).findings
     assert [(f.rule, f.fix) for f in findings] == [("yaml-syntax", None), ("invalid-encoding", None)]
