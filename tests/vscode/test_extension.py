@@ -121,6 +121,23 @@ def test_commands_targets_and_fix_on_save(folder, home):
         expect(rule_page.get_by_text("The name differs from the folder")).to_be_visible()
 
 
+def test_fix_all_the_client_config_and_the_log(folder, home):
+    with workbench(folder.write({MAIN: skill(description="Do: it")}), home, MAIN) as editor:
+        page = editor.page
+        page.context.grant_permissions(["clipboard-read", "clipboard-write"])
+        expect(page.locator(".statusbar-item", has_text="/16 hosts")).to_be_visible()
+        editor.run("skilllint: Fix All in This File")
+        editor.expect_text('description: "Do: it"')
+
+        editor.run("skilllint: Start the Preview")
+        address = re.search(r"http://\S+", editor.notification("The preview is at").inner_text())[0]
+        editor.run("skilllint: Copy the Client Config")
+        eventually(lambda: f'"url": "{address}"' in page.evaluate("navigator.clipboard.readText()"))
+
+        editor.run("skilllint: Show the Log")
+        expect(page.locator(".output-view")).to_contain_text("skilllint-lsp")
+
+
 def test_an_untrusted_workspace_cannot_choose_the_server_and_a_missing_one_is_explained(folder, tmp_path):
     folder.write({MAIN: skill(), ".venv/bin/skilllint-lsp": '#!/bin/sh\ntouch "$HOME/has-run"\n'})
     (folder / ".venv/bin/skilllint-lsp").chmod(0o755)
