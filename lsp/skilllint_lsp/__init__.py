@@ -4,7 +4,7 @@ import argparse
 import logging
 import sys
 
-from skilllint.version import __version__
+from skilllint.base.version import __version__
 
 
 def main() -> None:

@@ -2,19 +2,19 @@
 
 from lsprotocol import types
 
-from skilllint import paths
+from skilllint.base import paths
+from skilllint.base.errors import UsageError
+from skilllint.base.model import Json
+from skilllint.base.wording import unknown
 from skilllint.checks import RULES
 from skilllint.edits.scaffold import create_skill, home_for_skills, import_skill
-from skilllint.errors import UsageError
 from skilllint.ide.actions import fix_all, remove_byte_order_mark
 from skilllint.ide.describe import reach, reasons
+from skilllint.ide.open_folder import OpenFolder
 from skilllint.ide.overview import overview
-from skilllint.ide.root import Root
 from skilllint.ide.workspace import View
-from skilllint.model import Json
 from skilllint.report.json_format import finding_json
 from skilllint.report.rule_pages import rule_markdown
-from skilllint.wording import unknown
 from skilllint_lsp.edits import refusing_politely, workspace_edit
 from skilllint_lsp.preview import EmbeddedPreview
 from skilllint_lsp.session import Session
@@ -31,13 +31,13 @@ def _view(session: Session, uri: str) -> View:
     return found[0]
 
 
-def _root(session: Session, uri: str | None) -> Root:
+def _open_folder(session: Session, uri: str | None) -> OpenFolder:
     """Without a URI, the first folder that has skills."""
-    roots = sorted(session.workspace.roots, key=lambda root: not root.report.skills)
-    root = session.workspace.root_of(path_of(uri) or "") if uri else next(iter(roots), None)
-    if root is None:
+    folders = sorted(session.workspace.folders, key=lambda opened: not opened.report.skills)
+    opened = session.workspace.folder_of(path_of(uri) or "") if uri else next(iter(folders), None)
+    if opened is None:
         raise UsageError("open a folder first.")
-    return root
+    return opened
 
 
 def register(session: Session) -> None:
@@ -51,9 +51,9 @@ def _register_for_files(session: Session) -> None:
     @server.command(SHOW_HOSTS)
     def show_hosts(uri: str) -> None:
         with refusing_politely():
-            root, document = _view(session, uri)
-        if summary := root.summary_of(document.skill.folder):
-            session.show(" ".join([f"{reach(summary, root.project.settings.profiles)}.", *reasons(summary)]))
+            opened, document = _view(session, uri)
+        if summary := opened.summary_of(document.skill.folder):
+            session.show(" ".join([f"{reach(summary, opened.project.settings.profiles)}.", *reasons(summary)]))
 
     @server.command("skilllint.fixAll")
     async def fix_file(uri: str) -> bool:
@@ -83,23 +83,23 @@ def _register_for_folders(session: Session) -> None:
     @server.command("skilllint.listSkills")
     async def list_skills() -> list[Json]:
         await session.settled()
-        return [overview(root, session.uri) for root in session.workspace.roots]
+        return [overview(opened, session.uri) for opened in session.workspace.folders]
 
     @server.command("skilllint.newSkill")
     def new_skill(folder: str, name: str, *description: str) -> str:
         with refusing_politely():
-            root = _root(session, folder)
-            settings = root.project.settings
-            path = create_skill(home_for_skills(root.path, settings), name, " ".join(description), settings)
+            opened = _open_folder(session, folder)
+            settings = opened.project.settings
+            path = create_skill(home_for_skills(opened.path, settings), name, " ".join(description), settings)
         session.scan_soon()
         return session.uri(path)
 
     @server.command("skilllint.importSkill")
     def import_folder(folder: str, origin: str) -> Json:
         with refusing_politely():
-            root = _root(session, folder)
-            settings = root.project.settings
-            home = home_for_skills(root.path, settings)
+            opened = _open_folder(session, folder)
+            settings = opened.project.settings
+            home = home_for_skills(opened.path, settings)
             path, report = import_skill(home, path_of(origin) or paths.absolute(origin), settings)
         session.scan_soon()
         errors = [finding_json(finding) for finding in report.findings if finding.severity == "error"]
@@ -110,7 +110,7 @@ def _register_for_folders(session: Session) -> None:
         await session.settled()
         with refusing_politely():
             chosen = options[0] if options else {}
-            return await preview.start(_root(session, chosen.get("folder")), chosen.get("port"))
+            return await preview.start(_open_folder(session, chosen.get("folder")), chosen.get("port"))
 
     @server.command("skilllint.stopPreview")
     async def stop_preview() -> None:

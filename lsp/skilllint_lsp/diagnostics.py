@@ -2,10 +2,10 @@
 
 from lsprotocol import types
 
-from skilllint import paths
-from skilllint.model import Finding
+from skilllint.base import paths
+from skilllint.base.model import Finding
+from skilllint.base.wording import inert
 from skilllint.report.style import full_message
-from skilllint.wording import inert
 from skilllint_lsp.session import Session
 from skilllint_lsp.text import Text
 
@@ -44,9 +44,9 @@ class Diagnostics:
 
 def diagnostic(session: Session, path: str, text: Text, finding: Finding) -> types.Diagnostic:
     related = []
-    root = session.workspace.root_of(path)
+    opened = session.workspace.folder_of(path)
     for each in finding.related:
-        other = root.absolute(each.path) if root else path
+        other = opened.absolute(each.path) if opened else path
         other_text = text if other == path and finding.start else session.text(other, None if each.start else "")
         location = types.Location(session.uri(other), other_text.range_between(each.start, each.end))
         related.append(types.DiagnosticRelatedInformation(location, inert(each.message)))

@@ -4,10 +4,10 @@ from collections.abc import Iterator, Sequence
 
 from lsprotocol import types
 
+from skilllint.base.model import Span
 from skilllint.ide.actions import actions, fix_all
 from skilllint.ide.renaming import Changes, follow_move, name_at, rename_skill
 from skilllint.ide.workspace import View
-from skilllint.model import Span
 from skilllint_lsp.commands import REMOVE_MARK
 from skilllint_lsp.diagnostics import diagnostic
 from skilllint_lsp.edits import can_apply, refusing_politely, workspace_edit
@@ -86,9 +86,9 @@ def register(session: Session) -> None:
         edits = []
         for file in params.files:
             old, new = path_of(file.old_uri), path_of(file.new_uri)
-            if old and new and (old, new) not in planned_moves and (root := session.workspace.root_of(old)):
+            if old and new and (old, new) not in planned_moves and (opened := session.workspace.folder_of(old)):
                 with refusing_politely():
-                    edits += follow_move(root, session.workspace.source, old, new)
+                    edits += follow_move(opened, session.workspace.source, old, new)
         return workspace_edit(session, Changes(edits)) if edits else None
 
     @server.feature(types.WORKSPACE_DID_RENAME_FILES, _ANY_FILE)

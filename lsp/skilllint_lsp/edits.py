@@ -6,11 +6,11 @@ from contextlib import contextmanager
 from lsprotocol import types
 from pygls.exceptions import JsonRpcException
 
+from skilllint.base.errors import UsageError
+from skilllint.base.model import Span
+from skilllint.base.wording import inert
 from skilllint.edits.write import LeftAlone
-from skilllint.errors import UsageError
 from skilllint.ide.renaming import Changes
-from skilllint.model import Span
-from skilllint.wording import inert
 from skilllint_lsp.session import Session
 
 

@@ -5,9 +5,9 @@ import logging
 from importlib import import_module
 from typing import TYPE_CHECKING, NamedTuple
 
+from skilllint.base.model import Json
 from skilllint.catalog.publisher import Publication, Publisher
-from skilllint.ide.root import Root
-from skilllint.model import Json
+from skilllint.ide.open_folder import OpenFolder
 from skilllint_lsp.session import Session
 
 if TYPE_CHECKING:
@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 
 class _Running(NamedTuple):
-    root: Root
+    opened: OpenFolder
     http: "HttpPreview"
     reloading: asyncio.Task[None]
 
@@ -28,15 +28,15 @@ class EmbeddedPreview:
         self._is_stale = asyncio.Event()
         session.listeners.append(self._is_stale.set)
 
-    async def start(self, root: Root, port: int | None) -> Json:
+    async def start(self, opened: OpenFolder, port: int | None) -> Json:
         async with self._one_at_a_time:
             # The SDK takes a second to import, which should neither delay the server's start nor block it now.
             await asyncio.to_thread(import_module, "skilllint.preview.http")
             from skilllint.preview.live import client_config
 
-            if self._running is None or self._running.root is not root:
+            if self._running is None or self._running.opened is not opened:
                 await self._stop()
-                self._running = await self._start(root, port)
+                self._running = await self._start(opened, port)
             http = self._running.http
             return {"url": http.url, "playground": http.playground_url, "config": client_config(http.url)}
 
@@ -44,7 +44,7 @@ class EmbeddedPreview:
         async with self._one_at_a_time:
             await self._stop()
 
-    async def _start(self, root: Root, port: int | None) -> _Running:
+    async def _start(self, opened: OpenFolder, port: int | None) -> _Running:
         from skilllint.preview.http import LOOPBACK, HttpPreview, listen
         from skilllint.preview.live import Live
 
@@ -52,17 +52,17 @@ class EmbeddedPreview:
 
         async def publish() -> Publication:
             self._is_stale.clear()
-            return await asyncio.to_thread(publisher.publish, root.project, self._session.workspace.source)
+            return await asyncio.to_thread(publisher.publish, opened.project, self._session.workspace.source)
 
         async def keep_reloading() -> None:
             while await self._is_stale.wait():
                 try:
-                    await live.replace(await publish(), root.project.settings)
+                    await live.replace(await publish(), opened.project.settings)
                 except Exception:
                     logging.getLogger("skilllint").exception("the preview could not reload")
 
-        live = Live(await publish(), root.project.settings)
-        return _Running(root, HttpPreview(live, listen(LOOPBACK, port, None)), asyncio.create_task(keep_reloading()))
+        live = Live(await publish(), opened.project.settings)
+        return _Running(opened, HttpPreview(live, listen(LOOPBACK, port, None)), asyncio.create_task(keep_reloading()))
 
     async def _stop(self) -> None:
         if running := self._running:

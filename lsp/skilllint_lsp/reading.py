@@ -4,11 +4,11 @@ import re
 
 from lsprotocol import types
 
+from skilllint.base.model import Span
 from skilllint.ide import navigation
 from skilllint.ide.completion import Completion, completions
 from skilllint.ide.describe import lens_title
 from skilllint.ide.hover import hover
-from skilllint.model import Span
 from skilllint_lsp.commands import SHOW_HOSTS
 from skilllint_lsp.session import Session
 from skilllint_lsp.text import Text
@@ -68,10 +68,10 @@ def _register_hints(session: Session) -> None:
         session.check_now()
         if not (found := session.view(params.text_document.uri)):
             return []
-        (root, document), text = found
-        if not document.is_main or not (summary := root.summary_of(document.skill.folder)):
+        (opened, document), text = found
+        if not document.is_main or not (summary := opened.summary_of(document.skill.folder)):
             return []
-        title = lens_title(summary, root.project.settings.profiles)
+        title = lens_title(summary, opened.project.settings.profiles)
         return [
             types.CodeLens(
                 text.range(Span(0, 0)), types.Command(title, SHOW_HOSTS, arguments=[params.text_document.uri])
@@ -134,6 +134,6 @@ def _register_navigation(session: Session) -> None:
                 kind=types.SymbolKind.Module,
                 location=types.Location(session.uri(path), types.Range(*[types.Position(line - 1, 0)] * 2)),
             )
-            for root in session.workspace.roots
-            for name, path, line in navigation.skills_named(root, params.query)
+            for opened in session.workspace.folders
+            for name, path, line in navigation.skills_named(opened, params.query)
         ]

@@ -5,7 +5,7 @@ import logging
 from lsprotocol import types
 from pygls.lsp.server import LanguageServer
 
-from skilllint.version import __version__
+from skilllint.base.version import __version__
 from skilllint_lsp import commands, editing, reading, sync
 from skilllint_lsp.diagnostics import Diagnostics
 from skilllint_lsp.session import Session

@@ -9,8 +9,8 @@ from typing import Any, cast
 from lsprotocol import types
 from pygls.lsp.server import LanguageServer
 
+from skilllint.base.wording import inert, plural
 from skilllint.ide.workspace import View, Workspace
-from skilllint.wording import inert, plural
 from skilllint_lsp.text import Text, path_of, uri_of
 
 _PAUSE_AFTER_TYPING = 0.025
@@ -94,21 +94,21 @@ class Session:
 
     async def _scan(self) -> None:
         workspace = self.workspace
-        roots = workspace.roots
-        for root in roots:
-            root.configure(workspace.targets)
-        problems = {root.problem for root in roots if root.problem}
+        folders = workspace.folders
+        for opened in folders:
+            opened.configure(workspace.targets)
+        problems = {opened.problem for opened in folders if opened.problem}
         for problem in sorted(problems - self._problems):
             self.show(f"skilllint is using its defaults: {problem}", types.MessageType.Warning)
         self._problems = problems
-        for root in roots:
-            root.adopt(await asyncio.to_thread(root.scan))
+        for opened in folders:
+            opened.adopt(await asyncio.to_thread(opened.scan))
         workspace.notice_disk()
         workspace.check_buffers()
-        for root in roots:
-            root.sum_up()
+        for opened in folders:
+            opened.sum_up()
         self.announce()
         if self.supports("workspace.code_lens.refresh_support"):
             self.server.workspace_code_lens_refresh(None)
-        skills = plural(sum(len(root.report.skills) for root in roots), "skill")
+        skills = plural(sum(len(opened.report.skills) for opened in folders), "skill")
         self.server.window_log_message(types.LogMessageParams(types.MessageType.Log, f"Scanned {skills}."))

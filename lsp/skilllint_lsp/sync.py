@@ -59,7 +59,7 @@ def _register_workspace(session: Session) -> None:
     @server.feature(types.WORKSPACE_DID_CHANGE_WATCHED_FILES)
     def files_changed(params: types.DidChangeWatchedFilesParams) -> None:
         changed = list(filter(None, (path_of(change.uri) for change in params.changes)))
-        if any(root.is_concerned_by(changed) for root in workspace.roots):
+        if any(opened.is_concerned_by(changed) for opened in workspace.folders):
             session.scan_soon()
 
     @server.feature(types.EXIT)
@@ -79,10 +79,10 @@ def _register_documents(session: Session) -> None:
 
     @server.feature(types.TEXT_DOCUMENT_DID_OPEN)
     def opened(params: types.DidOpenTextDocumentParams) -> None:
-        roots = workspace.roots
+        folders = workspace.folders
         take_text(params.text_document.uri, is_edited=False)
         session.check_now()
-        if not session.supports(_WATCHING) or roots != workspace.roots:
+        if not session.supports(_WATCHING) or folders != workspace.folders:
             session.scan_soon()
 
     @server.feature(types.TEXT_DOCUMENT_DID_CHANGE)
@@ -93,7 +93,7 @@ def _register_documents(session: Session) -> None:
     @server.feature(types.TEXT_DOCUMENT_DID_SAVE)
     def saved(params: types.DidSaveTextDocumentParams) -> None:
         path = take_text(params.text_document.uri, is_edited=False)
-        is_concerned = path and any(root.is_concerned_by([path]) for root in workspace.roots)
+        is_concerned = path and any(opened.is_concerned_by([path]) for opened in workspace.folders)
         if is_concerned or not session.supports(_WATCHING):
             session.scan_soon()
 

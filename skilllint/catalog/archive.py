@@ -7,14 +7,14 @@ import zlib
 from collections.abc import Iterable, Mapping
 from typing import BinaryIO
 
-from skilllint import paths
+from skilllint.base import paths
+from skilllint.base.errors import UsageError
+from skilllint.base.limits import MAX_SNAPSHOT_BYTES
+from skilllint.base.model import Json
+from skilllint.base.wording import quote, size
 from skilllint.catalog.frontmatter import entry_fault, frontmatter_of
 from skilllint.catalog.snapshot import File, Snapshot
 from skilllint.catalog.uris import path_of
-from skilllint.errors import UsageError
-from skilllint.limits import MAX_SNAPSHOT_BYTES
-from skilllint.model import Json
-from skilllint.wording import quote, size
 
 FORMAT = "skilllint-snapshot"
 FORMAT_VERSION = 1

@@ -2,12 +2,12 @@
 
 from functools import cache
 
+from skilllint.base.facts import Measure
+from skilllint.base.model import Json
 from skilllint.checks.names import name_traits
-from skilllint.facts import Measure
 from skilllint.hosts.load import load_hosts
 from skilllint.hosts.profile import Host
-from skilllint.model import Json
-from skilllint.parse.frontmatter import Frontmatter
+from skilllint.syntax.frontmatter import Frontmatter
 
 
 def frontmatter_of(data: bytes) -> Json | None:

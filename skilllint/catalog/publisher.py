@@ -3,7 +3,10 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from skilllint import paths
+from skilllint.base import paths
+from skilllint.base.limits import MAX_FILES, MAX_SERVED_SKILL_BYTES
+from skilllint.base.model import Finding, Json, Report, in_order
+from skilllint.base.wording import size
 from skilllint.catalog.frontmatter import entry_fault, frontmatter_of
 from skilllint.catalog.snapshot import File, Snapshot
 from skilllint.catalog.uris import can_be_named, uri_of
@@ -13,12 +16,9 @@ from skilllint.engine.memo import Memo
 from skilllint.engine.project import Project
 from skilllint.engine.settings import Settings
 from skilllint.engine.skill import check_skills
-from skilllint.limits import MAX_FILES, MAX_SERVED_SKILL_BYTES
-from skilllint.model import Finding, Json, Report, in_order
 from skilllint.tree.disk import DISK
 from skilllint.tree.folder import SkillFolder, Tree
 from skilllint.tree.source import Entry, Source
-from skilllint.wording import size
 
 
 class Publication(NamedTuple):

@@ -6,9 +6,9 @@ from functools import cache
 from hashlib import sha256
 from typing import NamedTuple
 
-from skilllint import paths
+from skilllint.base import paths
+from skilllint.base.model import Json
 from skilllint.catalog.uris import skill_uri, uri_of
-from skilllint.model import Json
 
 DIRECTORY_TYPE = "inode/directory"
 _NEWER_TYPES = {".md": "text/markdown", ".yaml": "application/yaml", ".yml": "application/yaml", ".webp": "image/webp"}

@@ -2,12 +2,12 @@
 
 from collections.abc import Mapping
 
-from skilllint import paths
+from skilllint.base import paths
+from skilllint.base.model import Report
 from skilllint.catalog.archive import read_snapshot
 from skilllint.catalog.publisher import Publication
 from skilllint.engine.lint import lint
 from skilllint.engine.settings import Settings
-from skilllint.model import Report
 from skilllint.tree.discovery import discover
 from skilllint.tree.ignore import GITIGNORE
 from skilllint.tree.source import Entry, MemorySource

@@ -2,7 +2,7 @@
 
 from urllib.parse import quote, unquote
 
-from skilllint import paths
+from skilllint.base import paths
 
 SCHEME = "skill://"
 _SAFE = "!$&'()*+,;="

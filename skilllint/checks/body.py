@@ -2,10 +2,10 @@
 
 import re
 
+from skilllint.base.facts import Fact, Measure
+from skilllint.base.model import Span
 from skilllint.checks.rule import Facts, rule
-from skilllint.facts import Fact, Measure
-from skilllint.model import Span
-from skilllint.parse.skill import Skill
+from skilllint.index.skill import Skill
 
 _MARKER = re.compile(r"`+|~+")
 _SPLIT_IT = "move detail into files that are read only when needed"

@@ -4,10 +4,10 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
+from skilllint.base.facts import UNREPORTED, Fact, Measure
+from skilllint.base.model import Finding, Related, SkillSummary
+from skilllint.base.wording import quote
 from skilllint.checks.rule import rule
-from skilllint.facts import UNREPORTED, Fact, Measure
-from skilllint.model import Finding, Related, SkillSummary
-from skilllint.wording import quote
 
 
 class Member(NamedTuple):

@@ -1,8 +1,8 @@
 """Files that are programs or binary data, whatever their names say."""
 
+from skilllint.base.facts import Fact
 from skilllint.checks.rule import Facts, rule
-from skilllint.facts import Fact
-from skilllint.parse.skill import Document
+from skilllint.index.skill import Document
 
 
 @rule("quiet", "file")

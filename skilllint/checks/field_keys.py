@@ -2,16 +2,16 @@
 
 import re
 
+from skilllint.base.facts import Fact
+from skilllint.base.model import Edit, Fix
+from skilllint.base.wording import nearest, quote
+from skilllint.checks.field_types import fits
 from skilllint.checks.names import name_from_folder, name_traits
 from skilllint.checks.rule import Facts, rule
-from skilllint.checks.values import fits
-from skilllint.facts import Fact
-from skilllint.model import Edit, Fix
-from skilllint.parse.lines import next_line
-from skilllint.parse.schema import fields
-from skilllint.parse.skill import Skill
-from skilllint.parse.yaml_tree import BLOCK_STYLES, Node
-from skilllint.wording import nearest, quote
+from skilllint.index.skill import Skill
+from skilllint.syntax.lines import next_line
+from skilllint.syntax.schema import fields
+from skilllint.syntax.yaml_tree import BLOCK_STYLES, Node
 
 _MOST_KEYS_TO_MOVE = 100
 _RESERVED_PREFIX = "io.modelcontextprotocol/"

@@ -1,14 +1,14 @@
 """The types and lengths of the frontmatter's values."""
 
+from skilllint.base.facts import Fact, Measure
+from skilllint.base.model import Edit, Fix, Span
+from skilllint.base.wording import nearest, quote, series
+from skilllint.checks.field_types import TYPE_NAMES, field_at, fits, label, quote_as_written, typed
 from skilllint.checks.rule import Facts, rule
-from skilllint.checks.values import TYPE_NAMES, field_at, fits, label, quote_as_written, typed
-from skilllint.facts import Fact, Measure
-from skilllint.model import Edit, Fix, Span
-from skilllint.parse.scalars import is_ambiguous
-from skilllint.parse.schema import Field, fields
-from skilllint.parse.skill import Skill
-from skilllint.parse.yaml_tree import FLOW, Visit
-from skilllint.wording import nearest, quote, series
+from skilllint.index.skill import Skill
+from skilllint.syntax.scalars import is_ambiguous
+from skilllint.syntax.schema import Field, fields
+from skilllint.syntax.yaml_tree import FLOW, Visit
 
 _BOOLEAN_WORDS = dict.fromkeys(("true", "yes", "on", "1"), "true") | dict.fromkeys(("false", "no", "off", "0"), "false")
 

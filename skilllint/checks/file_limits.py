@@ -1,10 +1,10 @@
 """How many files a skill has, how large and how deep. None of this needs a file to be opened."""
 
+from skilllint.base.facts import Fact, Measure
+from skilllint.base.model import Related
+from skilllint.base.wording import quote, size
 from skilllint.checks.rule import Facts, rule
-from skilllint.facts import Fact, Measure
-from skilllint.model import Related
-from skilllint.parse.skill import Skill
-from skilllint.wording import quote, size
+from skilllint.index.skill import Skill
 
 _LARGEST_NAMED = 3
 

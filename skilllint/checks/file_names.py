@@ -2,12 +2,12 @@
 
 import re
 
-from skilllint import paths
+from skilllint.base import paths
+from skilllint.base.facts import Fact, FileType
+from skilllint.base.model import Related
+from skilllint.base.wording import quote
 from skilllint.checks.rule import Facts, rule
-from skilllint.facts import Fact, FileType
-from skilllint.model import Related
-from skilllint.parse.skill import Skill
-from skilllint.wording import quote
+from skilllint.index.skill import Skill
 
 _NAME_FAULTS = (
     ("backslash", r"\\", "a backslash"),

@@ -2,15 +2,15 @@
 
 import re
 
+from skilllint.base.data import read_schema
+from skilllint.base.facts import Fact, Measure, Name
+from skilllint.base.model import Edit, Fix, Json, KeyPath, Span
+from skilllint.base.wording import quote, series
+from skilllint.checks.field_types import TYPE_NAMES, label
 from skilllint.checks.rule import Facts, rule
-from skilllint.checks.values import TYPE_NAMES, label
-from skilllint.data import read_schema
-from skilllint.facts import Fact, Measure, Name
-from skilllint.model import Edit, Fix, Json, KeyPath, Span
-from skilllint.parse.lines import first_offset
-from skilllint.parse.skill import Document, Skill
-from skilllint.parse.yaml_tree import Node, parse_yaml
-from skilllint.wording import quote, series
+from skilllint.index.skill import Document, Skill
+from skilllint.syntax.lines import first_offset
+from skilllint.syntax.yaml_tree import Node, parse_yaml
 
 _SIDECAR = "agents/openai.yaml"
 _TAG = re.compile(r"</?[A-Za-z][^<>]{0,200}>")

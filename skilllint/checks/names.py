@@ -3,14 +3,14 @@
 import re
 from unicodedata import normalize
 
+from skilllint.base.facts import Fact
+from skilllint.base.model import Edit, Fix
+from skilllint.base.wording import quote, series
 from skilllint.checks.field_values import length_of
 from skilllint.checks.rule import Facts, rule
-from skilllint.facts import Fact
-from skilllint.model import Edit, Fix
-from skilllint.parse.scalars import written
-from skilllint.parse.skill import Skill
-from skilllint.parse.yaml_tree import BLOCK_STYLES, Node
-from skilllint.wording import quote, series
+from skilllint.index.skill import Skill
+from skilllint.syntax.scalars import written
+from skilllint.syntax.yaml_tree import BLOCK_STYLES, Node
 
 _VALID = re.compile(r"[a-z0-9]++(?:-[a-z0-9]++)*+")
 _FAULTS = {

@@ -1,10 +1,10 @@
 """What skilllint could not check."""
 
+from skilllint.base.facts import Fact
+from skilllint.base.limits import MAX_FILES
+from skilllint.base.wording import size
 from skilllint.checks.rule import Facts, rule
-from skilllint.facts import Fact
-from skilllint.limits import MAX_FILES
-from skilllint.parse.skill import Document
-from skilllint.wording import size
+from skilllint.index.skill import Document
 
 
 @rule("warning", "file")

@@ -1,10 +1,10 @@
 """Where a skill lies in its catalog, which decides whether a host finds it."""
 
-from skilllint import paths
+from skilllint.base import paths
+from skilllint.base.facts import Fact, Measure
+from skilllint.base.wording import quote
 from skilllint.checks.rule import Facts, rule
-from skilllint.facts import Fact, Measure
-from skilllint.parse.skill import Skill
-from skilllint.wording import quote
+from skilllint.index.skill import Skill
 
 
 @rule("quiet")

@@ -3,14 +3,14 @@
 import re
 from urllib.parse import quote as percent_encode
 
-from skilllint import paths
-from skilllint.checks.grading import grade_missing, is_illustration, is_own_text, is_placeholder
+from skilllint.base import paths
+from skilllint.base.facts import Fact
+from skilllint.base.model import Edit, Fix, Span
+from skilllint.base.wording import nearest, quote
+from skilllint.checks.reference_intent import grade_missing, is_illustration, is_own_text, is_placeholder
 from skilllint.checks.rule import Facts, rule
-from skilllint.facts import Fact
-from skilllint.model import Edit, Fix, Span
-from skilllint.parse.references import Reference, rewritten
-from skilllint.parse.skill import Document
-from skilllint.wording import nearest, quote
+from skilllint.index.references import Reference, rewritten
+from skilllint.index.skill import Document
 
 _SCRIPT_SUFFIXES = (".sh", ".bash", ".py", ".js", ".mjs", ".ts", ".ps1", ".rb")
 _UNIX_HOME = re.compile(rb"/(?:home|Users)/")

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 from textwrap import dedent
 from typing import Any, Literal, NamedTuple
 
-from skilllint.facts import Fact, Level
+from skilllint.base.facts import Fact, Level
 
 # What the check is given: a Skill, a Document, a catalog's members, what the engine noticed, or a server's reply.
 Scope = Literal["skill", "file", "catalog", "engine", "server"]

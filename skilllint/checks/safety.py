@@ -3,12 +3,12 @@
 import re
 from unicodedata import bidirectional
 
+from skilllint.base.facts import Fact
+from skilllint.base.model import Edit, Fix, Span
+from skilllint.base.secrets import find_secrets
+from skilllint.base.wording import quote
 from skilllint.checks.rule import Facts, rule
-from skilllint.facts import Fact
-from skilllint.model import Edit, Fix, Span
-from skilllint.parse.skill import Document
-from skilllint.secrets import find_secrets
-from skilllint.wording import quote
+from skilllint.index.skill import Document
 
 _TAG_BASE = 0xE0000
 _TAG_BYTES = b"\xf3\xa0"

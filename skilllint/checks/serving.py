@@ -5,10 +5,10 @@ import re
 from collections.abc import Mapping
 from typing import Any
 
+from skilllint.base.facts import Fact
+from skilllint.base.model import Json
+from skilllint.base.wording import plural, quote, series
 from skilllint.checks.rule import Facts, rule
-from skilllint.facts import Fact
-from skilllint.model import Json
-from skilllint.wording import plural, quote, series
 
 EXTENSION = "io.modelcontextprotocol/skills"
 INVALID_PARAMS = -32602

@@ -2,13 +2,13 @@
 
 import re
 
-from skilllint import paths
+from skilllint.base import paths
+from skilllint.base.facts import Fact
+from skilllint.base.wording import quote
 from skilllint.checks.rule import Facts, rule
-from skilllint.facts import Fact
-from skilllint.parse.references import Reference
-from skilllint.parse.skill import Document, Skill
+from skilllint.index.references import Reference
+from skilllint.index.skill import Document, Skill
 from skilllint.tree.source import LARGEST_LFS_POINTER, LFS_SIGNATURE
-from skilllint.wording import quote
 
 _LONGEST_LINK = 255
 _SHELL_SUFFIXES = (".sh", ".bash", ".zsh", ".ksh")

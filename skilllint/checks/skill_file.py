@@ -3,14 +3,14 @@
 import codecs
 import re
 
-from skilllint import paths
+from skilllint.base import paths
+from skilllint.base.facts import Fact
+from skilllint.base.model import Edit, Fix, Span
+from skilllint.base.wording import quote
 from skilllint.checks.rule import Facts, rule
-from skilllint.facts import Fact
-from skilllint.model import Edit, Fix, Span
-from skilllint.parse.fences import FENCE
-from skilllint.parse.lines import BOM, first_offset
-from skilllint.parse.skill import Skill
-from skilllint.wording import quote
+from skilllint.index.skill import Skill
+from skilllint.syntax.fences import FENCE
+from skilllint.syntax.lines import BOM, first_offset
 
 _START = Span(0, 0)
 

@@ -2,10 +2,10 @@
 
 from collections.abc import Collection
 
+from skilllint.base.facts import Fact
+from skilllint.base.wording import nearest, quote
 from skilllint.checks.rule import Facts, rule
-from skilllint.facts import Fact
-from skilllint.parse.directives import Directive
-from skilllint.wording import nearest, quote
+from skilllint.syntax.directives import Directive
 
 
 @rule("warning", "engine")

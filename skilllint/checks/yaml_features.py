@@ -1,12 +1,12 @@
 """Parts of YAML that not every host's parser has."""
 
+from skilllint.base.facts import Fact
+from skilllint.base.wording import quote
+from skilllint.checks.field_types import field_at, label
 from skilllint.checks.rule import Facts, rule
-from skilllint.checks.values import field_at, label
-from skilllint.facts import Fact
-from skilllint.parse.scalars import TYPE_OF_TAG
-from skilllint.parse.skill import Skill
-from skilllint.parse.yaml_tree import FLOW
-from skilllint.wording import quote
+from skilllint.index.skill import Skill
+from skilllint.syntax.scalars import TYPE_OF_TAG
+from skilllint.syntax.yaml_tree import FLOW
 
 _COLLECTION_TAGS = ("tag:yaml.org,2002:map", "tag:yaml.org,2002:seq")
 

@@ -2,18 +2,18 @@
 
 import re
 
+from skilllint.base.facts import Fact
+from skilllint.base.model import Edit, Fix, Related, Span
+from skilllint.base.wording import quote
+from skilllint.checks.field_types import field_at, label
 from skilllint.checks.rule import Facts, rule
-from skilllint.checks.values import field_at, label
-from skilllint.facts import Fact
-from skilllint.model import Edit, Fix, Related, Span
-from skilllint.parse.frontmatter import UNUSUAL_CHARACTER, Frontmatter
-from skilllint.parse.lines import LINE_END, line_spans
-from skilllint.parse.scalars import quoted
-from skilllint.parse.schema import fields
-from skilllint.parse.skill import Skill
-from skilllint.parse.yaml_slips import Slip, unfolded
-from skilllint.parse.yaml_tree import BLOCK_STYLES, FLOW, QUOTES, REPAIRED, Visit
-from skilllint.wording import quote
+from skilllint.index.skill import Skill
+from skilllint.syntax.frontmatter import UNUSUAL_CHARACTER, Frontmatter
+from skilllint.syntax.lines import LINE_END, line_spans
+from skilllint.syntax.scalars import quoted
+from skilllint.syntax.schema import fields
+from skilllint.syntax.yaml_slips import Slip, unfolded
+from skilllint.syntax.yaml_tree import BLOCK_STYLES, FLOW, QUOTES, REPAIRED, Visit
 
 _QUOTE_IT = "quote the value"
 _EXPLANATIONS = {

@@ -2,16 +2,16 @@
 
 import re
 
+from skilllint.base.facts import UNREPORTED, Fact
+from skilllint.base.model import Edit, Fix, Span
+from skilllint.base.wording import quote
+from skilllint.checks.field_types import TYPE_NAMES, field_at, fits, label, quote_as_written, typed
 from skilllint.checks.rule import Facts, rule
-from skilllint.checks.values import TYPE_NAMES, field_at, fits, label, quote_as_written, typed
-from skilllint.facts import UNREPORTED, Fact
-from skilllint.model import Edit, Fix, Span
-from skilllint.parse.fences import FENCE
-from skilllint.parse.frontmatter import reads_as_comment
-from skilllint.parse.scalars import is_ambiguous, number, quoted
-from skilllint.parse.skill import Skill
-from skilllint.parse.yaml_tree import BLOCK_STYLES, FLOW, QUOTES, REPAIRED, Visit
-from skilllint.wording import quote
+from skilllint.index.skill import Skill
+from skilllint.syntax.fences import FENCE
+from skilllint.syntax.frontmatter import reads_as_comment
+from skilllint.syntax.scalars import is_ambiguous, number, quoted
+from skilllint.syntax.yaml_tree import BLOCK_STYLES, FLOW, QUOTES, REPAIRED, Visit
 
 _HASH = re.compile(r"[ \t]++(#([^\r\n]*))")
 

@@ -7,11 +7,11 @@ from typing import Annotated
 
 import typer
 
+from skilllint.base.errors import UsageError
+from skilllint.base.version import __version__
+from skilllint.base.wording import inert
 from skilllint.cli import build, check, compat, explain, init, new, preview, rename, verify
 from skilllint.cli.terminal import log, prepare_streams, show
-from skilllint.errors import UsageError
-from skilllint.version import __version__
-from skilllint.wording import inert
 
 app = typer.Typer(
     no_args_is_help=True,

@@ -5,15 +5,15 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from skilllint import paths
-from skilllint.atomic import replacing
+from skilllint.base import paths
+from skilllint.base.atomic import replacing
+from skilllint.base.errors import UsageError
+from skilllint.base.wording import inert, plural, size
 from skilllint.cli import options
 from skilllint.cli.options import Format
-from skilllint.cli.running import exit_code, show_report
+from skilllint.cli.reporting import exit_code, show_report
 from skilllint.cli.terminal import log
 from skilllint.engine.parallel import in_parallel
-from skilllint.errors import UsageError
-from skilllint.wording import inert, plural, size
 
 if TYPE_CHECKING:
     from skilllint.catalog.snapshot import Snapshot

@@ -7,18 +7,18 @@ from typing import Annotated
 
 import typer
 
-from skilllint import paths
+from skilllint.base import paths
+from skilllint.base.errors import UsageError
+from skilllint.base.model import Report
+from skilllint.base.wording import inert, plural
 from skilllint.cli import options
 from skilllint.cli.options import Format, listed, open_project, require_skills
-from skilllint.cli.running import exit_code, lint_disk, show_report
+from skilllint.cli.reporting import exit_code, lint_disk, show_report
 from skilllint.cli.terminal import log
 from skilllint.engine.baseline import Baseline
 from skilllint.engine.project import Project
-from skilllint.errors import UsageError
-from skilllint.model import Report
 from skilllint.tree.disk import DISK
 from skilllint.tree.source import Source, stat_or_none
-from skilllint.wording import inert, plural
 
 Rules = list[str] | None
 
@@ -106,7 +106,7 @@ def _is_expected(project: Project, root: str) -> bool:
 
 def _finish(project: Project, report: Report, write_baseline: str | None, present: Callable[[Report], None]) -> None:
     if write_baseline:
-        from skilllint.atomic import write_atomically
+        from skilllint.base.atomic import write_atomically
 
         path, known = paths.absolute(write_baseline), Baseline.of(report.findings, project.base)
         if not os.path.isdir(paths.parent(path)):

@@ -6,10 +6,10 @@ from typing import Annotated
 
 import typer
 
+from skilllint.base.model import INTERNAL_ERROR
 from skilllint.cli import options
-from skilllint.cli.running import lint_disk
+from skilllint.cli.reporting import lint_disk
 from skilllint.cli.terminal import log, show, style_for
-from skilllint.model import INTERNAL_ERROR
 from skilllint.report.json_format import compat_json, dumps
 from skilllint.report.text import concise
 

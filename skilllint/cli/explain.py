@@ -5,11 +5,11 @@ from typing import Annotated
 
 import typer
 
+from skilllint.base.wording import unknown
 from skilllint.checks import RULES
 from skilllint.cli import options
 from skilllint.cli.terminal import show, style_for
 from skilllint.engine.config import load_settings
-from skilllint.wording import unknown
 
 
 def explain(

@@ -3,15 +3,15 @@
 import sys
 from collections.abc import Sequence
 
-from skilllint import paths
+from skilllint.base import paths
+from skilllint.base.model import Report
+from skilllint.base.wording import inert, plural
 from skilllint.cli.terminal import log, show, style_for
 from skilllint.edits.fixer import Fixed
 from skilllint.edits.write import LeftAlone, is_behind_link, write_change
 from skilllint.engine.project import Project
-from skilllint.model import Report
 from skilllint.report.diff import diff
 from skilllint.tree.source import Overlaid, Source
-from skilllint.wording import inert, plural
 
 
 def _tally(fixed: Sequence[Fixed]) -> str:

@@ -3,15 +3,15 @@
 import json
 import os
 
-from skilllint import paths
+from skilllint.base import paths
+from skilllint.base.errors import UsageError
+from skilllint.base.wording import inert, plural
 from skilllint.cli.terminal import show
 from skilllint.engine.config import CONFIG_FILE, find_config
 from skilllint.engine.project import Project
 from skilllint.engine.settings import Settings
-from skilllint.errors import UsageError
 from skilllint.tree.discovery import CATALOG_NAME
 from skilllint.tree.folder import Tree
-from skilllint.wording import inert, plural
 
 _MOST_PATHS = 6
 

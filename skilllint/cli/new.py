@@ -4,10 +4,10 @@ from typing import Annotated
 
 import typer
 
-from skilllint import paths
+from skilllint.base import paths
+from skilllint.base.wording import inert
 from skilllint.cli.terminal import show
 from skilllint.engine.config import load_settings
-from skilllint.wording import inert
 
 
 def new(

@@ -8,12 +8,12 @@ from typing import Annotated, Any
 
 import typer
 
-from skilllint import paths
+from skilllint.base import paths
+from skilllint.base.errors import UsageError
 from skilllint.checks import RULES
 from skilllint.engine.config import load_settings
 from skilllint.engine.project import Project
 from skilllint.engine.settings import ALL
-from skilllint.errors import UsageError
 from skilllint.hosts.load import bundled_profiles
 from skilllint.tree.discovery import CATALOG_NAME
 from skilllint.tree.folder import Tree

@@ -5,11 +5,11 @@ from typing import Annotated
 
 import typer
 
-from skilllint import paths
+from skilllint.base import paths
+from skilllint.base.errors import UsageError
+from skilllint.base.wording import inert, plural
 from skilllint.cli.options import open_project
 from skilllint.cli.terminal import log, show, style_for
-from skilllint.errors import UsageError
-from skilllint.wording import inert, plural
 
 
 def rename(

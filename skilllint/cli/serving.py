@@ -10,6 +10,9 @@ from collections.abc import Iterator
 from functools import partial
 from typing import NamedTuple
 
+from skilllint.base.errors import UsageError
+from skilllint.base.model import Finding
+from skilllint.base.wording import inert, plural
 from skilllint.catalog.publisher import Publication, Publisher
 from skilllint.catalog.stored import open_archive
 from skilllint.cli.options import is_archive, open_catalog
@@ -20,13 +23,10 @@ from skilllint.engine.project import Project
 from skilllint.engine.settings import Settings
 from skilllint.engine.skill import check_skills
 from skilllint.engine.watching import changes
-from skilllint.errors import UsageError
-from skilllint.model import Finding
 from skilllint.preview.http import HttpPreview, listen
 from skilllint.preview.live import Live, client_config
 from skilllint.preview.serve import Updates, serve
 from skilllint.report.text import concise
-from skilllint.wording import inert, plural
 
 
 class Address(NamedTuple):

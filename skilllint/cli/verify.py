@@ -6,13 +6,13 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from skilllint.base.errors import UsageError
+from skilllint.base.limits import MIB
+from skilllint.base.wording import inert, plural, size
 from skilllint.cli import options
 from skilllint.cli.options import Format, listed
-from skilllint.cli.running import exit_code, show_report
+from skilllint.cli.reporting import exit_code, show_report
 from skilllint.cli.terminal import log
-from skilllint.errors import UsageError
-from skilllint.limits import MIB
-from skilllint.wording import inert, plural, size
 
 if TYPE_CHECKING:
     from skilllint.catalog.snapshot import Snapshot

@@ -3,13 +3,13 @@
 import sys
 from collections.abc import Callable
 
+from skilllint.base.errors import UsageError
+from skilllint.base.model import Report
+from skilllint.base.wording import inert
 from skilllint.cli.terminal import log, show
 from skilllint.engine.memo import Memo
 from skilllint.engine.project import Project
 from skilllint.engine.watching import changes
-from skilllint.errors import UsageError
-from skilllint.model import Report
-from skilllint.wording import inert
 
 _CLEAR_SCREEN = "\x1b[2J\x1b[H"
 

@@ -7,9 +7,9 @@ import yaml
 from ruamel.yaml import YAML
 from ruamel.yaml.error import YAMLError as SecondOpinionError
 
+from skilllint.base.model import Fix, KeyPath
 from skilllint.edits.splice import splice
-from skilllint.model import Fix, KeyPath
-from skilllint.parse.frontmatter import Frontmatter
+from skilllint.syntax.frontmatter import Frontmatter
 
 _STRING = "tag:yaml.org,2002:str"
 _Reading = dict[KeyPath, tuple[str, str]]

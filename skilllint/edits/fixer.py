@@ -4,13 +4,13 @@ from collections.abc import Iterable
 from contextlib import suppress
 from typing import NamedTuple
 
-from skilllint import paths
+from skilllint.base import paths
+from skilllint.base.limits import MAX_TEXT_BYTES
+from skilllint.base.model import Finding, Fix, Report
 from skilllint.edits.confirm import confirmed
 from skilllint.edits.splice import Change, compatible, splice
 from skilllint.engine.project import Project
 from skilllint.engine.skill import check_skill
-from skilllint.limits import MAX_TEXT_BYTES
-from skilllint.model import Finding, Fix, Report
 from skilllint.tree.folder import SkillFolder, Tree
 
 _MOST_PASSES = 200

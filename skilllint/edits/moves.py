@@ -3,21 +3,21 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from skilllint import paths
+from skilllint.base import paths
+from skilllint.base.errors import UsageError
+from skilllint.base.facts import Measure
+from skilllint.base.model import Edit
+from skilllint.base.wording import quote
 from skilllint.checks.names import NAME_SYNTAX, name_traits
 from skilllint.engine.project import Project
 from skilllint.engine.settings import Settings
-from skilllint.errors import UsageError
-from skilllint.facts import Measure
-from skilllint.model import Edit
-from skilllint.parse.references import Reference, link_text, mentions, rewritten
-from skilllint.parse.scalars import written
-from skilllint.parse.skill import MARKDOWN_SUFFIXES, Document, Skill
-from skilllint.parse.yaml_tree import BLOCK_STYLES, QUOTES
+from skilllint.index.references import Reference, link_text, mentions, rewritten
+from skilllint.index.skill import MARKDOWN_SUFFIXES, Document, Skill
+from skilllint.syntax.scalars import written
+from skilllint.syntax.yaml_tree import BLOCK_STYLES, QUOTES
 from skilllint.tree.disk import DISK
 from skilllint.tree.folder import SkillFolder, Tree
 from skilllint.tree.source import list_or_nothing
-from skilllint.wording import quote
 
 
 class FileEdits(NamedTuple):

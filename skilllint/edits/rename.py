@@ -3,16 +3,16 @@
 import re
 from typing import NamedTuple
 
-from skilllint import paths
+from skilllint.base import paths
+from skilllint.base.errors import UsageError
+from skilllint.base.wording import quote, unknown
 from skilllint.edits.moves import edits_for_rename
 from skilllint.edits.splice import Change, splice
 from skilllint.edits.write import is_behind_link
 from skilllint.engine.project import Project
-from skilllint.errors import UsageError
-from skilllint.parse.skill import Skill
+from skilllint.index.skill import Skill
 from skilllint.tree.disk import DISK
 from skilllint.tree.folder import SkillFolder, Tree
-from skilllint.wording import quote, unknown
 
 
 class Plan(NamedTuple):

@@ -4,13 +4,13 @@ import os
 import shutil
 from dataclasses import replace
 
-from skilllint import paths
+from skilllint.base import paths
+from skilllint.base.errors import UsageError
+from skilllint.base.model import Report
 from skilllint.edits.moves import check_name
 from skilllint.engine.lint import lint, tree_from_files
 from skilllint.engine.settings import ALL, Settings
-from skilllint.errors import UsageError
-from skilllint.model import Report
-from skilllint.parse.scalars import quoted, written
+from skilllint.syntax.scalars import quoted, written
 from skilllint.tree.discovery import CATALOG_NAME, discover
 from skilllint.tree.disk import DISK
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from skilllint.model import Edit, Fix
+from skilllint.base.model import Edit, Fix
 
 
 class Change(NamedTuple):

@@ -3,8 +3,8 @@
 import os
 from collections.abc import Sequence
 
-from skilllint import paths
-from skilllint.atomic import replacing, write_atomically
+from skilllint.base import paths
+from skilllint.base.atomic import replacing, write_atomically
 from skilllint.edits.splice import Change
 from skilllint.tree.disk import DISK
 from skilllint.tree.folder import SkillFolder

@@ -4,9 +4,9 @@ import json
 from collections import Counter
 from collections.abc import Iterable
 
-from skilllint import paths
-from skilllint.errors import UsageError
-from skilllint.model import INTERNAL_ERROR, Finding, Report
+from skilllint.base import paths
+from skilllint.base.errors import UsageError
+from skilllint.base.model import INTERNAL_ERROR, Finding, Report
 
 FORMAT_VERSION = 1
 _Key = tuple[str, str, str]  # absolute path, rule, fingerprint

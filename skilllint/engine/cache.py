@@ -15,15 +15,15 @@ import yaml
 from platformdirs import user_cache_dir
 
 import skilllint
-from skilllint.atomic import write_atomically
+from skilllint.base.atomic import write_atomically
+from skilllint.base.data import DATA_FOLDER
+from skilllint.base.model import Cost, Edit, Excerpt, Finding, Fix, Position, Reason, Related, SkillSummary
+from skilllint.base.version import __version__
 from skilllint.checks.catalog import Member
-from skilllint.data import DATA_FOLDER
 from skilllint.engine.memo import Records
 from skilllint.engine.settings import Settings
 from skilllint.engine.skill import SkillResult
-from skilllint.model import Cost, Edit, Excerpt, Finding, Fix, Position, Reason, Related, SkillSummary
 from skilllint.tree.source import Entry
-from skilllint.version import __version__
 
 _STORED = (SkillResult, Member, SkillSummary, Cost, Reason, Finding, Position, Fix, Edit, Related, Excerpt, Entry)
 _CHECKSUM_SIZE = 16

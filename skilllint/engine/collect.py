@@ -4,20 +4,20 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from skilllint import paths
+from skilllint.base import paths
+from skilllint.base.facts import UNREPORTED, Fact
+from skilllint.base.limits import MAX_FINDINGS_PER_RULE_AND_FILE
+from skilllint.base.model import SEVERITIES, Finding, Outcomes, Reason, Related, Severity
+from skilllint.base.secrets import mask
 from skilllint.checks import RULES
 from skilllint.checks.own_limits import internal_error
 from skilllint.checks.rule import Rule
 from skilllint.checks.suppressions import unused_suppression
 from skilllint.engine.locate import Locator
 from skilllint.engine.settings import Settings
-from skilllint.facts import UNREPORTED, Fact
 from skilllint.hosts.judge import Judgement
-from skilllint.limits import MAX_FINDINGS_PER_RULE_AND_FILE
-from skilllint.model import SEVERITIES, Finding, Outcomes, Reason, Related, Severity
-from skilllint.parse.directives import Directive, find_directives
-from skilllint.parse.skill import Document, Skill
-from skilllint.secrets import mask
+from skilllint.index.skill import Document, Skill
+from skilllint.syntax.directives import Directive, find_directives
 
 _MOST_REPEATS_LISTED = 10
 _ORDER = {name: index for index, name in enumerate(RULES)}

@@ -2,13 +2,13 @@
 
 from collections.abc import Iterable, Sequence
 
-from skilllint import paths
+from skilllint.base import paths
+from skilllint.base.facts import UNREPORTED
+from skilllint.base.model import CatalogSummary, Finding, Reason, Report, SkillSummary, in_order
 from skilllint.checks import RULES
 from skilllint.checks.own_limits import unreadable, unreadable_file
 from skilllint.engine.settings import Settings
 from skilllint.engine.skill import SkillResult
-from skilllint.facts import UNREPORTED
-from skilllint.model import CatalogSummary, Finding, Reason, Report, SkillSummary, in_order
 from skilllint.tree.folder import Tree
 
 _CATALOG_RULES = [rule for rule in RULES.values() if rule.scope == "catalog"]

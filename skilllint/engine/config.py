@@ -3,11 +3,11 @@
 import os
 from typing import Any
 
-from skilllint import paths
-from skilllint.data import violations
+from skilllint.base import paths
+from skilllint.base.data import violations
+from skilllint.base.errors import UsageError
+from skilllint.base.wording import quote, series, unknown
 from skilllint.engine.settings import Settings
-from skilllint.errors import UsageError
-from skilllint.wording import quote, series, unknown
 
 CONFIG_FILE = "skilllint.toml"
 CONFIG_FILES = (CONFIG_FILE, "pyproject.toml")

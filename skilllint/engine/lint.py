@@ -3,12 +3,12 @@
 import os
 from collections.abc import Callable, Iterable, Mapping, Sequence
 
-from skilllint import paths
+from skilllint.base import paths
+from skilllint.base.model import Report
 from skilllint.engine.combine import combine
 from skilllint.engine.memo import Memo
 from skilllint.engine.settings import Settings
 from skilllint.engine.skill import SkillResult, check_skills
-from skilllint.model import Report
 from skilllint.tree.discovery import discover
 from skilllint.tree.disk import DISK
 from skilllint.tree.folder import SkillFolder, Tree

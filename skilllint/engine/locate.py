@@ -3,11 +3,11 @@
 from functools import cached_property
 from zlib import crc32
 
-from skilllint import paths
-from skilllint.facts import Fact
-from skilllint.model import Excerpt, Finding, Outcomes, Severity, Span
-from skilllint.parse.skill import Document
-from skilllint.secrets import mask
+from skilllint.base import paths
+from skilllint.base.facts import Fact
+from skilllint.base.model import Excerpt, Finding, Outcomes, Severity, Span
+from skilllint.base.secrets import mask
+from skilllint.index.skill import Document
 
 _CONTEXT = 120
 _LONGEST_SUBJECT = 200

@@ -3,9 +3,9 @@
 import time
 from collections.abc import Collection
 
+from skilllint.base.model import INTERNAL_ERROR
 from skilllint.engine.skill import SkillResult
-from skilllint.model import INTERNAL_ERROR
-from skilllint.parse.skill import follow, spelling
+from skilllint.index.skill import follow, spelling
 from skilllint.tree.folder import SkillFolder
 
 # A file written this recently may be written again with the same timestamp. FAT's clock ticks every 2 s.

@@ -5,15 +5,15 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, Literal
 
+from skilllint.base.data import read_schema
+from skilllint.base.model import INTERNAL_ERROR, Severity
+from skilllint.base.paths import resolve
+from skilllint.base.wording import unknown
 from skilllint.checks import RULES
-from skilllint.data import read_schema
 from skilllint.hosts.judge import Judge
 from skilllint.hosts.load import load_hosts
 from skilllint.hosts.profile import Host, Limit
-from skilllint.model import INTERNAL_ERROR, Severity
-from skilllint.paths import resolve
 from skilllint.tree.ignore import Patterns
-from skilllint.wording import unknown
 
 ALL = "all"
 

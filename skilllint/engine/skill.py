@@ -3,7 +3,11 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple, TypeVar
 
-from skilllint import paths
+from skilllint.base import paths
+from skilllint.base.facts import Fact
+from skilllint.base.limits import KIB
+from skilllint.base.model import Finding, SkillSummary
+from skilllint.base.secrets import mask
 from skilllint.checks import RULES
 from skilllint.checks.catalog import Member
 from skilllint.checks.own_limits import internal_error
@@ -11,12 +15,8 @@ from skilllint.checks.rule import Rule
 from skilllint.engine.collect import Collector, Stated
 from skilllint.engine.locate import Locator
 from skilllint.engine.settings import Settings
-from skilllint.facts import Fact
 from skilllint.hosts.judge import Judge, Judgement
-from skilllint.limits import KIB
-from skilllint.model import Finding, SkillSummary
-from skilllint.parse.skill import Document, Skill
-from skilllint.secrets import mask
+from skilllint.index.skill import Document, Skill
 from skilllint.tree.folder import SkillFolder
 from skilllint.tree.source import Entry
 

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 
 import watchfiles
 
-from skilllint import paths
+from skilllint.base import paths
 from skilllint.engine.config import CONFIG_FILES
 from skilllint.engine.project import Project
 from skilllint.tree.discovery import SKIPPED

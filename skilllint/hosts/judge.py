@@ -3,10 +3,10 @@
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from skilllint.facts import Fact, FileType, Level, Measure, Name
+from skilllint.base.facts import Fact, FileType, Level, Measure, Name
+from skilllint.base.model import REJECTIONS, Outcomes, Severity
+from skilllint.base.wording import series
 from skilllint.hosts.profile import Host
-from skilllint.model import REJECTIONS, Outcomes, Severity
-from skilllint.wording import series
 
 _MOST_REMEMBERED = 10_000
 

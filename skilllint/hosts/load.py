@@ -7,10 +7,10 @@ from typing import Any
 
 import yaml
 
-from skilllint.data import DATA_FOLDER, read_data
-from skilllint.errors import UsageError
+from skilllint.base.data import DATA_FOLDER, read_data
+from skilllint.base.errors import UsageError
+from skilllint.base.wording import unknown
 from skilllint.hosts.profile import Host
-from skilllint.wording import unknown
 
 Profile = Mapping[str, Any]
 _EVIDENCE_ORDER = ("specification", "ran", "documentation", "policy")

@@ -3,9 +3,9 @@
 from collections.abc import Mapping
 from typing import Any, Literal, NamedTuple
 
-from skilllint.facts import FileType, Measure, Name, Typed
-from skilllint.model import Verdict
-from skilllint.wording import plural, size
+from skilllint.base.facts import FileType, Measure, Name, Typed
+from skilllint.base.model import Verdict
+from skilllint.base.wording import plural, size
 
 _NOUNS = {
     "body-lines": "line",

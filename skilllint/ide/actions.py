@@ -7,22 +7,22 @@ from difflib import SequenceMatcher
 from itertools import accumulate
 from typing import NamedTuple
 
-from skilllint import paths
+from skilllint.base import paths
+from skilllint.base.errors import UsageError
+from skilllint.base.model import Edit, Finding, Span
+from skilllint.base.wording import inert, quote
 from skilllint.checks import names, references, skill_file
 from skilllint.edits.confirm import confirmed
 from skilllint.edits.fixer import fix_file
 from skilllint.edits.moves import FileEdits
 from skilllint.edits.splice import Change
 from skilllint.edits.write import write_change
-from skilllint.errors import UsageError
 from skilllint.ide.renaming import Changes, rename_skill
 from skilllint.ide.suppress import suppression
 from skilllint.ide.workspace import View
-from skilllint.model import Edit, Finding, Span
-from skilllint.parse.lines import BOM, first_offset
-from skilllint.parse.skill import Document
+from skilllint.index.skill import Document
+from skilllint.syntax.lines import BOM, first_offset
 from skilllint.tree.disk import DISK
-from skilllint.wording import inert, quote
 
 _MOST_FINDINGS = 10
 
@@ -39,14 +39,14 @@ def actions(view: View, span: Span) -> Iterator[Action]:
     lines = range(document.lines.position(span.start).line, document.lines.position(span.end).line + 1)
     touched = [
         finding
-        for finding in view.root.findings.get(document.absolute, ())
+        for finding in view.opened.findings.get(document.absolute, ())
         if (finding.start.line if finding.start else 1) < lines.stop and (finding.end or (1,))[0] >= lines.start
     ]
     touched.sort(key=lambda finding: abs(document.lines.offset(finding.start) - span.start) if finding.start else 0)
     for finding in touched[:_MOST_FINDINGS]:
         yield from _repairs(view, finding)
     for finding in touched[:_MOST_FINDINGS]:
-        if edit := suppression(document, finding, view.root.project.settings):
+        if edit := suppression(document, finding, view.opened.project.settings):
             where = "in this file" if "ignore-file" in edit.text else "here"
             yield Action(f"Suppress {finding.rule} {where}", finding, _editing(document, [edit]))
 
@@ -74,9 +74,9 @@ def _repairs(view: View, finding: Finding) -> Iterator[Action]:
 def fix_all(view: View) -> Changes | None:
     """Every safe fix, as edits to single lines, so that the cursor stays where it is."""
     document = view.document
-    if not any(finding.fix for finding in view.root.findings.get(document.absolute, ())):
+    if not any(finding.fix for finding in view.opened.findings.get(document.absolute, ())):
         return None
-    for _, change, _ in fix_file(view.root.project, document.skill.folder, document.absolute, unsafe=False):
+    for _, change, _ in fix_file(view.opened.project, document.skill.folder, document.absolute, unsafe=False):
         old, new = (re.findall(r"[^\n]*\n|[^\n]+", data.decode("utf-8-sig")) for data in (change.before, change.after))
         starts = list(accumulate(map(len, old), initial=first_offset(document.text)))
         differences = (each for each in SequenceMatcher(None, old, new).get_opcodes() if each[0] != "equal")

@@ -4,18 +4,18 @@ import re
 from collections.abc import Iterator, Mapping
 from typing import Literal, NamedTuple
 
-from skilllint import paths
-from skilllint.checks.values import field_at
+from skilllint.base import paths
+from skilllint.base.model import Span
+from skilllint.checks.field_types import field_at
 from skilllint.ide.describe import field_markdown
 from skilllint.ide.workspace import View
-from skilllint.model import Span
-from skilllint.parse.fences import find_fences
-from skilllint.parse.lines import first_offset
-from skilllint.parse.mentions import FOLDER_PREFIX
-from skilllint.parse.references import link_text
-from skilllint.parse.scalars import written
-from skilllint.parse.schema import Field, fields
-from skilllint.parse.skill import Document
+from skilllint.index.references import link_text
+from skilllint.index.skill import Document
+from skilllint.syntax.fences import find_fences
+from skilllint.syntax.lines import first_offset
+from skilllint.syntax.mentions import FOLDER_PREFIX
+from skilllint.syntax.scalars import written
+from skilllint.syntax.schema import Field, fields
 
 _KEY = re.compile(r"( *)([\w.-]*)")
 _VALUE = re.compile(r"( *)(?:([\w.-]+):(?: +|$)|- +)(.*)")
@@ -85,7 +85,7 @@ def _keys(view: View, prefix: str, known: Mapping[str, Field], content: Span, ty
     present = re.findall(rf"(?m)^{' +' * bool(prefix)}([\w.-]+) *:", others)
     for key, field in sorted(known.items(), key=lambda pair: (not pair[1].is_required, not pair[1].is_standard)):
         if key not in present:
-            documentation = field_markdown(prefix + key, field, view.root.project.settings.profiles)
+            documentation = field_markdown(prefix + key, field, view.opened.project.settings.profiles)
             yield Completion(key, "key", span, key if rest[1] else f"{key}: ", documentation)
 
 

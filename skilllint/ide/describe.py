@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator, Mapping
 
+from skilllint.base.model import SkillSummary
+from skilllint.base.wording import inert, plural
 from skilllint.hosts.profile import Host
-from skilllint.model import SkillSummary
-from skilllint.parse.schema import Field
 from skilllint.report.style import consequences
-from skilllint.wording import inert, plural
+from skilllint.syntax.schema import Field
 
 
 def limits_of(key: str, hosts: Mapping[str, Host]) -> dict[str, list[Host]]:

@@ -2,22 +2,22 @@
 
 from typing import NamedTuple
 
-from skilllint import paths
+from skilllint.base import paths
+from skilllint.base.facts import Measure
+from skilllint.base.model import Span
+from skilllint.base.secrets import mask
+from skilllint.base.wording import inert, plural, size
 from skilllint.checks import RULES
-from skilllint.checks.values import field_at
-from skilllint.facts import Measure
+from skilllint.checks.field_types import field_at
 from skilllint.ide.describe import field_markdown, limits_of, names
 from skilllint.ide.navigation import reference_at
 from skilllint.ide.workspace import View
-from skilllint.model import Span
-from skilllint.parse.directives import find_directives
-from skilllint.parse.lines import LINE_END
-from skilllint.parse.references import Reference
-from skilllint.parse.skill import Document, estimate_tokens
+from skilllint.index.references import Reference
+from skilllint.index.skill import Document, estimate_tokens
 from skilllint.report.markdown import code, code_block
 from skilllint.report.rule_pages import rule_markdown
-from skilllint.secrets import mask
-from skilllint.wording import inert, plural, size
+from skilllint.syntax.directives import find_directives
+from skilllint.syntax.lines import LINE_END
 
 _SHOWN_LINES = 8
 _SHOWN_COLUMNS = 160
@@ -29,7 +29,7 @@ class Hover(NamedTuple):
 
 
 def hover(view: View, offset: int) -> Hover | None:
-    document, hosts = view.document, view.root.project.settings.profiles
+    document, hosts = view.document, view.opened.project.settings.profiles
     for directive in find_directives(document):
         if directive.span.holds(offset) and directive.rule in RULES:
             return Hover(directive.span, rule_markdown(RULES[directive.rule]))
@@ -48,7 +48,7 @@ def hover(view: View, offset: int) -> Hover | None:
 
 def _lengths(view: View, key: str, text: str) -> list[str]:
     lines = []
-    for wording, hosts in limits_of(key, view.root.project.settings.profiles).items():
+    for wording, hosts in limits_of(key, view.opened.project.settings.profiles).items():
         limit = hosts[0].limits[f"{key}-length"]
         length = limit.measure(Measure(limit.name, text))
         lines.append(f"- {length:,} of {wording}{', **too long**' * (length > limit.max)}: {names(hosts)}")

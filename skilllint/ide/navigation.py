@@ -3,14 +3,14 @@
 from collections.abc import Iterable, Iterator
 from typing import Literal, NamedTuple
 
-from skilllint import paths
+from skilllint.base import paths
+from skilllint.base.model import Span
 from skilllint.edits.moves import references_to
-from skilllint.ide.root import Root
+from skilllint.ide.open_folder import OpenFolder
 from skilllint.ide.workspace import View
-from skilllint.model import Span
-from skilllint.parse.references import Reference
-from skilllint.parse.skill import Document
-from skilllint.parse.yaml_tree import Node
+from skilllint.index.references import Reference
+from skilllint.index.skill import Document
+from skilllint.syntax.yaml_tree import Node
 from skilllint.tree.source import stat_or_none
 
 _START = Span(0, 0)
@@ -69,7 +69,7 @@ def references(view: View, offset: int) -> list[Place]:
     target = named.target or "" if named else document.skill.folder.path if document.is_main else document.absolute
     return [
         Place(holder.absolute, _extent(each))
-        for holder, each in references_to(view.root.tree(document.skill.folder.source), target)
+        for holder, each in references_to(view.opened.tree(document.skill.folder.source), target)
         if each.path and (named or each.target == document.absolute or not paths.below(holder.absolute, target))
     ]
 
@@ -101,9 +101,9 @@ def _keys(pairs: Iterable[tuple[Node, Node]]) -> list[Symbol]:
     ]
 
 
-def skills_named(root: Root, query: str) -> Iterator[tuple[str, str, int]]:
+def skills_named(opened: OpenFolder, query: str) -> Iterator[tuple[str, str, int]]:
     """Each matching skill's name, its SKILL.md, and the line of its name there."""
-    for folder, result in root.checked().values():
+    for folder, result in opened.checked().values():
         name = (result.member.summary.name or "").strip() or folder.name
         letters = iter(name.lower())
         if all(letter in letters for letter in query.lower()):

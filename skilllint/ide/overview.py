@@ -3,22 +3,22 @@
 from collections import Counter
 from collections.abc import Callable
 
-from skilllint import paths
-from skilllint.ide.root import Root
-from skilllint.model import Json
+from skilllint.base import paths
+from skilllint.base.model import Json
+from skilllint.ide.open_folder import OpenFolder
 from skilllint.report.json_format import hosts_json
 from skilllint.report.style import consequences
 
 
-def overview(root: Root, uri_of: Callable[[str], str]) -> Json:
-    hosts, checked = root.project.settings.profiles, root.checked()
-    counts = Counter((finding.skill, finding.severity) for finding in root.report.findings)
+def overview(opened: OpenFolder, uri_of: Callable[[str], str]) -> Json:
+    hosts, checked = opened.project.settings.profiles, opened.checked()
+    counts = Counter((finding.skill, finding.severity) for finding in opened.report.findings)
     catalogs: dict[str, Json] = {
         catalog.path: {"path": catalog.path, "listingTokens": catalog.listing_tokens, "skills": []}
-        for catalog in root.report.catalogs
+        for catalog in opened.report.catalogs
     }
-    for skill in root.report.skills:
-        folder, _ = checked[root.absolute(skill.path)]
+    for skill in opened.report.skills:
+        folder, _ = checked[opened.absolute(skill.path)]
         reasons = [
             {"rule": rule, "message": message, "help": advice, "hosts": consequences(outcomes, with_unknown=True)}
             for rule, message, advice, outcomes in skill.reasons
@@ -36,8 +36,8 @@ def overview(root: Root, uri_of: Callable[[str], str]) -> Json:
             }
         )
     return {
-        "uri": uri_of(root.path),
+        "uri": uri_of(opened.path),
         "hosts": hosts_json(hosts),
-        "targets": list(root.project.settings.selected_targets),
+        "targets": list(opened.project.settings.selected_targets),
         "catalogs": list(catalogs.values()),
     }

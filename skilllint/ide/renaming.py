@@ -4,14 +4,14 @@ from collections.abc import Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
-from skilllint import paths
+from skilllint.base import paths
+from skilllint.base.errors import UsageError
+from skilllint.base.model import Span
 from skilllint.edits.moves import FileEdits, edits_for_move, edits_for_rename
-from skilllint.errors import UsageError
-from skilllint.ide.root import Root
+from skilllint.ide.open_folder import OpenFolder
 from skilllint.ide.workspace import View
-from skilllint.model import Span
-from skilllint.parse.skill import Document
-from skilllint.parse.yaml_tree import QUOTES
+from skilllint.index.skill import Document
+from skilllint.syntax.yaml_tree import QUOTES
 from skilllint.tree.source import Source
 
 
@@ -33,16 +33,16 @@ def name_at(document: Document, offset: int) -> Span | None:
 
 def rename_skill(view: View, name: str) -> Changes:
     folder = view.document.skill.folder
-    edits = edits_for_rename(view.root.project, view.root.tree(folder.source), folder, name)
+    edits = edits_for_rename(view.opened.project, view.opened.tree(folder.source), folder, name)
     new = paths.join(paths.parent(folder.path), name)
     return Changes(list(edits.values()), (folder.path, new) if new != folder.path else None)
 
 
-def follow_move(root: Root, source: Source, old: str, new: str) -> list[FileEdits]:
+def follow_move(opened: OpenFolder, source: Source, old: str, new: str) -> list[FileEdits]:
     """For a move that the editor makes. A skill's name follows its folder, if it can."""
-    tree = root.tree(source)
+    tree = opened.tree(source)
     folder = next((skill for skill in tree.skills if skill.path == old), None)
     if folder and paths.parent(old) == paths.parent(new):
         with suppress(UsageError):
-            return list(edits_for_rename(root.project, tree, folder, paths.name(new)).values())
-    return list(edits_for_move(root.project, tree, old, new).values())
+            return list(edits_for_rename(opened.project, tree, folder, paths.name(new)).values())
+    return list(edits_for_move(opened.project, tree, old, new).values())

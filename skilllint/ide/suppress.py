@@ -4,13 +4,13 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 
-from skilllint import paths
+from skilllint.base import paths
+from skilllint.base.model import Edit, Finding
 from skilllint.edits.splice import splice
 from skilllint.engine.settings import Settings
 from skilllint.engine.skill import check_skill
-from skilllint.model import Edit, Finding
-from skilllint.parse.directives import MARKER
-from skilllint.parse.skill import Document
+from skilllint.index.skill import Document
+from skilllint.syntax.directives import MARKER
 
 _HASH_COMMENT_SUFFIXES = (".py", ".sh", ".bash", ".rb", ".ps1", ".yaml", ".yml", ".toml")
 

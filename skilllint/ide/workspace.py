@@ -5,12 +5,12 @@ from collections.abc import Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
-from skilllint import paths
-from skilllint.ide.root import Root
-from skilllint.limits import MAX_TEXT_BYTES
-from skilllint.model import Finding
-from skilllint.parse.lines import BOM
-from skilllint.parse.skill import Document, Skill
+from skilllint.base import paths
+from skilllint.base.limits import MAX_TEXT_BYTES
+from skilllint.base.model import Finding
+from skilllint.ide.open_folder import OpenFolder
+from skilllint.index.skill import Document, Skill
+from skilllint.syntax.lines import BOM
 from skilllint.tree.discovery import discover, enclosing_skill
 from skilllint.tree.disk import DISK
 from skilllint.tree.source import Overlaid, Source
@@ -19,7 +19,7 @@ from skilllint.tree.source import Overlaid, Source
 class View(NamedTuple):
     """One file of a skill, frozen for one request."""
 
-    root: Root
+    opened: OpenFolder
     document: Document
 
 
@@ -30,29 +30,29 @@ def _behind_link(path: str) -> str:
 class Workspace:
     def __init__(self) -> None:
         self.targets: Sequence[str] = ()  # in place of the config's
-        self._folders: dict[str, Root] = {}
-        self._loose: dict[str, Root] = {}  # for skills that are open outside every folder
+        self._opened: dict[str, OpenFolder] = {}
+        self._loose: dict[str, OpenFolder] = {}  # for skills that are open outside every folder
         self._buffers: dict[str, tuple[str, bool]] = {}  # each text, and whether it was edited since it was saved
         self._overlays: dict[str, tuple[str, bytes]] = {}  # by buffer: the file that it would be saved to, and how
         self._unchecked: set[str] = set()
 
     @property
-    def roots(self) -> list[Root]:
-        return [*self._folders.values(), *self._loose.values()]
+    def folders(self) -> list[OpenFolder]:
+        return [*self._opened.values(), *self._loose.values()]
 
     @property
     def source(self) -> Source:
         return Overlaid(DISK, dict(self._overlays.values()))
 
     def set_folders(self, folders: Sequence[str]) -> None:
-        self._folders = {path: self._folders.get(path) or Root(path, self.targets) for path in folders}
+        self._opened = {path: self._opened.get(path) or OpenFolder(path, self.targets) for path in folders}
         self._unchecked.update(self._buffers)
         self._find_loose_skills()
 
-    def root_of(self, path: str) -> Root | None:
+    def folder_of(self, path: str) -> OpenFolder | None:
         """Of nested folders, the innermost."""
-        holders = (root for root in self.roots if paths.below(path, root.path) is not None)
-        return max(holders, key=lambda root: len(root.path), default=None)
+        holders = (opened for opened in self.folders if paths.below(path, opened.path) is not None)
+        return max(holders, key=lambda opened: len(opened.path), default=None)
 
     def set_text(self, path: str, text: str, *, is_edited: bool) -> None:
         is_new = path not in self._buffers
@@ -65,9 +65,9 @@ class Workspace:
         self._buffers.pop(path, None)
         self._overlays.pop(path, None)
         self._find_loose_skills()
-        for root in self.roots:
-            root.forget_buffer(path)
-            root.sum_up()
+        for opened in self.folders:
+            opened.forget_buffer(path)
+            opened.sum_up()
         self._unchecked.update(self._buffers)
         self.check_buffers()
 
@@ -78,32 +78,32 @@ class Workspace:
     def check_buffers(self) -> bool:
         """Brings the findings up to the buffers' text. Returns whether there was anything to do."""
         pending, self._unchecked = self._unchecked & self._buffers.keys(), set()
-        roots = ((path, self.root_of(path)) for path in sorted(pending))
-        changed = {root for path, root in roots if root and root.check_buffer(path, self.source)}
-        for root in changed:
-            root.sum_up()
+        folders = ((path, self.folder_of(path)) for path in sorted(pending))
+        changed = {opened for path, opened in folders if opened and opened.check_buffer(path, self.source)}
+        for opened in changed:
+            opened.sum_up()
         return bool(changed)
 
     def findings(self) -> dict[str, list[Finding]]:
         """By absolute path."""
-        roots = self.roots
+        folders = self.folders
         return {
             path: findings
-            for root in roots
-            for path, findings in root.findings.items()
-            if len(roots) == 1 or self.root_of(path) in (root, None)
+            for opened in folders
+            for path, findings in opened.findings.items()
+            if len(folders) == 1 or self.folder_of(path) in (opened, None)
         }
 
     def view(self, path: str) -> View | None:
         """A skill that is excluded gets no findings, but can still be edited in comfort."""
-        root, source = self.root_of(path), self.source
-        if root is None or not (skill := enclosing_skill(source, path)):
+        opened, source = self.folder_of(path), self.source
+        if opened is None or not (skill := enclosing_skill(source, path)):
             return None
-        folders = root.skills_around(path, source) or discover(source, [skill], root.path).skills
+        folders = opened.skills_around(path, source) or discover(source, [skill], opened.path).skills
         for folder in reversed(folders):
             if (inside := paths.below(path, folder.path)) and inside in folder.entries:
-                parsed = Skill(folder, root.project.settings.all_known_keys)
-                return View(root, parsed.main if inside == folder.main else Document(parsed, inside))
+                parsed = Skill(folder, opened.project.settings.all_known_keys)
+                return View(opened, parsed.main if inside == folder.main else Document(parsed, inside))
         return None
 
     def text(self, path: str) -> str:
@@ -130,6 +130,6 @@ class Workspace:
         self._unchecked.add(path)
 
     def _find_loose_skills(self) -> None:
-        outside = (path for path in self._buffers if self._folders.keys().isdisjoint(paths.ancestors(path)))
+        outside = (path for path in self._buffers if self._opened.keys().isdisjoint(paths.ancestors(path)))
         skills = filter(None, (enclosing_skill(self.source, path) for path in outside))
-        self._loose = {path: self._loose.get(path) or Root(path, self.targets) for path in skills}
+        self._loose = {path: self._loose.get(path) or OpenFolder(path, self.targets) for path in skills}

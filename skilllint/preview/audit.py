@@ -4,17 +4,17 @@ import base64
 import os
 from typing import Any, NamedTuple
 
-from skilllint import paths
+from skilllint.base import paths
+from skilllint.base.facts import Fact
+from skilllint.base.model import Json
+from skilllint.base.wording import quote, size
 from skilllint.catalog.frontmatter import frontmatter_of
 from skilllint.catalog.snapshot import File
 from skilllint.catalog.uris import path_of, skill_uri
 from skilllint.checks import serving
 from skilllint.checks.rule import Rule
-from skilllint.facts import Fact
-from skilllint.model import Json
 from skilllint.preview.entries import Entry, read_entry
 from skilllint.preview.sdk_client import Connection, Refusal
-from skilllint.wording import quote, size
 
 _READ_DIRECTORY = "resources/directory/read"
 _LEGACY_NOT_FOUND = -32002

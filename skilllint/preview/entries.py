@@ -3,11 +3,11 @@
 import re
 from typing import Any, NamedTuple
 
-from skilllint import paths
+from skilllint.base import paths
+from skilllint.base.model import Json
+from skilllint.base.wording import quote
 from skilllint.catalog.uris import path_of
 from skilllint.checks.serving import DIGEST
-from skilllint.model import Json
-from skilllint.wording import quote
 
 
 class Entry(NamedTuple):

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 
 import uvicorn
 
-from skilllint.errors import UsageError
+from skilllint.base.errors import UsageError
 from skilllint.preview import playground
 from skilllint.preview.guard import Guard, is_loopback
 from skilllint.preview.live import Live

@@ -3,18 +3,18 @@
 import asyncio
 from collections.abc import Iterator, Mapping, Sequence
 
-from skilllint import paths
+from skilllint.base import paths
+from skilllint.base.errors import UsageError
+from skilllint.base.facts import Fact
+from skilllint.base.model import Finding, Report, in_order
+from skilllint.base.secrets import mask
 from skilllint.catalog.snapshot import Snapshot
 from skilllint.catalog.stored import lint_served
 from skilllint.catalog.uris import uri_of
 from skilllint.checks import references, serving
 from skilllint.engine.settings import Settings
-from skilllint.errors import UsageError
-from skilllint.facts import Fact
-from skilllint.model import Finding, Report, in_order
 from skilllint.preview.audit import Audit, CapReached, Noticed
 from skilllint.preview.sdk_client import connect
-from skilllint.secrets import mask
 
 
 async def run_audit(

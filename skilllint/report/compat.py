@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 from typing import NamedTuple
 
+from skilllint.base.model import CatalogSummary, Outcomes, Reason, Report, SkillSummary
 from skilllint.hosts.profile import Host
-from skilllint.model import CatalogSummary, Outcomes, Reason, Report, SkillSummary
 
 DOCUMENTED_ONLY = "* known from documentation only; the loader was not run"
 

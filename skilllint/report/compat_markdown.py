@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator, Mapping
 
+from skilllint.base.model import Report
+from skilllint.base.wording import plural
 from skilllint.hosts.profile import Host
-from skilllint.model import Report
 from skilllint.report.compat import DOCUMENTED_ONLY, budget_shares, causes, label
 from skilllint.report.markdown import code, table
 from skilllint.report.style import consequences
-from skilllint.wording import plural
 
 _MARKS = {"loads": "✓", "altered": "altered", "refused": "**refused**", "dropped": "**dropped**", "unknown": "?"}
 _MOST_NAMED = 5

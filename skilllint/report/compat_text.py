@@ -3,11 +3,11 @@
 from collections import Counter
 from collections.abc import Iterator, Mapping
 
+from skilllint.base.model import Report, SkillSummary, Verdict
+from skilllint.base.wording import inert, plural
 from skilllint.hosts.profile import Host
-from skilllint.model import Report, SkillSummary, Verdict
 from skilllint.report.compat import DOCUMENTED_ONLY, budget_shares, causes, label
 from skilllint.report.style import WIDTH, Style, consequences, wrapped
-from skilllint.wording import inert, plural
 
 _MARKS: dict[Verdict, str] = {"loads": ".", "altered": "~", "refused": "R", "dropped": "D", "unknown": "?"}
 _MOST_ROWS = 20

@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator
 from difflib import unified_diff
 
-from skilllint.parse.lines import BOM
+from skilllint.base.secrets import mask
+from skilllint.base.wording import inert
 from skilllint.report.style import Style
-from skilllint.secrets import mask
-from skilllint.wording import inert
+from skilllint.syntax.lines import BOM
 
 _ROLES = {"+": "loads", "-": "refused", "@": "info"}
 

@@ -1,8 +1,8 @@
 """Workflow commands, which GitHub shows as annotations."""
 
-from skilllint.model import Finding
+from skilllint.base.model import Finding
+from skilllint.base.wording import inert
 from skilllint.report.style import full_message
-from skilllint.wording import inert
 
 _COMMANDS = {"error": "error", "warning": "warning", "info": "notice"}
 

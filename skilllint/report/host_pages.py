@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator, Mapping
 
+from skilllint.base.model import VERDICTS
+from skilllint.base.wording import inert
 from skilllint.hosts.profile import Host, Limit
-from skilllint.model import VERDICTS
 from skilllint.report.markdown import code, table
 from skilllint.report.style import Style, wrapped
-from skilllint.wording import inert
 
 EVIDENCE = {
     "ran": "loader was run",

@@ -3,8 +3,8 @@
 import json
 from collections.abc import Iterable, Mapping, Sequence
 
+from skilllint.base.model import Finding, Json, Position, Reason, Report, SkillSummary
 from skilllint.hosts.profile import Host
-from skilllint.model import Finding, Json, Position, Reason, Report, SkillSummary
 
 FORMAT_VERSION = 1
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 
-from skilllint.wording import inert
+from skilllint.base.wording import inert
 
 
 def _longer_fence(text: str, least: int) -> str:

@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from urllib.parse import quote
 
+from skilllint.base.model import Finding, Json, Related
+from skilllint.base.version import __version__
 from skilllint.checks import RULES
-from skilllint.model import Finding, Json, Related
 from skilllint.report.rule_pages import rule_markdown
 from skilllint.report.style import full_message
-from skilllint.version import __version__
 
 _LEVELS = {"error": "error", "warning": "warning", "info": "note"}
 

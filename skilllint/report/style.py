@@ -3,8 +3,8 @@
 import textwrap
 from typing import NamedTuple
 
-from skilllint.model import VERDICTS, Finding, Outcomes
-from skilllint.wording import inert
+from skilllint.base.model import VERDICTS, Finding, Outcomes
+from skilllint.base.wording import inert
 
 WIDTH = 80
 _CODES = {

@@ -2,9 +2,9 @@
 
 from collections import Counter
 
-from skilllint.model import REJECTIONS, Report
+from skilllint.base.model import REJECTIONS, Report
+from skilllint.base.wording import inert, plural
 from skilllint.report.style import Style
-from skilllint.wording import inert, plural
 
 
 def summary(report: Report, style: Style, *, verbose: bool) -> list[str]:

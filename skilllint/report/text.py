@@ -4,9 +4,9 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from unicodedata import combining, east_asian_width
 
-from skilllint.model import SEVERITIES, Excerpt, Finding
+from skilllint.base.model import SEVERITIES, Excerpt, Finding
+from skilllint.base.wording import inert
 from skilllint.report.style import Style, consequences, place, wrapped
-from skilllint.wording import inert
 
 _FOLD_ABOVE = 20
 _SHOWN_PER_RULE = {"error": 5, "warning": 2, "info": 2}

@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
-from skilllint import paths
-from skilllint.errors import UsageError
+from skilllint.base import paths
+from skilllint.base.errors import UsageError
 from skilllint.tree.folder import SkillFolder, Tree
 from skilllint.tree.ignore import GITIGNORE, Patterns, is_ignored, read_gitignore
 from skilllint.tree.source import FOLDER, Entry, Kind, Source, list_or_nothing, stat_or_none

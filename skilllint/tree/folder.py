@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from contextlib import suppress
 from typing import NamedTuple
 
-from skilllint import paths
+from skilllint.base import paths
 from skilllint.tree.source import Entry, Overlaid, Source
 
 

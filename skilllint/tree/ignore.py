@@ -5,8 +5,8 @@ from contextlib import suppress
 from functools import lru_cache
 from typing import Any, NamedTuple
 
-from skilllint import paths
-from skilllint.limits import MIB
+from skilllint.base import paths
+from skilllint.base.limits import MIB
 from skilllint.tree.source import Source
 
 GITIGNORE = ".gitignore"

@@ -5,7 +5,7 @@ import os
 from collections.abc import Mapping
 from typing import Literal, NamedTuple, Protocol
 
-from skilllint import paths
+from skilllint.base import paths
 
 Kind = Literal["file", "folder", "link", "special", "unreadable"]
 LFS_SIGNATURE = b"version https://git-lfs.github.com/spec/"

@@ -6,8 +6,8 @@ from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 from typing import IO, cast
 
-from skilllint import paths
-from skilllint.errors import UsageError
+from skilllint.base import paths
+from skilllint.base.errors import UsageError
 from skilllint.tree.disk import DISK
 from skilllint.tree.source import LARGEST_LFS_POINTER, LFS_SIGNATURE, Entry, Kind, ListedSource, missing, stat_or_none
 

@@ -6,10 +6,10 @@ import tomllib
 import pytest
 
 from skilllint import Settings
+from skilllint.base.paths import absolute
 from skilllint.edits.rename import plan_rename
 from skilllint.edits.write import write_all_and_move
 from skilllint.engine.project import Project
-from skilllint.paths import absolute
 from tests.support import MAIN, skill
 
 OTHER = "skills/other/SKILL.md"

@@ -5,8 +5,8 @@ import json
 import pytest
 
 import skilllint
+from skilllint.base.data import violations
 from skilllint.checks import RULES
-from skilllint.data import violations
 from skilllint.hosts.load import bundled_profiles
 from tests.support import linux_only
 from tools import cases

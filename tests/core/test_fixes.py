@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from ruamel.yaml import YAML
 
-from skilllint.parse.frontmatter import Frontmatter
+from skilllint.syntax.frontmatter import Frontmatter
 from tests.support import fixed, found, lint_files, skill
 from tools import faults
 

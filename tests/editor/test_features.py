@@ -2,6 +2,8 @@
 
 import pytest
 
+from skilllint.base.model import Edit, Span
+from skilllint.base.paths import absolute
 from skilllint.edits.splice import splice
 from skilllint.ide import navigation
 from skilllint.ide.actions import actions
@@ -9,8 +11,6 @@ from skilllint.ide.completion import completions
 from skilllint.ide.hover import hover
 from skilllint.ide.renaming import follow_move
 from skilllint.ide.workspace import Workspace
-from skilllint.model import Edit, Span
-from skilllint.paths import absolute
 from tests.support import MAIN, TOKEN, skill
 
 
@@ -107,6 +107,6 @@ def test_a_suppression_goes_where_it_does_no_harm(at, text, result):
 def test_a_folder_renamed_in_the_editor_takes_the_name_along(at):
     view, _ = at(skill(body="‸"))
     [main] = follow_move(
-        view.root, view.document.skill.folder.source, absolute("skills/refunds"), absolute("skills/returns")
+        view.opened, view.document.skill.folder.source, absolute("skills/refunds"), absolute("skills/returns")
     )
     assert splice(main.text, main.edits) == skill("returns", body="")

@@ -10,7 +10,7 @@ import mcp
 import pytest
 from mcp.extensions.skills.client import SkillsClientExtension
 
-from skilllint.atomic import write_atomically
+from skilllint.base.atomic import write_atomically
 from tests.preview.servers import CATALOG, SERVED, URIS, eventually, running_preview
 from tests.support import MAIN, SKILLLINT, posix_only, skill
 

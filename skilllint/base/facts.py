@@ -2,7 +2,7 @@
 
 from typing import Literal, NamedTuple
 
-from skilllint.model import Fix, Related, Severity, Span
+from skilllint.base.model import Fix, Related, Severity, Span
 
 # A quiet fact counts for verdicts, and becomes a finding only where a target minds it.
 Level = Severity | Literal["quiet"]

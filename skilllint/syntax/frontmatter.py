@@ -4,14 +4,14 @@ import re
 from collections.abc import Iterator
 from functools import cached_property
 
-from skilllint.limits import MAX_FRONTMATTER_BYTES
-from skilllint.model import Span
-from skilllint.parse.fences import Fences, find_fences
-from skilllint.parse.lines import first_offset
-from skilllint.parse.schema import fields, prose_keys
-from skilllint.parse.yaml_slips import Slip, find_slips, unfolded
-from skilllint.parse.yaml_tree import QUOTES, REPAIRED, Failure, Node, Visit, parse_yaml
-from skilllint.wording import size
+from skilllint.base.limits import MAX_FRONTMATTER_BYTES
+from skilllint.base.model import Span
+from skilllint.base.wording import size
+from skilllint.syntax.fences import Fences, find_fences
+from skilllint.syntax.lines import first_offset
+from skilllint.syntax.schema import fields, prose_keys
+from skilllint.syntax.yaml_slips import Slip, find_slips, unfolded
+from skilllint.syntax.yaml_tree import QUOTES, REPAIRED, Failure, Node, Visit, parse_yaml
 
 # What libyaml refuses or reads as a line break. While it parses, private-use characters stand in for them.
 UNUSUAL_CHARACTER = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]")

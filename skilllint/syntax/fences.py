@@ -3,8 +3,8 @@
 import re
 from typing import NamedTuple
 
-from skilllint.model import Span
-from skilllint.parse.lines import first_offset, next_line
+from skilllint.base.model import Span
+from skilllint.syntax.lines import first_offset, next_line
 
 FENCE = "---"
 _LINE_START = r"(?<![^\r\n\ufeff])"

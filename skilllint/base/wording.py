@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
-from skilllint.errors import UsageError
-from skilllint.limits import KIB, MIB
-from skilllint.secrets import mask
+from skilllint.base.errors import UsageError
+from skilllint.base.limits import KIB, MIB
+from skilllint.base.secrets import mask
 
 _LONGEST_QUOTE = 70
 _NEAR_ENOUGH = 0.8

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from skilllint.model import Span
-from skilllint.parse.skill import Document
+from skilllint.base.model import Span
+from skilllint.index.skill import Document
 
 MARKER = "skilllint:"
 _DIRECTIVE = rf"(?:#|<!--)\s*+{MARKER}\s*+(ignore(?:-file)?)\b(?:\[([^\]\r\n]*+)\])?"

@@ -5,12 +5,12 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING, Literal, NamedTuple
 from urllib.parse import quote, unquote
 
-from skilllint import paths
-from skilllint.model import Span
-from skilllint.parse.mentions import FOLDER_PREFIX, find_bare_names, find_mentions
+from skilllint.base import paths
+from skilllint.base.model import Span
+from skilllint.syntax.mentions import FOLDER_PREFIX, find_bare_names, find_mentions
 
 if TYPE_CHECKING:
-    from skilllint.parse.skill import Document, Skill
+    from skilllint.index.skill import Document, Skill
 
 Status = Literal[
     "found",

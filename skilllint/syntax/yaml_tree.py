@@ -5,9 +5,9 @@ from typing import Any, NamedTuple
 
 import yaml
 
-from skilllint.limits import MAX_YAML_DEPTH, MAX_YAML_NODES
-from skilllint.model import KeyPath, Span
-from skilllint.parse.scalars import TYPE_OF_TAG, Dialect, number, plain_type
+from skilllint.base.limits import MAX_YAML_DEPTH, MAX_YAML_NODES
+from skilllint.base.model import KeyPath, Span
+from skilllint.syntax.scalars import TYPE_OF_TAG, Dialect, number, plain_type
 
 QUOTES = ("'", '"')
 BLOCK_STYLES = ("|", ">")

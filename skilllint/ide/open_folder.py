@@ -5,7 +5,9 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from skilllint import paths
+from skilllint.base import paths
+from skilllint.base.errors import UsageError
+from skilllint.base.model import Finding, Report, SkillSummary
 from skilllint.engine.combine import combine
 from skilllint.engine.config import CONFIG_FILES, load_settings
 from skilllint.engine.lint import check_all
@@ -13,8 +15,6 @@ from skilllint.engine.memo import Memo
 from skilllint.engine.project import Project
 from skilllint.engine.settings import Settings
 from skilllint.engine.skill import SkillResult, check_skill
-from skilllint.errors import UsageError
-from skilllint.model import Finding, Report, SkillSummary
 from skilllint.tree.discovery import SKIPPED
 from skilllint.tree.folder import SkillFolder, Tree
 from skilllint.tree.ignore import GITIGNORE
@@ -30,7 +30,7 @@ class Scan(NamedTuple):
     unreadable: tuple[tuple[str, str], ...]
 
 
-class Root:
+class OpenFolder:
     """The skills as they are saved, with those that have open buffers laid over them."""
 
     def __init__(self, path: str, targets: Sequence[str]) -> None:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from skilllint.model import Span
+from skilllint.base.model import Span
 
 # The ways in which authors say "this skill's folder".
 FOLDER_PREFIX = re.compile(

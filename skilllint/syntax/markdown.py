@@ -14,7 +14,7 @@ from unicodedata import category
 
 import pyromark
 
-from skilllint.model import Span
+from skilllint.base.model import Span
 
 Context = Literal["prose", "span", "block", "comment"]
 

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from functools import cache
 from typing import Any, NamedTuple
 
-from skilllint.data import read_schema
+from skilllint.base.data import read_schema
 
 
 class Field(NamedTuple):

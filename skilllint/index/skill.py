@@ -3,15 +3,15 @@
 from collections.abc import Iterator
 from functools import cached_property
 
-from skilllint import paths
-from skilllint.limits import KIB, MAX_FILES, MAX_MARKDOWN_BYTES, MAX_TEXT_BYTES
-from skilllint.model import Cost
-from skilllint.parse import references
-from skilllint.parse.frontmatter import Frontmatter
-from skilllint.parse.lines import Lines, first_offset
-from skilllint.parse.markdown import Markdown
-from skilllint.parse.references import Reference, Status
-from skilllint.secrets import may_hold_secret
+from skilllint.base import paths
+from skilllint.base.limits import KIB, MAX_FILES, MAX_MARKDOWN_BYTES, MAX_TEXT_BYTES
+from skilllint.base.model import Cost
+from skilllint.base.secrets import may_hold_secret
+from skilllint.index import references
+from skilllint.index.references import Reference, Status
+from skilllint.syntax.frontmatter import Frontmatter
+from skilllint.syntax.lines import Lines, first_offset
+from skilllint.syntax.markdown import Markdown
 from skilllint.tree.folder import SkillFolder
 from skilllint.tree.source import Entry, list_or_nothing, stat_or_none
 

@@ -8,9 +8,9 @@ import re
 from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
-from skilllint.model import Span
-from skilllint.parse.lines import LINE_END, line_spans
-from skilllint.parse.yaml_tree import QUOTES, parse_yaml
+from skilllint.base.model import Span
+from skilllint.syntax.lines import LINE_END, line_spans
+from skilllint.syntax.yaml_tree import QUOTES, parse_yaml
 
 _KEY = r"""[\w./$@+-][\w./$@+ -]{0,80}?|"[^"]{0,80}"|'[^']{0,80}'"""
 _AFTER_COLON = r"(?=\s|$)(?P<odd_space>[^\S \t]*+)[ \t]*+"

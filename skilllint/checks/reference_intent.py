@@ -2,10 +2,10 @@
 
 import re
 
-from skilllint import paths
-from skilllint.model import Severity
-from skilllint.parse.references import Reference
-from skilllint.parse.skill import CONVENTIONAL_FOLDERS, Document
+from skilllint.base import paths
+from skilllint.base.model import Severity
+from skilllint.index.references import Reference
+from skilllint.index.skill import CONVENTIONAL_FOLDERS, Document
 
 _PLACEHOLDER = (
     r"(?i)[<>{}\[\]*$|…%]|\.\.\.|path/to/|xxx|yyyy|nnn|"

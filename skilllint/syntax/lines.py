@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from functools import cached_property
 from itertools import islice
 
-from skilllint.model import Position, Span
+from skilllint.base.model import Position, Span
 
 BOM = "\ufeff"
 LINE_END = re.compile(r"\r\n?|\n")

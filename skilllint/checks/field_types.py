@@ -1,12 +1,12 @@
 """What the checks of frontmatter values share."""
 
-from skilllint.facts import Typed
-from skilllint.model import Edit, Fix, KeyPath
-from skilllint.parse.frontmatter import Frontmatter
-from skilllint.parse.scalars import DIALECTS, Dialect, quoted
-from skilllint.parse.schema import Field, fields
-from skilllint.parse.yaml_tree import FLOW, Node, Visit
-from skilllint.wording import quote
+from skilllint.base.facts import Typed
+from skilllint.base.model import Edit, Fix, KeyPath
+from skilllint.base.wording import quote
+from skilllint.syntax.frontmatter import Frontmatter
+from skilllint.syntax.scalars import DIALECTS, Dialect, quoted
+from skilllint.syntax.schema import Field, fields
+from skilllint.syntax.yaml_tree import FLOW, Node, Visit
 
 TYPE_NAMES = {
     "string": "text",

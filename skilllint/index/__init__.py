@@ -1,0 +1,1 @@
+"""Skills, their references and their deliveries."""

@@ -1,1 +1,0 @@
-"""Turns bytes into frontmatter, Markdown and references, all with spans. Bad input never raises."""
