@@ -3,6 +3,7 @@
 import base64
 import json
 import os
+import subprocess
 from pathlib import Path
 
 CASES = Path(__file__).parent.parent / "tests" / "cases"
@@ -20,14 +21,29 @@ def save(name, cases):
 
 
 def write_case(case, project):
-    """Paths start at `project/skills`. With "count", {n} in the path is numbered."""
+    """Paths start at the case's "path". With "count", {n} in the path is numbered."""
     for name, spec in case["files"].items():
         for n in range(spec.get("count", 1) if isinstance(spec, dict) else 1):
-            path = Path(os.path.normpath(project / "skills" / name.replace("{n}", str(n))))
-            _write_file(path, {"text": spec} if isinstance(spec, str) else spec)
+            path = Path(os.path.normpath(project / path_of(case) / name.replace("{n}", str(n))))
+            write_file(path, spec.replace("{root}", str(project)) if "cwd" in case and isinstance(spec, str) else spec)
 
 
-def _write_file(path, spec):
+def path_of(case):
+    return case.get("path", "." if "delivered" in case or "cwd" in case else "skills")
+
+
+def make_repository(case, project):
+    """With "commit", all is committed that git does not ignore, and the paths in "force" too."""
+    git = ["git", "-C", project, "-c", "user.name=test", "-c", "user.email=test@example.invalid"]
+    steps = [["init", "-q"]]
+    if case.get("commit"):
+        steps += [["add", "-A"], *(["add", "-f", path] for path in case.get("force", [])), ["commit", "-qm", "test"]]
+    for step in steps:
+        subprocess.run([*git, *step], check=True, capture_output=True)
+
+
+def write_file(path, spec):
+    spec = {"text": spec} if isinstance(spec, str) else spec
     path.parent.mkdir(parents=True, exist_ok=True)
     if "symlink" in spec:
         path.symlink_to(spec["symlink"])
