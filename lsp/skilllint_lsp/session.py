@@ -106,7 +106,7 @@ class Session:
         workspace.notice_disk()
         workspace.check_buffers()
         for opened in folders:
-            opened.sum_up()
+            opened.sum_up(workspace.source)
         self.announce()
         if self.supports("workspace.code_lens.refresh_support"):
             self.server.workspace_code_lens_refresh(None)

@@ -25,7 +25,10 @@ def read_schema(name: str) -> dict[str, Any]:
     return dict(json.loads(read_data(f"{name}.schema.json")))
 
 
-def violations(value: object, schema_name: str) -> Iterator["ValidationError"]:
+def violations(value: object, schema: str | dict[str, Any]) -> Iterator["ValidationError"]:
+    """`schema` may be the name of a bundled one. Nothing that it refers to is ever fetched."""
     from jsonschema import Draft202012Validator
+    from referencing import Registry
 
-    return Draft202012Validator(read_schema(schema_name)).iter_errors(value)
+    contents = read_schema(schema) if isinstance(schema, str) else schema
+    return Draft202012Validator(contents, registry=Registry()).iter_errors(value)

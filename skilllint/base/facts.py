@@ -33,6 +33,16 @@ class Name(NamedTuple):
     text: str
 
 
+class Written(NamedTuple):
+    """Source text to hold against the profiles' patterns. Each that matches gives the fact a trait."""
+
+    entry: str
+    frontmatter: str
+
+
+Test = Measure | Typed | FileType | Name | Written
+
+
 class Fact(NamedTuple):
     """With a `test`, the message may use {measured} and {limit}."""
 
@@ -42,8 +52,10 @@ class Fact(NamedTuple):
     traits: tuple[str, ...] = ()  # words by which profiles tell cases apart
     fix: Fix | None = None
     level: Level | None = None  # in place of the rule's
-    path: str | None = None  # within the skill, in place of the file being checked; empty for the folder
+    path: str | None = None  # in place of the file being checked: absolute, or within the skill
     defect: str = ""  # facts about one file that share this are one defect, and give one finding
-    test: Measure | Typed | FileType | Name | None = None
+    test: Test | None = None
     related: tuple[Related, ...] = ()
     subject: str = ""  # what a baseline knows the finding by, in place of the text at `span`
+    place: str | None = None  # for a fact about one member of a delivery, that member's place
+    key: str | None = None  # the field of its frontmatter to point at, in place of a `span`

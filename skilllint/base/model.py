@@ -5,6 +5,7 @@ from typing import Any, Literal, NamedTuple
 
 Severity = Literal["error", "warning", "info"]
 Verdict = Literal["loads", "altered", "unknown", "refused", "dropped"]
+Route = Literal["folder", "plugin", "installer"]
 Json = dict[str, Any]
 KeyPath = tuple[str | int, ...]
 Outcomes = tuple[tuple[str, Verdict], ...]

@@ -3,7 +3,7 @@
 import os
 import posixpath
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 SKILL_FILE = "SKILL.md"
 
@@ -61,6 +61,13 @@ def relative(path: str, folder: str) -> str:
         if (inside := below(path, above)) is not None:
             return join("/".join([".."] * steps), inside)
     return path
+
+
+def common(several: Sequence[str]) -> str:
+    """The deepest path that is, or holds, each of `several`."""
+    first, *others = several
+    holders = (each for each in (first, *ancestors(first)) if all(below(other, each) is not None for other in others))
+    return next(holders, first)
 
 
 def fold(path: str) -> str:

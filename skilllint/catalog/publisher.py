@@ -11,11 +11,13 @@ from skilllint.catalog.frontmatter import entry_fault, frontmatter_of
 from skilllint.catalog.snapshot import File, Snapshot
 from skilllint.catalog.uris import can_be_named, uri_of
 from skilllint.checks.serving import unservable_skill
+from skilllint.engine.content import check_skills
+from skilllint.engine.findings import Stated, make_finding
+from skilllint.engine.guard import run_rule
 from skilllint.engine.lint import Runner, lint
 from skilllint.engine.memo import Memo
 from skilllint.engine.project import Project
 from skilllint.engine.settings import Settings
-from skilllint.engine.skill import check_skills
 from skilllint.tree.disk import DISK
 from skilllint.tree.folder import SkillFolder, Tree
 from skilllint.tree.source import Entry, Source
@@ -61,6 +63,9 @@ class Publisher:
         self._memo.keep_only(self._read)
         return _Selection(tree, report, self._read).publication()
 
+    def read_paths(self) -> set[str]:
+        return self._memo.read_paths()
+
     def _frozen(self, folders: Sequence[SkillFolder]) -> list[SkillFolder]:
         """The skills with their bytes in memory, which are kept for the snapshot."""
         frozen = []
@@ -103,8 +108,8 @@ class _Selection:
         for folder in self._skills.values():
             place, shown = self._place(folder), folder.shown
             obstacle = None if shown in faulty else self._obstacle(folder, place)
-            for fact in unservable_skill.check(obstacle) if obstacle else ():
-                findings.append(Finding(unservable_skill.name, "error", fact.message, shown, shown, help=fact.help))  # noqa: PERF401
+            facts = run_rule(unservable_skill, [obstacle] if obstacle else [])
+            findings += (make_finding(Stated.for_no_host(rule, fact), "error", shown, shown) for _, rule, fact in facts)
             if shown not in faulty and not obstacle:
                 places[shown] = place
                 self._add(folder, place)
@@ -118,8 +123,8 @@ class _Selection:
 
     def _place(self, folder: SkillFolder) -> str:
         outer = self._outer(folder.path)
-        if outer is None or outer.path == folder.catalog:
-            return folder.path_in_catalog
+        if outer is None or outer.path == folder.places[0].catalog:
+            return folder.places[0].in_catalog
         return paths.join(self._place(outer), paths.relative(folder.path, outer.path))
 
     def _obstacle(self, folder: SkillFolder, place: str) -> str | None:

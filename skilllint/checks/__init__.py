@@ -1,9 +1,9 @@
-"""The rules, one module a subject. Each is a pure function from a parsed skill, file or catalog to facts."""
+"""The rules, one module a subject. Each is a pure function from a parsed skill, file or delivery to facts."""
 
 from skilllint.checks import (
     body,
-    catalog,
     content,
+    crowding,
     field_keys,
     field_values,
     file_limits,
@@ -35,7 +35,7 @@ SUBJECTS = {
     "References": (references,),
     "Safety": (safety,),
     "Files": (file_names, content, file_limits),
-    "Catalog": (placement, catalog),
+    "Where a skill lies": (placement, crowding),
     "House rules of single hosts": (host_rules,),
     "Served skills": (serving,),
     "skilllint itself": (own_limits, suppressions),

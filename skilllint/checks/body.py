@@ -5,6 +5,7 @@ import re
 from skilllint.base.facts import Fact, Measure
 from skilllint.base.model import Span
 from skilllint.checks.rule import Facts, rule
+from skilllint.index.head import body_tokens
 from skilllint.index.skill import Skill
 
 _MARKER = re.compile(r"`+|~+")
@@ -28,7 +29,7 @@ def empty_body(skill: Skill) -> Facts:
         yield Fact("the skill has no instructions", fences.closing, "write them below the frontmatter")
 
 
-@rule("warning")
+@rule("warning", traits={"body-lines": "it has too many lines", "body-tokens": "it has too many tokens"})
 def long_body(skill: Skill) -> Facts:
     """The instructions are longer than the specification advises.
 
@@ -43,7 +44,7 @@ def long_body(skill: Skill) -> Facts:
     if not skill.frontmatter.fences:
         return
     lines = skill.text.count("\n", skill.main.body_start) + (not skill.text.endswith("\n"))
-    for limit, amount, about in (("body-lines", lines, ""), ("body-tokens", skill.cost.body_tokens, "about ")):
+    for limit, amount, about in (("body-lines", lines, ""), ("body-tokens", body_tokens(skill), "about ")):
         message = f"the body has {about}{{measured}}; the advice is at most {{limit}}"
         yield Fact(message, help=_SPLIT_IT, defect="length", test=Measure(limit, amount))
 

@@ -2,11 +2,11 @@
 
 from skilllint.base.facts import Fact
 from skilllint.checks.rule import Facts, rule
-from skilllint.index.skill import Document
+from skilllint.index.skill import SkillFile
 
 
 @rule("quiet", "file")
-def binary_file(document: Document) -> Facts:
+def binary_file(document: SkillFile) -> Facts:
     """A file's content is binary.
 
     Most hosts take any bytes. One that takes only text looks at the content, not the extension.
@@ -25,7 +25,7 @@ def binary_file(document: Document) -> Facts:
 
 
 @rule("quiet", "file")
-def executable_file(document: Document) -> Facts:
+def executable_file(document: SkillFile) -> Facts:
     """A file has the executable bit, or starts with `#!`.
 
     Most hosts do not mind. One that takes only documents refuses the whole skill.

@@ -1,29 +1,18 @@
-"""What only the skills of a catalog together can show."""
+"""What only the skills of a delivery together can show."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
-from typing import NamedTuple
+from itertools import accumulate
 
 from skilllint.base.facts import UNREPORTED, Fact, Measure
-from skilllint.base.model import Finding, Related, SkillSummary
+from skilllint.base.model import Related
 from skilllint.base.wording import quote
-from skilllint.checks.rule import rule
+from skilllint.checks.rule import Facts, rule
+from skilllint.index.delivery import Delivery, Member
 
 
-class Member(NamedTuple):
-    summary: SkillSummary
-    at_name: Finding | None  # a blank finding at the skill's name, if it has one
-    origin: str  # its real SKILL.md; links to one file share it
-    folder_depths: tuple[int, ...]  # how far down in the catalog its folder lies, then each of its own below that
-
-
-# Each fact comes with the skill that it is about, or None for the catalog as a whole.
-CatalogFacts = Iterable[tuple[Member | None, Fact]]
-
-
-@rule("warning", "catalog")
-def duplicate_name(members: Sequence[Member]) -> CatalogFacts:
-    """Two skills of one catalog have the same name.
+@rule("warning", "delivery")
+def duplicate_name(delivery: Delivery) -> Facts:
+    """Two skills that reach a host together have the same name.
 
     Some hosts keep one and hide the other without a word.
 
@@ -36,22 +25,20 @@ def duplicate_name(members: Sequence[Member]) -> CatalogFacts:
         retail/returns/SKILL.md
     """
     by_name: dict[str, list[Member]] = {}
-    for member in members:
-        if member.summary.name:
-            by_name.setdefault(member.summary.name, []).append(member)
-    for name, namesakes in by_name.items():
-        first, *others = namesakes
-        others = [other for other in others if other.origin != first.origin]
-        if others and (place := first.at_name):
-            message, advice = f"another skill is also named {quote(name)}", "rename one of them"
-            yield first, Fact(message, help=advice, level="quiet", defect=UNREPORTED)
-            related = (Related(place.path, "the other skill", place.start, place.end),)
-            for other in others:
-                yield other, Fact(f"{first.summary.path} is also named {quote(name)}", help=advice, related=related)
+    for member in delivery.members:
+        if member.head.name:
+            by_name.setdefault(member.head.name, []).append(member)
+    for name, (first, *namesakes) in by_name.items():
+        if others := [other for other in namesakes if other.head.origin != first.head.origin]:
+            fact = Fact(f"another skill is also named {quote(name)}", help="rename one of them", key="name")
+            yield fact._replace(level="quiet", defect=UNREPORTED, place=first.place.path)
+            related = (Related(first.head.main, "the other skill", *first.head.name_place),)
+            fact = fact._replace(message=f"{first.head.shown} is also named {quote(name)}", related=related)
+            yield from (fact._replace(place=other.place.path) for other in others)
 
 
-@rule("quiet", "catalog")
-def too_many_skills(members: Sequence[Member]) -> CatalogFacts:
+@rule("quiet", "delivery")
+def too_many_skills(delivery: Delivery) -> Facts:
     """A catalog has more skills than a host allows.
 
     Nested skills count.
@@ -63,11 +50,11 @@ def too_many_skills(members: Sequence[Member]) -> CatalogFacts:
         queue-{1..50}/SKILL.md
     """
     message = "the catalog has {measured}; the limit is {limit}"
-    yield None, Fact(message, help="split it between servers", test=Measure("skills", len(members)))
+    yield Fact(message, help="split it between servers", test=Measure("skills", len(delivery.members)))
 
 
-@rule("quiet", "catalog")
-def too_many_folders(members: Sequence[Member]) -> CatalogFacts:
+@rule("quiet", "delivery")
+def too_many_folders(delivery: Delivery) -> Facts:
     """A host may stop searching the catalog before it reaches this skill.
 
     It goes level by level and gives up after a number of folders. Those inside skills count too.
@@ -82,16 +69,16 @@ def too_many_folders(members: Sequence[Member]) -> CatalogFacts:
         refunds/case{1..2000}/notes.md
         returns/SKILL.md
     """
-    at_depth = Counter(depth for member in members for depth in member.folder_depths)
-    down_to = {depth: sum(count for each, count in at_depth.items() if each <= depth) for depth in at_depth}
+    at_depth = Counter(each.depth + below for each in delivery.members for below in (0, *each.head.folder_depths))
+    down_to = dict(zip(sorted(at_depth), accumulate(at_depth[depth] for depth in sorted(at_depth)), strict=True))
     message = "the catalog has {measured} down to this skill's level; the search ends after {limit}"
-    for member in members:
-        searched = Measure("discovery-folders", down_to[member.folder_depths[0]])
-        yield member, Fact(message, help="move the skill up, or split the catalog", test=searched)
+    fact = Fact(message, help="move the skill up, or split the catalog", key="name")
+    for member in delivery.members:
+        yield fact._replace(test=Measure("discovery-folders", down_to[member.depth]), place=member.place.path)
 
 
-@rule("quiet", "catalog")
-def listing_budget(members: Sequence[Member]) -> CatalogFacts:
+@rule("quiet", "delivery")
+def listing_budget(delivery: Delivery) -> Facts:
     """The catalog's names and descriptions do not fit in a host's listing.
 
     The host shortens or leaves out descriptions, and those skills stop being chosen.
@@ -102,7 +89,7 @@ def listing_budget(members: Sequence[Member]) -> CatalogFacts:
     Good folder:
         queue-{1..50}/SKILL.md
     """
-    total = Measure("listing-budget", sum(member.summary.cost.listing_characters for member in members))
-    longest = max(members, key=lambda member: member.summary.cost.listing_characters)
+    total = Measure("listing-budget", sum(member.head.cost.listing_characters for member in delivery.members))
+    longest = max(delivery.members, key=lambda member: member.head.cost.listing_characters)
     message = "the catalog's listing takes {measured}; the budget is {limit}"
-    yield None, Fact(message, help=f"shorten the descriptions; the longest is in {longest.summary.path}", test=total)
+    yield Fact(message, help=f"shorten the descriptions; the longest is in {longest.head.shown}", test=total)

@@ -6,8 +6,8 @@ from skilllint.base.facts import Fact
 from skilllint.base.model import Edit, Fix
 from skilllint.base.wording import nearest, quote
 from skilllint.checks.field_types import fits
-from skilllint.checks.names import name_from_folder, name_traits
-from skilllint.checks.rule import Facts, rule
+from skilllint.checks.names import NAME_FAULTS, name_from_folder, name_traits
+from skilllint.checks.rule import FIELD, Facts, rule
 from skilllint.index.skill import Skill
 from skilllint.syntax.lines import next_line
 from skilllint.syntax.schema import fields
@@ -17,7 +17,16 @@ _MOST_KEYS_TO_MOVE = 100
 _RESERVED_PREFIX = "io.modelcontextprotocol/"
 
 
-@rule("error", fixes="unsafe")
+@rule(
+    "error",
+    fixes="unsafe",
+    traits={
+        FIELD: "the missing field",
+        **{f"folder-{trait}": f"the folder's name has {fault}" for trait, fault in NAME_FAULTS.items()},
+        "no-body": "nothing follows the frontmatter",
+        "has-line": "a line starts with the key, at some indent or in some letter case",
+    },
+)
 def missing_field(skill: Skill) -> Facts:
     """`name` or `description` is missing.
 

@@ -18,6 +18,7 @@ TYPE_NAMES = {
     "object": "a mapping",
     "operator": "an operator",
 }
+TYPE_TRAITS = {kind: f"it is read as {name}" for kind, name in TYPE_NAMES.items()} | {"null": "it is empty"}
 
 
 def label(path: KeyPath) -> str:

@@ -3,8 +3,8 @@
 from skilllint.base.facts import Fact, Measure
 from skilllint.base.model import Edit, Fix, Span
 from skilllint.base.wording import nearest, quote, series
-from skilllint.checks.field_types import TYPE_NAMES, field_at, fits, label, quote_as_written, typed
-from skilllint.checks.rule import Facts, rule
+from skilllint.checks.field_types import TYPE_NAMES, TYPE_TRAITS, field_at, fits, label, quote_as_written, typed
+from skilllint.checks.rule import FIELD, Facts, rule
 from skilllint.index.skill import Skill
 from skilllint.syntax.scalars import is_ambiguous
 from skilllint.syntax.schema import Field, fields
@@ -18,7 +18,16 @@ def _place(visit: Visit) -> Span:
     return visit.key.span if visit.key and visit.node.span.start == visit.node.span.end else visit.node.span
 
 
-@rule("error")
+@rule(
+    "error",
+    traits={
+        FIELD: "the empty field",
+        "absent": "nothing follows the colon",
+        "word": "it is written null or ~",
+        "empty": "it is an empty string",
+        "blank": "it is white space",
+    },
+)
 def empty_field(skill: Skill) -> Facts:
     """`name`, `description` or `compatibility` has no text.
 
@@ -44,7 +53,7 @@ def empty_field(skill: Skill) -> Facts:
             yield Fact(f'"{key.text}" is empty', span, advice, (key.text, trait), defect=f"value {node.span.start}")
 
 
-@rule("warning", fixes="mixed")
+@rule("warning", fixes="mixed", traits={**TYPE_TRAITS, "has-separator": 'it is one line in brackets that holds ": "'})
 def wrong_type(skill: Skill) -> Facts:
     """A field's value has the wrong type.
 

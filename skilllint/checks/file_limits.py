@@ -9,7 +9,10 @@ from skilllint.index.skill import Skill
 _LARGEST_NAMED = 3
 
 
-@rule("quiet")
+@rule(
+    "quiet",
+    traits={"skill-file-size": "the limit on SKILL.md is passed", "file-size": "the limit on every file is passed"},
+)
 def file_too_large(skill: Skill) -> Facts:
     """A file is larger than a host allows.
 

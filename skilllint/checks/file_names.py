@@ -18,7 +18,15 @@ _NAME_FAULTS = (
 _ANY_NAME_FAULT = re.compile("|".join(pattern for _, pattern, _ in _NAME_FAULTS))
 
 
-@rule("warning")
+@rule(
+    "warning",
+    traits={
+        "main": "the link is SKILL.md",
+        "supporting": "the link is another entry",
+        "dangling": "SKILL.md leads nowhere",
+        "unread": "SKILL.md leads to something that is no Markdown file",
+    },
+)
 def symlink(skill: Skill) -> Facts:
     """A file or folder in the skill is a symbolic link.
 
@@ -37,7 +45,7 @@ def symlink(skill: Skill) -> Facts:
     for path, entry in skill.files.items():
         if entry.kind != "link":
             continue
-        target = skill.follow(paths.join(skill.folder.path, path))[1]
+        target = skill.follow(paths.join(skill.folder.path, path))
         is_dangling = target is None or target.kind == "link"
         message = f"this is a symlink to {quote(entry.detail)}" + (", which does not exist" if is_dangling else "")
         if path != skill.folder.main:
@@ -53,7 +61,7 @@ def symlink(skill: Skill) -> Facts:
             )
 
 
-@rule("error")
+@rule("error", traits={"main": "the file is SKILL.md"})
 def special_file(skill: Skill) -> Facts:
     """The skill holds a pipe, a socket or a device.
 
@@ -76,7 +84,7 @@ def special_file(skill: Skill) -> Facts:
             yield Fact(message, help="remove it", traits=traits, path=path, defect="file")
 
 
-@rule("warning")
+@rule("warning", traits={trait: f"the name holds {fault}" for trait, _, fault in _NAME_FAULTS})
 def invalid_path(skill: Skill) -> Facts:
     """A file's name holds a character that other systems cannot take.
 

@@ -2,15 +2,14 @@
 
 import re
 
-from skilllint.base.data import read_schema
 from skilllint.base.facts import Fact, Measure, Name
-from skilllint.base.model import Edit, Fix, Json, KeyPath, Span
-from skilllint.base.wording import quote, series
-from skilllint.checks.field_types import TYPE_NAMES, label
+from skilllint.base.model import Edit, Fix, Span
+from skilllint.base.wording import quote
 from skilllint.checks.rule import Facts, rule
-from skilllint.index.skill import Document, Skill
+from skilllint.checks.schema_faults import schema_faults
+from skilllint.index.skill import Skill, SkillFile
 from skilllint.syntax.lines import first_offset
-from skilllint.syntax.yaml_tree import Node, parse_yaml
+from skilllint.syntax.yaml_tree import parse_yaml
 
 _SIDECAR = "agents/openai.yaml"
 _TAG = re.compile(r"</?[A-Za-z][^<>]{0,200}>")
@@ -66,7 +65,9 @@ def listing_entry_too_long(skill: Skill) -> Facts:
     Good frontmatter:
         description: <1000 letters>
     """
-    if nodes := [node for key in ("description", "when_to_use") if (node := skill.frontmatter.get(key))]:
+    if nodes := [
+        node for key in skill.vocabulary.listed_keys if key != "name" and (node := skill.frontmatter.get(key))
+    ]:
         entry = Measure("listing-entry", "".join(node.text for node in nodes))
         message = "the listed text is {measured} long, and is cut after {limit}"
         yield Fact(message, nodes[-1].span, "put the trigger words first", defect="description-length", test=entry)
@@ -92,7 +93,7 @@ def internal_skill(skill: Skill) -> Facts:
 
 
 @rule("quiet", "file")
-def invalid_sidecar(document: Document) -> Facts:
+def invalid_sidecar(document: SkillFile) -> Facts:
     """`agents/openai.yaml` is not valid.
 
     Its host ignores the file or the value without a word, and a plugin submission is blocked.
@@ -113,29 +114,7 @@ def invalid_sidecar(document: Document) -> Facts:
         line = document.lines.line_at(min(failure.offset, len(document.text.rstrip())))
         yield Fact(f"YAML cannot read this line: {failure.message}", line, "correct it, or remove the file")
     elif root:
-        yield from _sidecar_faults(root, read_schema("sidecar"), ())
-
-
-def _sidecar_faults(node: Node, schema: Json, path: KeyPath) -> Facts:
-    """Walks our own tree, which has the spans, and spares each process the import of jsonschema."""
-    lacking = [key for key in schema.get("required", ()) if not node.get(key)]
-    fault = None
-    if node.type() != schema["type"]:
-        fault = f"must be {TYPE_NAMES[schema['type']]}"
-    elif len(node.text) > schema.get("maxLength", len(node.text)):
-        fault = f"is longer than {schema['maxLength']} characters"
-    elif not re.search(schema.get("pattern", ""), node.text):
-        fault = f"must be {schema['description']}"
-    elif lacking:
-        fault = f"has no {series([quote(key) for key in lacking])}"
-    if fault:
-        yield Fact(f"{label(path)} {fault}", node.span, "correct or remove it")
-        return
-    for key, value in node.pairs:
-        if key.text in schema.get("properties", ()):
-            yield from _sidecar_faults(value, schema["properties"][key.text], (*path, key.text))
-    for index, item in enumerate(node.items):
-        yield from _sidecar_faults(item, schema["items"], (*path, index))
+        yield from (Fact(each.message, each.span, "correct or remove it") for each in schema_faults(root, "sidecar"))
 
 
 @rule("quiet", fixes="unsafe")

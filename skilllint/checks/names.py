@@ -13,13 +13,14 @@ from skilllint.syntax.scalars import written
 from skilllint.syntax.yaml_tree import BLOCK_STYLES, Node
 
 _VALID = re.compile(r"[a-z0-9]++(?:-[a-z0-9]++)*+")
-_FAULTS = {
+NAME_FAULTS = {
     "padded": "white space around it",
     "uppercase": "capital letters",
     "non-ascii": "letters outside a-z",
     "separator": "separators other than hyphens",
     "symbol": "symbols",
     "hyphens": "a leading, trailing or double hyphen",
+    "leading-separator": "a separator at its start",
 }
 NAME_SYNTAX = "lowercase letters, digits and single hyphens"
 
@@ -56,7 +57,7 @@ def _fix(skill: Skill, node: Node) -> Fix | None:
     return Fix("set the name from the folder", (Edit(*node.span, value),))
 
 
-@rule("error", fixes="unsafe")
+@rule("error", fixes="unsafe", traits={trait: f"the name has {fault}" for trait, fault in NAME_FAULTS.items()})
 def invalid_name(skill: Skill) -> Facts:
     """The name is not made of lowercase letters, digits and single hyphens.
 
@@ -69,7 +70,9 @@ def invalid_name(skill: Skill) -> Facts:
         name: refunds
     """
     if (node := _name(skill)) and (traits := name_traits(node.text)):
-        faults = series([fault for trait, fault in _FAULTS.items() if trait in traits], "and")
+        faults = series(
+            [fault for trait, fault in NAME_FAULTS.items() if trait in traits and trait != "leading-separator"], "and"
+        )
         fix = _fix(skill, node)
         advice = f"use {NAME_SYNTAX}" + ("" if name_from_folder(skill) else ", for the folder too (skilllint rename)")
         yield Fact(f"the name {quote(node.text)} has {faults}", node.span, advice, tuple(traits), fix, defect="name")

@@ -4,11 +4,12 @@ from skilllint.base.facts import Fact
 from skilllint.base.limits import MAX_FILES
 from skilllint.base.wording import size
 from skilllint.checks.rule import Facts, rule
-from skilllint.index.skill import Document
+from skilllint.index.skill import SkillFile
+from skilllint.syntax.document import Document
 
 
-@rule("warning", "file")
-def too_large_to_check(document: Document) -> Facts:
+@rule("warning", "file", traits={"main": "the file is SKILL.md"})
+def too_large_to_check(document: SkillFile) -> Facts:
     """Something is beyond skilllint's own limits, and was not checked.
 
     The limits keep a run quick whatever it is given. In SKILL.md this is an error. Rules about size and
@@ -38,7 +39,7 @@ def too_large_to_check(document: Document) -> Facts:
         yield Fact(message, help="git-ignore or exclude what is not part of it", path="")
 
 
-@rule("error", "file")
+@rule("error", "file", traits={"main": "the file is SKILL.md"})
 def unreadable_file(document: Document) -> Facts:
     """A file or folder cannot be read.
 
@@ -53,11 +54,8 @@ def unreadable_file(document: Document) -> Facts:
         refunds/policy.md
     """
     if document.failure:
-        yield unreadable(document.failure)._replace(traits=("main",) * document.is_main)
-
-
-def unreadable(reason: str) -> Fact:
-    return Fact(f"this cannot be read: {reason}", help="check its permissions, and that it still exists")
+        message, advice = f"this cannot be read: {document.failure}", "check its permissions, and that it still exists"
+        yield Fact(message, help=advice, traits=("main",) * document.is_main)
 
 
 @rule("error", "engine")

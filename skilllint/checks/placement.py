@@ -1,14 +1,14 @@
-"""Where a skill lies in its catalog, which decides whether a host finds it."""
+"""Where a skill lies in a delivery, which decides whether a host finds it."""
 
 from skilllint.base import paths
 from skilllint.base.facts import Fact, Measure
 from skilllint.base.wording import quote
 from skilllint.checks.rule import Facts, rule
-from skilllint.index.skill import Skill
+from skilllint.index.delivery import Delivery
 
 
-@rule("quiet")
-def nested_skill(skill: Skill) -> Facts:
+@rule("quiet", "delivery", traits={"inner": "the skill lies inside another", "outer": "the skill holds another"})
+def nested_skill(delivery: Delivery) -> Facts:
     """A skill lies inside another.
 
     MCP allows it. Several hosts never look inside a skill, and uploads refuse a second SKILL.md.
@@ -21,15 +21,18 @@ def nested_skill(skill: Skill) -> Facts:
         refunds/SKILL.md
         partial/SKILL.md
     """
-    if skill.folder.is_nested:
-        yield Fact("this skill lies inside another", help="move it beside the other", traits=("inner",), defect="place")
-    for folder in skill.nested[:1]:
-        advice = "move the inner skill out, or give its SKILL.md another name"
-        yield Fact(f"the skill holds another skill, {quote(folder)}", help=advice, traits=("outer",), path="")
+    for head, place in delivery.members:
+        if place.is_nested:
+            message, advice = "this skill lies inside another", "move it beside the other"
+            yield Fact(message, help=advice, traits=("inner",), defect="place", place=place.path)
+        if head.inner_skill:
+            message = f"the skill holds another skill, {quote(head.inner_skill)}"
+            advice = "move the inner skill out, or give its SKILL.md another name"
+            yield Fact(message, help=advice, traits=("outer",), path=paths.parent(head.main), place=place.path)
 
 
-@rule("quiet")
-def hidden_folder(skill: Skill) -> Facts:
+@rule("quiet", "delivery", traits={"own": "the dot folder is the skill's own"})
+def hidden_folder(delivery: Delivery) -> Facts:
     """A skill lies in a dot folder of its catalog.
 
     Several hosts skip such folders. Those above the catalog, such as `.claude`, do not count.
@@ -40,17 +43,20 @@ def hidden_folder(skill: Skill) -> Facts:
     Good folder:
         refunds/SKILL.md
     """
-    steps = skill.folder.path_in_catalog.split("/")
-    if hidden := next((step for step in steps if step.startswith(".")), None):
-        traits = ("own",) if hidden == paths.name(skill.folder.path) else ()
-        yield Fact(f"the skill lies in the dot folder {quote(hidden)}", None, "move it out", traits, defect="place")
+    for _, place in delivery.members:
+        steps = place.in_catalog.split("/")
+        if hidden := next((step for step in steps if step.startswith(".") and step != "."), None):
+            traits = ("own",) if hidden == steps[-1] else ()
+            message = f"the skill lies in the dot folder {quote(hidden)}"
+            yield Fact(message, None, "move it out", traits, defect="place", place=place.path)
 
 
-@rule("quiet")
-def skill_too_deep(skill: Skill) -> Facts:
+@rule("quiet", "delivery")
+def skill_too_deep(delivery: Delivery) -> Facts:
     """A skill lies deeper in its catalog than a host looks.
 
-    The catalog is the nearest folder above that is named `skills`, or else the path that was checked.
+    The catalog is the nearest folder above that is named `skills`, within the repository, or else
+    the path that was checked.
 
     Bad folder:
         support/refunds/SKILL.md
@@ -58,13 +64,14 @@ def skill_too_deep(skill: Skill) -> Facts:
     Good folder:
         refunds/SKILL.md
     """
-    depth = Measure("discovery-depth", skill.folder.path_in_catalog.count("/") + 1)
     message = "the skill is {measured} down in its catalog; the search ends after {limit}"
-    yield Fact(message, help="move it up", defect="place", test=depth)
+    for member in delivery.members:
+        depth = Measure("discovery-depth", member.depth)
+        yield Fact(message, help="move it up", defect="place", test=depth, place=member.place.path)
 
 
-@rule("quiet")
-def linked_folder(skill: Skill) -> Facts:
+@rule("quiet", "delivery")
+def linked_folder(delivery: Delivery) -> Facts:
     """A skill's folder is reached through a symbolic link.
 
     Most hosts follow the link. Some skip it without a word.
@@ -76,5 +83,7 @@ def linked_folder(skill: Skill) -> Facts:
     Good folder:
         refunds/SKILL.md
     """
-    if skill.folder.is_linked:
-        yield Fact("the skill's folder is reached through a symlink", help="put a copy in its place", path="")
+    for _, place in delivery.members:
+        if place.is_linked:
+            message = "the skill's folder is reached through a symlink"
+            yield Fact(message, help="put a copy in its place", path=place.path, place=place.path)

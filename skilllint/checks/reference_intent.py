@@ -4,8 +4,9 @@ import re
 
 from skilllint.base import paths
 from skilllint.base.model import Severity
+from skilllint.index.layout import CONVENTIONAL_FOLDERS
 from skilllint.index.references import Reference
-from skilllint.index.skill import CONVENTIONAL_FOLDERS, Document
+from skilllint.index.skill import SkillFile
 
 _PLACEHOLDER = (
     r"(?i)[<>{}\[\]*$|…%]|\.\.\.|path/to/|xxx|yyyy|nnn|"
@@ -33,12 +34,12 @@ def is_placeholder(path: str) -> bool:
     return re.search(_PLACEHOLDER, path) is not None
 
 
-def is_own_text(document: Document) -> bool:
+def is_own_text(document: SkillFile) -> bool:
     """Templates and samples link to the project that they will be copied into."""
     return not re.search(_NOT_OWN_TEXT, document.path)
 
 
-def is_illustration(document: Document, reference: Reference) -> bool:
+def is_illustration(document: SkillFile, reference: Reference) -> bool:
     """Whether a path outside a link is a placeholder, an example, or a file that the skill will write."""
     start = reference.span.start
     before = document.text[max(document.lines.line_at(start).start, start - _CUE_REACH) : start]
@@ -51,11 +52,11 @@ def is_illustration(document: Document, reference: Reference) -> bool:
     )
 
 
-def grade_missing(document: Document, reference: Reference) -> Severity | None:
+def grade_missing(document: SkillFile, reference: Reference) -> Severity | None:
     return _grade_link(document, reference) if reference.is_link else _grade_mention(document, reference)
 
 
-def _grade_link(document: Document, link: Reference) -> Severity | None:
+def _grade_link(document: SkillFile, link: Reference) -> Severity | None:
     if re.search(_LINK_PLACEHOLDER, link.path) or not re.search(r"\w", link.path):
         return None
     has_shape_of_file = bool(paths.suffix(link.path)) or link.path.endswith("/")
@@ -66,7 +67,7 @@ def _grade_link(document: Document, link: Reference) -> Severity | None:
     return "warning" if has_shape_of_file and is_within_skill and is_own_text(document) else "info"
 
 
-def _grade_mention(document: Document, mention: Reference) -> Severity | None:
+def _grade_mention(document: SkillFile, mention: Reference) -> Severity | None:
     skill = document.skill
     folder, slash, _ = mention.path.removeprefix("./").partition("/")
     has_folder = bool(slash) and folder in skill.folder.entries

@@ -10,7 +10,7 @@ from skilllint.base.wording import nearest, quote
 from skilllint.checks.reference_intent import grade_missing, is_illustration, is_own_text, is_placeholder
 from skilllint.checks.rule import Facts, rule
 from skilllint.index.references import Reference, rewritten
-from skilllint.index.skill import Document
+from skilllint.index.skill import SkillFile
 
 _SCRIPT_SUFFIXES = (".sh", ".bash", ".py", ".js", ".mjs", ".ts", ".ps1", ".rb")
 _UNIX_HOME = re.compile(rb"/(?:home|Users)/")
@@ -23,7 +23,7 @@ _NOBODY_IN_PARTICULAR = (
 )
 
 
-def _checked(document: Document) -> list[Reference]:
+def _checked(document: SkillFile) -> list[Reference]:
     """Paths outside links are reliable in SKILL.md only: supporting files mostly describe other projects."""
     if document.entry.kind == "link":
         return []
@@ -31,7 +31,7 @@ def _checked(document: Document) -> list[Reference]:
 
 
 @rule("error", "file", fixes="unsafe", merges_repeats=True)
-def missing_reference(document: Document) -> Facts:
+def missing_reference(document: SkillFile) -> Facts:
     """A link or path names a file that is not there.
 
     The model searches for it, or makes its content up. A link in SKILL.md is an error. A link in a
@@ -50,7 +50,7 @@ def missing_reference(document: Document) -> Facts:
             yield Fact(message, reference.span, "stop ignoring it, or remove the link", level="warning")
         elif reference.status == "missing" and (level := grade_missing(document, reference)):
             name = paths.name(reference.path.replace("\\", "/"))
-            namesakes = [path for path in document.skill.files if paths.name(path) == name and path != document.path]
+            namesakes = [path for path in document.skill.by_name.get(name, ())[:3] if path != document.path]
             advice, fix = "add the file, or correct the path", None
             if len(namesakes) == 1 and not paths.is_skill_file(name):
                 advice = f"did you mean {quote(namesakes[0])}?"
@@ -58,13 +58,13 @@ def missing_reference(document: Document) -> Facts:
             yield Fact(f"{quote(reference.path)} does not exist", reference.span, advice, fix=fix, level=level)
 
 
-def _pointing_at(document: Document, reference: Reference, target: str, *, safe: bool = False) -> Fix:
+def _pointing_at(document: SkillFile, reference: Reference, target: str, *, safe: bool = False) -> Fix:
     text = rewritten(document, reference, target)
     return Fix(f"write {quote(text)}", (Edit(*reference.span, text),), safe)
 
 
 @rule("error", "file", fixes="safe", merges_repeats=True)
-def reference_case(document: Document) -> Facts:
+def reference_case(document: SkillFile) -> Facts:
     """A link or path differs from its file in letter case or Unicode form.
 
     It works on macOS and Windows, and fails on Linux and over MCP.
@@ -89,7 +89,7 @@ def reference_case(document: Document) -> Facts:
 
 
 @rule("warning", "file")
-def missing_anchor(document: Document) -> Facts:
+def missing_anchor(document: SkillFile) -> Facts:
     """A link names a heading that its file does not have.
 
     The section was renamed or removed. Punctuation and letter case are not compared, as renderers differ.
@@ -125,7 +125,7 @@ def _letters(anchor: str) -> str:
 
 
 @rule("warning", "file")
-def reference_outside_skill(document: Document) -> Facts:
+def reference_outside_skill(document: SkillFile) -> Facts:
     """A link or path leads out of the skill's folder.
 
     It works in your checkout, but a skill is installed, uploaded and served alone.
@@ -151,7 +151,7 @@ def reference_outside_skill(document: Document) -> Facts:
 
 
 @rule("warning", "file", fixes="unsafe", merges_repeats=True)
-def root_relative_path(document: Document) -> Facts:
+def root_relative_path(document: SkillFile) -> Facts:
     """A path to one of the skill's files starts at the repository's root or at an install folder.
 
     It breaks as soon as the skill is installed anywhere else.
@@ -174,7 +174,7 @@ def root_relative_path(document: Document) -> Facts:
 
 
 @rule("warning", "file")
-def home_path(document: Document) -> Facts:
+def home_path(document: SkillFile) -> Facts:
     """A path leads into one person's home folder.
 
     It exists on the author's machine only. Placeholders and the usual container users are left alone.

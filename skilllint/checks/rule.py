@@ -1,15 +1,17 @@
 """A rule is a function. Its name and its docstring are the rule's name and page."""
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from textwrap import dedent
 from typing import Any, Literal, NamedTuple
 
 from skilllint.base.facts import Fact, Level
 
-# What the check is given: a Skill, a Document, a catalog's members, what the engine noticed, or a server's reply.
-Scope = Literal["skill", "file", "catalog", "engine", "server"]
-Check = Callable[[Any], Iterable[Any]]
+# What the check is given: a Skill, a SkillFile, a Delivery, what the engine noticed, or a server's reply.
+Scope = Literal["skill", "file", "delivery", "engine", "server"]
+Check = Callable[[Any], Iterable[Fact]]
+# Declares that the dotted name of any frontmatter field may be a trait.
+FIELD = "FIELD"
 Fixability = Literal["safe", "unsafe", "mixed"]
 
 
@@ -31,7 +33,12 @@ class Rule(NamedTuple):
     scope: Scope
     fixes: Fixability | None
     merges_repeats: bool  # whether one message in one file is one defect, however often it occurs
+    traits: Mapping[str, str]  # the words by which profiles tell its cases apart, each with its meaning
     check: Check
+
+    @property
+    def is_about_deliveries(self) -> bool:
+        return self.scope == "delivery"
 
     @property
     def page(self) -> Page:
@@ -45,10 +52,17 @@ class Rule(NamedTuple):
 
 
 def rule(
-    level: Level, scope: Scope = "skill", fixes: Fixability | None = None, *, merges_repeats: bool = False
+    level: Level,
+    scope: Scope = "skill",
+    fixes: Fixability | None = None,
+    *,
+    merges_repeats: bool = False,
+    traits: Mapping[str, str] | None = None,
 ) -> Callable[[Check], Rule]:
     """`level` holds unless a target refuses or alters the skill over the fact."""
-    return lambda check: Rule(check.__name__.replace("_", "-"), level, scope, fixes, merges_repeats, check)
+    return lambda check: Rule(
+        check.__name__.replace("_", "-"), level, scope, fixes, merges_repeats, traits or {}, check
+    )
 
 
 Facts = Iterable[Fact]

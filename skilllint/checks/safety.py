@@ -8,7 +8,7 @@ from skilllint.base.model import Edit, Fix, Span
 from skilllint.base.secrets import find_secrets
 from skilllint.base.wording import quote
 from skilllint.checks.rule import Facts, rule
-from skilllint.index.skill import Document
+from skilllint.index.skill import SkillFile
 
 _TAG_BASE = 0xE0000
 _TAG_BYTES = b"\xf3\xa0"
@@ -21,7 +21,7 @@ _OVERRIDES = "\u202d\u202e"
 
 
 @rule("error", "file")
-def secret(document: Document) -> Facts:
+def secret(document: SkillFile) -> Facts:
     """A file holds a credential.
 
     Everything in a skill is handed to models and to whoever installs it. Only providers' exact shapes are
@@ -39,7 +39,7 @@ def secret(document: Document) -> Facts:
 
 
 @rule("error", "file", fixes="unsafe")
-def hidden_text(document: Document) -> Facts:
+def hidden_text(document: SkillFile) -> Facts:
     """A file holds Unicode tag characters.
 
     People cannot see them, but models read them as text. They are a known way to smuggle instructions.
@@ -60,7 +60,7 @@ def hidden_text(document: Document) -> Facts:
 
 
 @rule("error", "file")
-def bidi_override(document: Document) -> Facts:
+def bidi_override(document: SkillFile) -> Facts:
     """A file holds a character that reorders text.
 
     A reader then sees something other than what the model is given. Embeddings and isolates are left alone

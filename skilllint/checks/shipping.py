@@ -7,7 +7,7 @@ from skilllint.base.facts import Fact
 from skilllint.base.wording import quote
 from skilllint.checks.rule import Facts, rule
 from skilllint.index.references import Reference
-from skilllint.index.skill import Document, Skill
+from skilllint.index.skill import Skill, SkillFile
 from skilllint.tree.source import LARGEST_LFS_POINTER, LFS_SIGNATURE
 
 _LONGEST_LINK = 255
@@ -22,7 +22,7 @@ _PRIVATE_NAME = re.compile(
 
 
 @rule("warning", "file")
-def symlink_as_text(document: Document) -> Facts:
+def symlink_as_text(document: SkillFile) -> Facts:
     """A small file holds nothing but a path: a symlink that was checked out as text.
 
     Git does this where `core.symlinks` is false, as it usually is on Windows.
@@ -51,7 +51,7 @@ def symlink_as_text(document: Document) -> Facts:
 
 
 @rule("warning", "file")
-def lfs_pointer(document: Document) -> Facts:
+def lfs_pointer(document: SkillFile) -> Facts:
     """A file is a Git LFS pointer, not the content that it stands for.
 
     Installers and archive downloads often skip LFS, as this checkout did.
@@ -70,7 +70,7 @@ def lfs_pointer(document: Document) -> Facts:
 
 
 @rule("warning", "file")
-def crlf_script(document: Document) -> Facts:
+def crlf_script(document: SkillFile) -> Facts:
     """A shell script has CRLF line ends.
 
     The shell takes each carriage return for part of a command. The same goes for the `#!` line of any
@@ -124,7 +124,7 @@ def script_not_executable(skill: Skill) -> Facts:
                 yield Fact(f"{quote(path)} is run directly, but is not executable", mention.span, advice)
 
 
-def _is_command(document: Document, mention: Reference) -> bool:
+def _is_command(document: SkillFile, mention: Reference) -> bool:
     text, line = document.text, document.lines.line_at(mention.span.start)
     before = text[max(line.start, mention.span.start - _LONGEST_LINK) : mention.span.start].rpartition("`")[2]
     prefix = r"\S*/" if mention.has_prefix else ""
@@ -144,7 +144,7 @@ def _is_command(document: Document, mention: Reference) -> bool:
 
 
 @rule("warning", "file")
-def private_file(document: Document) -> Facts:
+def private_file(document: SkillFile) -> Facts:
     """A file that usually holds credentials would ship with the skill.
 
     Installers copy it and some servers publish it. Files that git ignores are not reported.

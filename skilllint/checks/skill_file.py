@@ -15,7 +15,7 @@ from skilllint.syntax.lines import BOM, first_offset
 _START = Span(0, 0)
 
 
-@rule("error")
+@rule("error", traits={"lowercase": "it is spelt skill.md"})
 def skill_file_case(skill: Skill) -> Facts:
     """The main file is not spelt SKILL.md.
 
@@ -36,7 +36,14 @@ def skill_file_case(skill: Skill) -> Facts:
         )
 
 
-@rule("error")
+@rule(
+    "error",
+    traits={
+        "utf-16": "it is UTF-16 or UTF-32",
+        "bytes": "some bytes are not UTF-8",
+        "nul": "the body holds NUL",
+    },
+)
 def invalid_encoding(skill: Skill) -> Facts:
     """SKILL.md is not UTF-8 text.
 
@@ -90,7 +97,7 @@ def byte_order_mark(skill: Skill) -> Facts:
         yield Fact("the file starts with an invisible byte order mark", Span(0, 1), "save it without one", fix=fix)
 
 
-@rule("error", fixes="safe")
+@rule("error", fixes="safe", traits={"at-fence": "a fence ends or starts with it"})
 def bare_carriage_return(skill: Skill) -> Facts:
     """A frontmatter line ends with a carriage return alone.
 
@@ -179,7 +186,15 @@ def frontmatter_not_first(skill: Skill) -> Facts:
     yield Fact(f"{what} stands before the frontmatter", skill.main.lines.line(1), "put --- on line 1", fix=fix)
 
 
-@rule("error", fixes="unsafe")
+@rule(
+    "error",
+    fixes="unsafe",
+    traits={
+        "closed-later": "a rule further down would pass for the fence",
+        "with-body": "instructions follow the fields",
+        "no-body": "nothing follows the fields",
+    },
+)
 def unclosed_frontmatter(skill: Skill) -> Facts:
     """The frontmatter has no closing fence.
 
@@ -212,7 +227,21 @@ def unclosed_frontmatter(skill: Skill) -> Facts:
     yield Fact("the frontmatter is never closed", fences.opening, "add a --- line after the last field", (trait,), fix)
 
 
-@rule("warning", fixes="safe")
+@rule(
+    "warning",
+    fixes="safe",
+    traits={
+        "opening": "it is the first fence",
+        "closing": "it is the second fence",
+        "indented": "white space stands before it",
+        "trailing-space": "white space follows it",
+        "tab": "that white space holds a tab",
+        "dots": "it is three dots",
+        "long": "it has more than three dashes",
+        "labelled": "a word such as yaml follows it",
+        "no-body": "nothing follows the fence",
+    },
+)
 def untidy_fence(skill: Skill) -> Facts:
     """A frontmatter fence is not exactly `---`.
 

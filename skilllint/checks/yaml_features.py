@@ -3,7 +3,7 @@
 from skilllint.base.facts import Fact
 from skilllint.base.wording import quote
 from skilllint.checks.field_types import field_at, label
-from skilllint.checks.rule import Facts, rule
+from skilllint.checks.rule import FIELD, Facts, rule
 from skilllint.index.skill import Skill
 from skilllint.syntax.scalars import TYPE_OF_TAG
 from skilllint.syntax.yaml_tree import FLOW
@@ -31,7 +31,7 @@ def flow_style(skill: Skill) -> Facts:
             return
 
 
-@rule("quiet")
+@rule("quiet", traits={"alias": "the anchor is used"})
 def yaml_anchor(skill: Skill) -> Facts:
     """A value uses a YAML anchor or alias.
 
@@ -57,7 +57,14 @@ def yaml_anchor(skill: Skill) -> Facts:
             yield Fact(message, node.span, "quote the value", level="warning" if is_prose else None)
 
 
-@rule("warning")
+@rule(
+    "warning",
+    traits={
+        "standard": "it is one of YAML's own tags",
+        "custom": "it is any other",
+        FIELD: "the field that has it",
+    },
+)
 def yaml_tag(skill: Skill) -> Facts:
     """A value starts with `!`, which makes its first word a YAML tag.
 

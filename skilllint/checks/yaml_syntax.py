@@ -2,11 +2,11 @@
 
 import re
 
-from skilllint.base.facts import Fact
+from skilllint.base.facts import Fact, Written
 from skilllint.base.model import Edit, Fix, Related, Span
 from skilllint.base.wording import quote
 from skilllint.checks.field_types import field_at, label
-from skilllint.checks.rule import Facts, rule
+from skilllint.checks.rule import FIELD, Facts, rule
 from skilllint.index.skill import Skill
 from skilllint.syntax.frontmatter import UNUSUAL_CHARACTER, Frontmatter
 from skilllint.syntax.lines import LINE_END, line_spans
@@ -31,10 +31,17 @@ _EXPLANATIONS = {
     "odd-space": ("a no-break or wide space follows the colon, so {key} is not read as a key", "use a plain space"),
     "tab": ("YAML does not allow tabs for indentation", "indent with spaces"),
 }
+_TRAITS = {
+    **{cause: message.format(key="value", text="a character") for cause, (message, _) in _EXPLANATIONS.items()},
+    "other": "none of those explains it",
+    "no-mapping": "the YAML is text or a list",
+    "top-level": "the broken entry is not nested",
+    "untidy-opening": "the file does not start with exactly --- and a line end",
+}
 _PLAINLY_TEXT = ("colon", "final-colon", "symbol")
 
 
-@rule("error", fixes="mixed")
+@rule("error", fixes="mixed", traits=_TRAITS)
 def yaml_syntax(skill: Skill) -> Facts:
     """The frontmatter is not valid YAML.
 
@@ -59,50 +66,35 @@ def yaml_syntax(skill: Skill) -> Facts:
             text = quote(frontmatter.text[slip.at.start : slip.at.end])
             fix = _fix(frontmatter, slip, repaired.get(slip.value.start) if slip.value else None)
             key = slip.key if re.fullmatch(r"[\w.-]+", slip.key) else "value"
-            yield Fact(
-                message.format(key=key, text=text), slip.at, advice, _traits(frontmatter, slip), fix, subject=key
-            )
+            fact = Fact(message.format(key=key, text=text), slip.at, advice, _traits(frontmatter, slip), fix)
+            yield fact._replace(subject=key, test=_written(frontmatter, slip))
     failure, root = frontmatter.failure, frontmatter.root
     if not failure and (root is None or root.kind == "object"):
         return
-    traits = ("other", *_required_lines(frontmatter))
+    written = _written(frontmatter)
     if failure and not failure.is_limit:
         line = skill.main.lines.line_at(min(failure.offset, fences.content.end - 1))
         advice = "write each field as key: value, and line up the keys of one level"
-        yield Fact(f"YAML cannot read this line: {failure.message}", line, advice, traits)
+        yield Fact(f"YAML cannot read this line: {failure.message}", line, advice, ("other",), test=written)
     elif root and root.kind != "object":
         line = skill.main.lines.line_at(root.span.start)
-        yield Fact("the frontmatter is not a mapping", line, "write each field as key: value", ("no-mapping", *traits))
+        advice = "write each field as key: value"
+        yield Fact("the frontmatter is not a mapping", line, advice, ("no-mapping", "other"), test=written)
 
 
-def _required_lines(frontmatter: Frontmatter) -> tuple[str, ...]:
-    """Some hosts fall back on looking for the two lines."""
+def _written(frontmatter: Frontmatter, slip: Slip | None = None) -> Written:
+    """Profiles tell by their own patterns what their hosts can repair."""
     assert frontmatter.fences
-    patterns = (re.compile(rf"(?im)^[ \t]*+{key}[ \t]*+:") for key in ("name", "description"))
-    return (
-        ("has-required-lines",)
-        if all(p.search(frontmatter.text, *frontmatter.fences.content) for p in patterns)
-        else ()
-    )
+    text, entry = frontmatter.text, ""
+    if slip and slip.value:
+        key = text.rfind(slip.key, 0, slip.value.start)
+        entry = LINE_END.sub("\n", text[max(text.rfind("\n", 0, key), text.rfind("\r", 0, key)) + 1 : slip.value.end])
+    return Written(entry, text[frontmatter.fences.content.start : frontmatter.fences.content.end])
 
 
 def _traits(frontmatter: Frontmatter, slip: Slip) -> tuple[str, ...]:
-    """The shapes by which hosts decide whether to repair a value."""
-    lines = LINE_END.split(frontmatter.text[slip.value.start : slip.value.end]) if slip.value else [""]
-    first, *later = (line for line in lines if line or len(lines) == 1)
-    on_key_line = slip.value is not None and frontmatter.text[: slip.value.start].rstrip(" \t").endswith(":")
-    is_plain = on_key_line and not first.startswith((*QUOTES, *BLOCK_STYLES)) and slip.cause != "no-space"
-    traits = {
-        "one-line": not later,
-        "indented-lines": all(line.startswith("  ") for line in later),
-        "untidy-opening": not frontmatter.text.startswith(("---\n", "---\r\n")),
-        "top-level": not slip.is_nested,
-        "word-key": slip.key.isidentifier(),
-        "has-colon": is_plain and ":" in first,
-        "has-separator": is_plain and re.search(r":\s", re.split(r"\s#", first)[0].rstrip()) is not None,
-        "bracket-or-mark": is_plain and first.startswith(("[", "{", "@", "`")),
-    }
-    return (slip.cause, *_required_lines(frontmatter), *(trait for trait, holds in traits.items() if holds))
+    is_tidy = frontmatter.text.startswith(("---\n", "---\r\n"))
+    return (slip.cause, *["top-level"] * (not slip.is_nested), *["untidy-opening"] * (not is_tidy))
 
 
 def _tabs(frontmatter: Frontmatter, tabs: list[Slip]) -> Fact:
@@ -110,7 +102,7 @@ def _tabs(frontmatter: Frontmatter, tabs: list[Slip]) -> Fact:
     edits = tuple(Edit(*slip.at, indent.replace("\t", "  ")) for slip, indent in zip(tabs, indents, strict=True))
     fix = Fix("indent with spaces", edits, safe=all(" " not in indent for indent in indents))
     message, advice = _EXPLANATIONS["tab"]
-    return Fact(message, tabs[0].at, advice, ("tab", *_required_lines(frontmatter)), fix, subject="tab")
+    return Fact(message, tabs[0].at, advice, ("tab",), fix, subject="tab", test=_written(frontmatter))
 
 
 def _fix(frontmatter: Frontmatter, slip: Slip, visit: Visit | None) -> Fix | None:
@@ -143,7 +135,7 @@ def _quoted_in_place(written: str, indent: str) -> str:
     return '"' + re.sub(r"(?<=[\r\n])(?=\S)", indent, escaped) + '"'
 
 
-@rule("error")
+@rule("error", traits={FIELD: "the repeated field"})
 def duplicate_key(skill: Skill) -> Facts:
     """A key is given twice.
 
@@ -170,7 +162,14 @@ def duplicate_key(skill: Skill) -> Facts:
                 )
 
 
-@rule("error")
+@rule(
+    "error",
+    traits={
+        "control": "YAML forbids the character",
+        "line-separator": "some parsers end a line there",
+        "mark": "it is a byte order mark",
+    },
+)
 def control_character(skill: Skill) -> Facts:
     """The frontmatter holds a control character.
 

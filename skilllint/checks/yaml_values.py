@@ -5,7 +5,7 @@ import re
 from skilllint.base.facts import UNREPORTED, Fact
 from skilllint.base.model import Edit, Fix, Span
 from skilllint.base.wording import quote
-from skilllint.checks.field_types import TYPE_NAMES, field_at, fits, label, quote_as_written, typed
+from skilllint.checks.field_types import TYPE_NAMES, TYPE_TRAITS, field_at, fits, label, quote_as_written, typed
 from skilllint.checks.rule import Facts, rule
 from skilllint.index.skill import Skill
 from skilllint.syntax.fences import FENCE
@@ -46,7 +46,16 @@ def truncated_value(skill: Skill) -> Facts:
         yield Fact(message, Span(match.start(1), end), "quote the value", fix=fix, defect=f"value {node.span.start}")
 
 
-@rule("warning")
+@rule(
+    "warning",
+    traits={
+        "first": "these are the first three dashes after the opening fence",
+        "own-line": "they stand alone on an indented line",
+        "breaks-syntax": "they lie in quotes or brackets",
+        "loses-name": "cutting there loses the name",
+        "loses-description": "cutting there loses the whole description",
+    },
+)
 def dashes_in_value(skill: Skill) -> Facts:
     """`---` stands inside the frontmatter.
 
@@ -82,7 +91,7 @@ def dashes_in_value(skill: Skill) -> Facts:
         yield Fact(message, Span(at, at + len(FENCE)), "use another dash, such as —", tuple(traits), defect="dashes")
 
 
-@rule("warning", fixes="mixed")
+@rule("warning", fixes="mixed", traits={kind: f"in YAML 1.1 {meaning}" for kind, meaning in TYPE_TRAITS.items()})
 def ambiguous_value(skill: Skill) -> Facts:
     """YAML 1.1 and 1.2 read this plain value differently.
 
@@ -121,7 +130,7 @@ def _must_be_text(visit: Visit) -> bool:
     return len(visit.path) == 2 and visit.path[0] == "metadata"
 
 
-@rule("warning", fixes="safe")
+@rule("warning", fixes="safe", traits={**TYPE_TRAITS, "yaml-1.1": "it is no text in YAML 1.1"})
 def non_string_key(skill: Skill) -> Facts:
     """A key is read as a number, a boolean or the like.
 
@@ -145,7 +154,7 @@ def non_string_key(skill: Skill) -> Facts:
         yield Fact(message, key.span, "quote the key", (kind, *older), fix, defect=f"key {key.span.start}")
 
 
-@rule("error", fixes="unsafe")
+@rule("error", fixes="unsafe", traits={"not-finite": "it is infinite or undefined"})
 def non_json_number(skill: Skill) -> Facts:
     """A number is infinite, undefined or too long for JSON.
 

@@ -85,7 +85,7 @@ def check(
             if diff:
                 show_fixes(project, planned)
                 raise typer.Exit(exit_code(report, strict=project.settings.strict))
-            report = apply_fixes(project, source, planned) or report
+            report = apply_fixes(project, source, tree, planned) or report
     _finish(project, report, write_baseline, present)
 
 

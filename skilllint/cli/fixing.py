@@ -11,6 +11,7 @@ from skilllint.edits.fixer import Fixed
 from skilllint.edits.write import LeftAlone, is_behind_link, write_change
 from skilllint.engine.project import Project
 from skilllint.report.diff import diff
+from skilllint.tree.folder import Tree
 from skilllint.tree.source import Overlaid, Source
 
 
@@ -19,18 +20,18 @@ def _tally(fixed: Sequence[Fixed]) -> str:
 
 
 def show_fixes(project: Project, planned: Sequence[Fixed]) -> None:
-    for _, change, _ in planned:
+    for change, _ in planned:
         path = paths.relative(change.path, project.base)
         show(diff(path, path, change.before, change.after, style_for(sys.stdout)))
     log(f"Would make {_tally(planned)}." if planned else "There is nothing to fix.")
 
 
-def apply_fixes(project: Project, source: Source, planned: Sequence[Fixed]) -> Report | None:
+def apply_fixes(project: Project, source: Source, tree: Tree, planned: Sequence[Fixed]) -> Report | None:
     """The report on what remains, or None if no file was written."""
     written = []
     for fixed in planned:
         try:
-            if is_behind_link(fixed.folder):
+            if is_behind_link(fixed.change.path, tree):
                 raise LeftAlone("it lies behind a symlink; run --fix on the real folder")
             write_change(fixed.change)
             written.append(fixed)

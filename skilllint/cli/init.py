@@ -41,7 +41,7 @@ def init() -> None:
 
 def _folders(tree: Tree) -> list[str]:
     """The fewest folders that hold every skill."""
-    catalogs = {paths.below(skill.catalog, tree.base) or "." for skill in tree.skills}
+    catalogs = {paths.below(skill.places[0].catalog, tree.base) or "." for skill in tree.skills}
     if not catalogs:
         return [CATALOG_NAME]
     for folders in (catalogs, {catalog.partition("/")[0] for catalog in catalogs}):

@@ -6,11 +6,11 @@ from collections.abc import Iterable, Iterator, Sequence
 from skilllint.base.model import INTERNAL_ERROR, Report
 from skilllint.cli.options import Format
 from skilllint.cli.terminal import show, style_for, with_progress
+from skilllint.engine.content import SkillResult
 from skilllint.engine.memo import Memo
 from skilllint.engine.parallel import in_parallel
 from skilllint.engine.project import Project
 from skilllint.engine.settings import Settings
-from skilllint.engine.skill import SkillResult
 from skilllint.report.json_format import check_json, dumps
 from skilllint.report.summary import summary
 from skilllint.report.text import concise, detailed

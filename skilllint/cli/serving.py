@@ -17,11 +17,11 @@ from skilllint.catalog.publisher import Publication, Publisher
 from skilllint.catalog.stored import open_archive
 from skilllint.cli.options import is_archive, open_catalog
 from skilllint.cli.terminal import log, show, style_for
+from skilllint.engine.content import check_skills
 from skilllint.engine.lint import Runner
 from skilllint.engine.parallel import in_parallel
 from skilllint.engine.project import Project
 from skilllint.engine.settings import Settings
-from skilllint.engine.skill import check_skills
 from skilllint.engine.watching import changes
 from skilllint.preview.http import HttpPreview, listen
 from skilllint.preview.live import Live, client_config
@@ -92,7 +92,7 @@ class _Folder:
         self._complaint = ""
 
     def updates(self, stop: threading.Event) -> Iterator[tuple[Publication, Settings]]:
-        for _ in changes(lambda: self._project, stop):
+        for _ in changes(lambda: self._project, self._publisher.read_paths, stop):
             try:
                 self._project, self._complaint = self._reopen(), ""
             except UsageError as error:

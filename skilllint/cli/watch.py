@@ -22,7 +22,10 @@ def keep_checking(open_project: Callable[[], Project], present: Callable[[Report
     def current() -> Project:
         return project
 
-    for _ in changes(current):
+    def read_paths() -> set[str]:
+        return memo.read_paths()
+
+    for _ in changes(current, read_paths):
         outcome: Report | str
         try:
             previous, project = project, open_project()

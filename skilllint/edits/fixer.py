@@ -10,59 +10,51 @@ from skilllint.base.model import Finding, Fix, Report
 from skilllint.edits.confirm import confirmed
 from skilllint.edits.splice import Change, compatible, splice
 from skilllint.engine.project import Project
-from skilllint.engine.skill import check_skill
-from skilllint.tree.folder import SkillFolder, Tree
+from skilllint.tree.folder import Tree
 
 _MOST_PASSES = 200
 
 
 class Fixed(NamedTuple):
-    folder: SkillFolder
     change: Change
     fixes: int
 
 
 def plan_fixes(project: Project, tree: Tree, report: Report, *, unsafe: bool, hints: bool = False) -> list[Fixed]:
-    fixable: dict[str | None, set[str]] = {}
-    for finding in _fixable(report.findings, unsafe=unsafe, hints=hints):
-        fixable.setdefault(finding.skill, set()).add(finding.path)
-    planned = []
-    for folder in tree.skills:
-        for path in sorted(fixable.get(folder.shown, ())):
-            with suppress(OSError):
-                planned += fix_file(project, folder, paths.resolve(tree.base, path), unsafe=unsafe, hints=hints)
-    return planned
+    """The files are checked again as they are read here, so no edit rests on older bytes."""
 
+    def fixable(findings: Iterable[Finding]) -> list[Finding]:
+        return [f for f in findings if f.fix and (unsafe or f.fix.safe) and (hints or f.severity != "info")]
 
-def fix_file(project: Project, folder: SkillFolder, path: str, *, unsafe: bool, hints: bool = False) -> list[Fixed]:
-    """At most one result. The file is checked again as it is read here, so no edit rests on older bytes."""
-    inside, shown = paths.relative(path, folder.path), paths.relative(path, folder.base)
-    before = after = folder.source.read(path, MAX_TEXT_BYTES + 1)
-    applied = 0
+    pending = fixable(report.findings)
+    before = {}
+    for path in sorted({paths.resolve(tree.base, finding.path) for finding in pending}):
+        with suppress(OSError):
+            before[path] = tree.source.read(path, MAX_TEXT_BYTES + 1)
+    after, counts = dict(before), dict.fromkeys(before, 0)
     for _ in range(_MOST_PASSES):
-        findings: Iterable[Finding] = check_skill(folder.with_contents({inside: after}), project.settings).findings
-        if project.baseline:
-            findings = project.baseline.new_among(findings, folder.base)
-        offered = [f.fix for f in _fixable(findings, unsafe=unsafe, hints=hints) if f.fix and f.path == shown]
-        if not offered:
+        if not pending:
             break
-        text = after.decode()
-        if not (fixes := _choose(text, offered, is_main=inside == folder.main)):
-            break
-        after = splice(text, (edit for fix in fixes for edit in fix.edits)).encode()
-        applied += len(fixes)
-    return [Fixed(folder, Change(path, before, after), applied)] if after != before else []
+        pending = fixable(project.lint(tree.only({each.skill for each in pending}).with_contents(after)).findings)
+        offered: dict[str, list[Fix]] = {}
+        for finding in pending:
+            if finding.fix and (path := paths.resolve(tree.base, finding.path)) in after:
+                offered.setdefault(path, []).append(finding.fix)
+        chosen = {path: fixes for path in offered if (fixes := _choose(path, after[path].decode(), offered[path]))}
+        for path, fixes in chosen.items():
+            after[path] = splice(after[path].decode(), (edit for fix in fixes for edit in fix.edits)).encode()
+            counts[path] += len(fixes)
+        pending = [finding for finding in pending if paths.resolve(tree.base, finding.path) in chosen]
+    return [
+        Fixed(Change(path, before[path], after[path]), counts[path]) for path in before if after[path] != before[path]
+    ]
 
 
-def _choose(text: str, offered: list[Fix], *, is_main: bool) -> list[Fix]:
+def _choose(path: str, text: str, offered: list[Fix]) -> list[Fix]:
     """Safe fixes go first: once the YAML is sound, the others can see what they are changing."""
     safe = [fix for fix in offered if fix.safe]
     while batch := compatible(safe):
-        if accepted := confirmed(text, batch) if is_main else batch:
+        if accepted := confirmed(text, batch) if paths.is_skill_file(path) else batch:
             return accepted
         safe = [fix for fix in safe if fix not in batch]
     return compatible(fix for fix in offered if not fix.safe)
-
-
-def _fixable(findings: Iterable[Finding], *, unsafe: bool, hints: bool) -> list[Finding]:
-    return [f for f in findings if f.fix and (unsafe or f.fix.safe) and (hints or f.severity != "info")]

@@ -5,14 +5,15 @@ from typing import NamedTuple
 
 from skilllint.base import paths
 from skilllint.base.errors import UsageError
-from skilllint.base.facts import Measure
+from skilllint.base.facts import Measure, Name
 from skilllint.base.model import Edit
 from skilllint.base.wording import quote
 from skilllint.checks.names import NAME_SYNTAX, name_traits
 from skilllint.engine.project import Project
 from skilllint.engine.settings import Settings
 from skilllint.index.references import Reference, link_text, mentions, rewritten
-from skilllint.index.skill import MARKDOWN_SUFFIXES, Document, Skill
+from skilllint.index.skill import Skill, SkillFile
+from skilllint.syntax.document import MARKDOWN_SUFFIXES
 from skilllint.syntax.scalars import written
 from skilllint.syntax.yaml_tree import BLOCK_STYLES, QUOTES
 from skilllint.tree.disk import DISK
@@ -26,13 +27,13 @@ class FileEdits(NamedTuple):
     edits: list[Edit]
 
 
-def references_to(tree: Tree, target: str) -> Iterator[tuple[Document, Reference]]:
+def references_to(tree: Tree, target: str) -> Iterator[tuple[SkillFile, Reference]]:
     """Every reference to a file, or into a folder."""
     for document, references in _references(tree, target):
         yield from ((document, each) for each in references if paths.below(each.target or "", target) is not None)
 
 
-def _references(tree: Tree, around: str) -> Iterator[tuple[Document, list[Reference]]]:
+def _references(tree: Tree, around: str) -> Iterator[tuple[SkillFile, list[Reference]]]:
     """The working references of each document that lies in `around` or may name it."""
     name = paths.name(around)
     spellings = {name, link_text(name), link_text(name, encode_all=True)}
@@ -41,7 +42,7 @@ def _references(tree: Tree, around: str) -> Iterator[tuple[Document, list[Refere
         for path, entry in skill.files.items():
             if entry.kind != "file" or paths.suffix(path) not in MARKDOWN_SUFFIXES or not skill.owns(path):
                 continue
-            document = skill.main if path == folder.main else Document(skill, path)
+            document = skill.file(path)
             if paths.below(document.absolute, around) is not None or any(each in document.text for each in spellings):
                 by_span = {each.span: each for each in [*mentions(document, name), *document.references]}
                 yield document, [each for _, each in sorted(by_span.items()) if each.status != "missing"]
@@ -60,7 +61,7 @@ def edits_for_move(project: Project, tree: Tree, old: str, new: str) -> dict[str
     return planned
 
 
-def _exact_text(document: Document) -> str:
+def _exact_text(document: SkillFile) -> str:
     if document.text.encode() != document.data:
         raise UsageError(
             f"{paths.relative(document.absolute, document.skill.folder.base)} is not UTF-8. Mend that first."
@@ -68,7 +69,7 @@ def _exact_text(document: Document) -> str:
     return document.text
 
 
-def _follow(document: Document, reference: Reference, old: str, new: str) -> Edit | None:
+def _follow(document: SkillFile, reference: Reference, old: str, new: str) -> Edit | None:
     if not reference.target or not reference.path:
         return None
     target = paths.moved(reference.target, old, new)
@@ -91,12 +92,14 @@ def _follow(document: Document, reference: Reference, old: str, new: str) -> Edi
 def check_name(name: str, settings: Settings) -> None:
     if not name or name_traits(name):
         raise UsageError(f"{quote(name)} is not a valid name. Use {NAME_SYNTAX}.")
+    if len(name) > (most := settings.limits.get("name-length", len(name))):
+        raise UsageError(f"the name is {len(name)} characters long; your config allows {most}.")
     for target in settings.selected_targets:
         host = settings.profiles[target]
         if limit := host.exceeded(Measure("name-length", name)):
             raise UsageError(f"the name is {limit.describe(len(name))} long; the limit is {limit.max}.")
-        if word := host.reserved_word(name):
-            raise UsageError(f'{target} refuses names that hold "{word}". Choose another.')
+        if objection := host.objection(Name(name)):
+            raise UsageError(f'{target} refuses names that hold "{objection.limit}". Choose another.')
 
 
 def edits_for_rename(project: Project, tree: Tree, folder: SkillFolder, name: str) -> dict[str, FileEdits]:

@@ -26,9 +26,9 @@ class Plan(NamedTuple):
 def plan_rename(project: Project, old: str, name: str) -> Plan:
     tree = project.read()
     folder = _find(tree, old)
-    if is_behind_link(folder):
+    if is_behind_link(folder.path, tree):
         raise UsageError(f"{folder.shown} lies behind a symlink. Rename the real folder.")
-    writable = tree._replace(skills=tuple(skill for skill in tree.skills if not is_behind_link(skill)))
+    writable = tree._replace(skills=tuple(skill for skill in tree.skills if not is_behind_link(skill.path, tree)))
     changes = [
         Change(path, text.encode(), splice(text, edits).encode())
         for path, text, edits in edits_for_rename(project, writable, folder, name).values()

@@ -7,18 +7,18 @@ from skilllint.base import paths
 from skilllint.base.atomic import replacing, write_atomically
 from skilllint.edits.splice import Change
 from skilllint.tree.disk import DISK
-from skilllint.tree.folder import SkillFolder
+from skilllint.tree.folder import Tree
 
 
 class LeftAlone(Exception):
     """Why a file was not written."""
 
 
-def is_behind_link(folder: SkillFolder) -> bool:
-    inside = paths.below(folder.path, folder.base)
-    return folder.is_linked or (
-        inside is not None and DISK.resolve(folder.path) != paths.join(DISK.resolve(folder.base), inside)
-    )
+def is_behind_link(path: str, tree: Tree) -> bool:
+    """Whether a link lies between `path` and the working folder or, outside that, the path that was named."""
+    starts = (tree.base, *map(paths.parent, tree.roots))
+    start = next((each for each in starts if paths.below(path, each) is not None), paths.parent(path))
+    return DISK.resolve(path) != paths.resolve(DISK.resolve(start), paths.relative(path, start))
 
 
 def write_change(change: Change) -> None:

@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from skilllint.base import paths
 from skilllint.base.errors import UsageError
 from skilllint.base.model import INTERNAL_ERROR, Finding, Report
+from skilllint.engine.findings import fingerprint
 
 FORMAT_VERSION = 1
 _Key = tuple[str, str, str]  # absolute path, rule, fingerprint
@@ -33,7 +34,8 @@ class Baseline:
                 raise UsageError(f"the baseline {shown} has format {stored['version']}. Upgrade skilllint to read it.")
             for each in stored["findings"]:
                 place = paths.resolve(paths.parent(path), each["path"])
-                known[place, each["rule"], each["fingerprint"]] += each["count"]
+                # The first release left the fingerprint of a finding about a catalog empty.
+                known[place, each["rule"], each["fingerprint"] or fingerprint("")] += each["count"]
         except OSError as error:
             raise UsageError(
                 f"cannot read the baseline {shown}: {error.strerror}. --write-baseline makes one."

@@ -36,6 +36,8 @@ def load_settings(start: str | os.PathLike[str] = ".") -> Settings:
         _validate(table, "config", ())
         for name, profile in table.get("hosts", {}).items():
             _validate(profile, "host", ("hosts", name))
+            if "patterns" in profile:
+                raise UsageError(f"hosts.{name} may use the bundled patterns as traits, but not define its own.")
         settings = Settings(root=paths.parent(path), **{key.replace("-", "_"): value for key, value in table.items()})
         _ = settings.profiles
     except UsageError as error:

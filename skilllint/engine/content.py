@@ -1,40 +1,41 @@
-"""Runs the rules over skills and their files."""
+"""Checks what skills contain, once each, however many ways lead to them."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple, TypeVar
 
 from skilllint.base import paths
-from skilllint.base.facts import Fact
 from skilllint.base.limits import KIB
-from skilllint.base.model import Finding, SkillSummary
-from skilllint.base.secrets import mask
+from skilllint.base.model import Finding, Outcomes, Reason
 from skilllint.checks import RULES
-from skilllint.checks.catalog import Member
-from skilllint.checks.own_limits import internal_error
 from skilllint.checks.rule import Rule
-from skilllint.engine.collect import Collector, Stated
-from skilllint.engine.locate import Locator
+from skilllint.engine.findings import Sheet, Stated
+from skilllint.engine.guard import run_rule
 from skilllint.engine.settings import Settings
-from skilllint.hosts.judge import Judge, Judgement
-from skilllint.index.skill import Document, Skill
+from skilllint.hosts.judge import Judge
+from skilllint.index.head import Head, head_of
+from skilllint.index.skill import Skill, SkillFile
+from skilllint.syntax.directives import MARKER
 from skilllint.tree.folder import SkillFolder
-from skilllint.tree.source import Entry
+from skilllint.tree.recording import Reads
 
 _SKILL_RULES = [rule for rule in RULES.values() if rule.scope == "skill"]
 _FILE_RULES = [rule for rule in RULES.values() if rule.scope == "file"]
 _BATCH_BYTES = 512 * KIB
 _BATCH_ITEMS = 64
 
-_Subject = TypeVar("_Subject", Skill, Document)
+_Subject = TypeVar("_Subject", Skill, SkillFile)
 
 
 class SkillResult(NamedTuple):
-    member: Member
+    head: Head
     findings: tuple[Finding, ...]
-    # Suppressions of catalog rules, each with the finding to report if it turns out unused.
-    awaiting_catalog: tuple[tuple[str, Finding | None], ...]
-    probed: tuple[tuple[str, str | None], ...]
-    followed: tuple[tuple[str, tuple[str, Entry | None]], ...]
+    reasons: tuple[Reason, ...]
+    awaits_deliveries: bool  # whether SKILL.md suppresses a rule that has yet to run
+    reads: Reads  # beyond the skill's own entries
+
+
+def is_about_content(rule: str) -> bool:
+    return rule not in RULES or not RULES[rule].is_about_deliveries
 
 
 def check_skill(folder: SkillFolder, settings: Settings) -> SkillResult:
@@ -44,18 +45,18 @@ def check_skill(folder: SkillFolder, settings: Settings) -> SkillResult:
 
 def check_skills(folders: Iterable[SkillFolder], settings: Settings) -> Iterator[SkillResult]:
     """Each rule takes a batch in turn. Its code then stays in the processor's caches, which saves a fifth."""
-    parsed = (Skill(folder, settings.all_known_keys) for folder in folders)
+    parsed = (Skill(folder, settings.vocabulary) for folder in folders)
     for skills in _batches(parsed, lambda skill: skill.main):
-        collectors = {
-            skill: Collector(skill, settings, stated) for skill, stated in _state(_SKILL_RULES, skills, settings.judge)
-        }
-        for documents in _batches((each for skill in skills for each in skill.documents()), lambda each: each):
-            for document, stated in _state(_FILE_RULES, documents, settings.judge):
-                collectors[document.skill].add(document, stated)
-        yield from [_result(skill, collector) for skill, collector in collectors.items()]
+        tallies = {skill: _Tally(skill, settings) for skill in skills}
+        for skill, stated in _state(_SKILL_RULES, {skill: tallies[skill].judge for skill in skills}):
+            tallies[skill].hold(stated)
+        for files in _batches((each for skill in skills for each in skill.documents()), lambda each: each):
+            for file, stated in _state(_FILE_RULES, {file: tallies[file.skill].judge for file in files}):
+                tallies[file.skill].add(file, stated)
+        yield from [tally.result() for tally in tallies.values()]
 
 
-def _batches(subjects: Iterable[_Subject], text_of: Callable[[_Subject], Document]) -> Iterator[list[_Subject]]:
+def _batches(subjects: Iterable[_Subject], text_of: Callable[[_Subject], SkillFile]) -> Iterator[list[_Subject]]:
     """Small enough that memory does not grow with the bytes read."""
     batch, size = [], 0
     for subject in subjects:
@@ -68,41 +69,67 @@ def _batches(subjects: Iterable[_Subject], text_of: Callable[[_Subject], Documen
         yield batch
 
 
-def _state(rules: Iterable[Rule], subjects: Sequence[_Subject], judge: Judge) -> list[tuple[_Subject, list[Stated]]]:
-    found: list[tuple[_Subject, list[Stated]]] = [(subject, []) for subject in subjects]
-    for rule in rules:
-        name, check = rule.name, rule.check
-        for subject, stated in found:
-            try:
-                for fact in check(subject):
-                    if judgement := judge.judge(name, fact):
-                        stated.append(Stated(rule, fact, judgement))
-            except Exception as error:
-                [fact] = internal_error.check((name, error))
-                stated.append(Stated(internal_error, fact, Judgement(fact.message, ())))
-    return found
+def _state(rules: Sequence[Rule], judges: dict[_Subject, Judge]) -> Iterable[tuple[_Subject, list[Stated]]]:
+    found: dict[_Subject, list[Stated]] = {subject: [] for subject in judges}
+    for each in rules:
+        for subject, rule, fact in run_rule(each, judges):
+            if judgement := (judge := judges[subject]).judge(rule.name, fact):
+                found[subject].append(Stated.of(rule, fact, judgement, judge))
+    return found.items()
 
 
-def _result(skill: Skill, collector: Collector) -> SkillResult:
-    collector.finish()
-    folder, main = skill.folder, skill.main
-    name = skill.frontmatter.string("name")
-    node = skill.frontmatter.get("name")
-    catalog = paths.relative(folder.catalog, folder.base)
-    summary = SkillSummary(folder.shown, name and mask(name), catalog, skill.cost, tuple(collector.reasons.values()))
-    at_name = Locator(main).finding("", "info", "", Fact("", node.span), ()) if node else None
-    origin = skill.followed[main.absolute][0] if main.entry.kind == "link" else main.absolute
-    del skill.main  # the two hold each other, and would keep their text until the next garbage collection
-    return SkillResult(
-        Member(summary, at_name, origin, _folder_depths(skill)),
-        tuple(collector.findings),
-        tuple(collector.awaiting_catalog),
-        tuple(skill.probed.items()),
-        tuple(skill.followed.items()),
-    )
+class _Tally:
+    """Holds the facts about one skill until the file that each concerns comes by."""
 
+    def __init__(self, skill: Skill, settings: Settings) -> None:
+        self.judge = settings.judge
+        self._skill = skill
+        self._settings = settings
+        self._main = self._sheet(skill.main)
+        self._held: dict[str, list[Stated]] = {}
+        self._findings: list[Finding] = []
+        self._reasons: dict[tuple[str, Outcomes], Reason] = {}
 
-def _folder_depths(skill: Skill) -> tuple[int, ...]:
-    depth = skill.folder.path_in_catalog.count("/") + 1
-    folders = skill.folder.entries.keys() - skill.files.keys()
-    return depth, *sorted(depth + path.count("/") + 1 for path in folders if skill.owns(f"{path}/."))
+    def _sheet(self, file: SkillFile) -> Sheet:
+        folder = self._skill.folder
+        return Sheet(file, self._settings, folder.base, folder.path, folder.shown)
+
+    def hold(self, stated: Iterable[Stated]) -> None:
+        for each in stated:
+            self._held.setdefault(self._skill.folder.main if each.fact.path is None else each.fact.path, []).append(
+                each
+            )
+
+    def add(self, file: SkillFile, stated: list[Stated]) -> None:
+        stated = [*self._held.pop(file.path, ()), *stated]
+        self._note_reasons(stated)
+        if file.is_main:
+            self._findings += self._main.findings(stated)
+        elif stated or MARKER.encode() in file.data:
+            sheet, is_own = self._sheet(file), self._skill.owns(file.path)
+            # A nested skill answers for the content of its own files.
+            self._findings += (
+                each for each in sheet.findings(stated, self._main.directives) if is_own or not each.start
+            )
+            self._findings += sheet.unused_suppressions(lambda _: is_own)
+
+    def _note_reasons(self, stated: Iterable[Stated]) -> None:
+        for each in stated:
+            if (outcomes := each.judgement.outcomes) and (each.rule.name, outcomes) not in self._reasons:
+                self._reasons[each.rule.name, outcomes] = each.reason
+
+    def result(self) -> SkillResult:
+        skill, folder = self._skill, self._skill.folder
+        about_folders = [each for rest in self._held.values() for each in rest]
+        self._note_reasons(about_folders)
+        self._findings += self._main.findings(about_folders)
+        self._findings += self._main.unused_suppressions(is_about_content)
+        head = head_of(skill)
+        del skill.main  # the two hold each other, and would keep their text until the next garbage collection
+        reads = {
+            question: answer
+            for question, answer in skill.source.reads.items()
+            if question[0] != "stat" or paths.below(question[1], folder.path) not in folder.entries
+        }
+        awaits = not all(is_about_content(each.rule) for each in self._main.directives.all)
+        return SkillResult(head, tuple(self._findings), tuple(self._reasons.values()), awaits, reads)

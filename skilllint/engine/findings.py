@@ -1,141 +1,184 @@
-"""Turns the facts about one skill into its findings: one a defect, less what is suppressed."""
+"""The one place where facts become findings: one a defect, located, less what is suppressed."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from functools import cached_property
 from typing import NamedTuple
+from zlib import crc32
 
 from skilllint.base import paths
 from skilllint.base.facts import UNREPORTED, Fact
 from skilllint.base.limits import MAX_FINDINGS_PER_RULE_AND_FILE
-from skilllint.base.model import SEVERITIES, Finding, Outcomes, Reason, Related, Severity
+from skilllint.base.model import SEVERITIES, Excerpt, Finding, Reason, Related, Severity, Span
 from skilllint.base.secrets import mask
 from skilllint.checks import RULES
 from skilllint.checks.own_limits import internal_error
 from skilllint.checks.rule import Rule
 from skilllint.checks.suppressions import unused_suppression
-from skilllint.engine.locate import Locator
+from skilllint.engine.guard import run_rule
 from skilllint.engine.settings import Settings
-from skilllint.hosts.judge import Judgement
-from skilllint.index.skill import Document, Skill
-from skilllint.syntax.directives import Directive, find_directives
+from skilllint.hosts.judge import Judge, Judgement
+from skilllint.syntax.directives import Directives
+from skilllint.syntax.document import Document
 
 _MOST_REPEATS_LISTED = 10
+_CONTEXT = 120
+_LONGEST_SUBJECT = 200
 _ORDER = {name: index for index, name in enumerate(RULES)}
 
 
 class Stated(NamedTuple):
+    """A fact, with what the hosts and the targets make of it."""
+
     rule: Rule
     fact: Fact
     judgement: Judgement
+    severity: Severity | None  # before the user's settings for rules and paths
+
+    @classmethod
+    def of(cls, rule: Rule, fact: Fact, judgement: Judgement, judge: Judge) -> "Stated":
+        return cls(rule, fact, judgement, judge.severity(fact.level or rule.level, judgement))
+
+    @classmethod
+    def for_no_host(cls, rule: Rule, fact: Fact) -> "Stated":
+        level = fact.level or rule.level
+        return cls(rule, fact, Judgement(fact.message), None if level == "quiet" else level)
+
+    @property
+    def reason(self) -> Reason:
+        return Reason(self.rule.name, mask(self.judgement.message), mask(self.fact.help), self.judgement.outcomes)
+
+    def final_severity(self, settings: Settings, path: str) -> Severity | None:
+        is_minded = self.severity or self.judgement.outcomes or self.judgement.policy
+        is_moot = not is_minded and (self.fact.test or self.fact.level)
+        if is_moot or self.fact.defect == UNREPORTED:
+            return None
+        return settings.final_severity(self.rule.name, path, self.severity)
 
 
-def _merged(document: Document, repeats: list[Fact]) -> Fact:
-    """The first, listing the other places, with a fix that mends them all."""
-    first, *others = repeats
-    places = (map(document.lines.position, other.span) for other in others[:_MOST_REPEATS_LISTED] if other.span)
-    edits = tuple(edit for fact in repeats if fact.fix for edit in fact.fix.edits)
-    return first._replace(
-        related=tuple(Related(document.path, "also here", *place) for place in places),
-        fix=first.fix and first.fix._replace(edits=edits),
+def fingerprint(subject: str) -> str:
+    """Stored in baselines, so it must never change. A checksum is too short to give a secret away."""
+    return f"{crc32(' '.join(subject.split())[:_LONGEST_SUBJECT].encode('utf-8', 'replace')):08x}"
+
+
+def make_finding(stated: Stated, severity: Severity, path: str, skill: str | None) -> Finding:
+    """About `path` as a whole. A `Sheet` adds the place within a file."""
+    fact, (message, outcomes, *_) = stated.fact, stated.judgement
+    mark = fingerprint(fact.subject)
+    return Finding(
+        stated.rule.name,
+        severity,
+        mask(message),
+        skill,
+        path,
+        outcomes=outcomes,
+        help=mask(fact.help),
+        fingerprint=mark,
     )
 
 
-class Collector:
-    """Takes the facts about the skill, then `add`s those about each file, then `finish`es."""
+class Sheet:
+    """The findings about one file, whatever it is. Relative paths in facts start at `folder`."""
 
-    def __init__(self, skill: Skill, settings: Settings, stated: list[Stated]) -> None:
-        self.findings: list[Finding] = []
-        self.reasons: dict[tuple[str, Outcomes], Reason] = {}
-        self.awaiting_catalog: list[tuple[str, Finding | None]] = []
-        self._skill = skill
+    def __init__(self, document: Document, settings: Settings, base: str, folder: str, skill: str | None) -> None:
+        self.document = document
+        self.directives = Directives(document)
         self._settings = settings
-        self._used: set[tuple[str, Directive]] = set()
-        self._main = Locator(skill.main)
-        self._main_directives = list(find_directives(skill.main))
-        self._by_path: dict[str, list[Stated]] = {}
-        for each in stated:
-            self._by_path.setdefault(skill.folder.main if each.fact.path is None else each.fact.path, []).append(each)
+        self._base = base
+        self._folder = folder
+        self._skill = skill
 
-    def add(self, document: Document, stated: list[Stated]) -> None:
-        stated = [*self._by_path.pop(document.path, ()), *stated]
-        if document.is_main:
-            self._report(self._main, stated, self._main_directives)
-        elif (directives := list(find_directives(document))) or stated:
-            locator = Locator(document)
-            # What is said of a file as a whole can be silenced from SKILL.md: the file may take no comments.
-            self._report(locator, stated, directives, self._main_directives)
-            self._report_unused(locator, directives)
-
-    def finish(self) -> None:
-        self._report(self._main, [each for rest in self._by_path.values() for each in rest], self._main_directives)
-        self._report_unused(self._main, self._main_directives)
-
-    def _report(
-        self, locator: Locator, stated: list[Stated], directives: list[Directive], from_main: Iterable[Directive] = ()
-    ) -> None:
-        document = locator.document
-        is_own = self._skill.owns(document.path)
+    def findings(self, stated: Iterable[Stated], outer: Directives | None = None) -> Iterator[Finding]:
+        """`outer` may silence what is said of a file as a whole, as that file may take no comments."""
         counts: Counter[str] = Counter()
-        for severity, (rule, fact, (message, outcomes)) in self._one_per_defect(
-            document, stated, directives, from_main
-        ):
-            # A nested skill answers for the content of its own files.
-            if not is_own and fact.span:
-                continue
-            counts[rule.name] += 1
-            if counts[rule.name] <= MAX_FINDINGS_PER_RULE_AND_FILE:
-                more = " (any more in this file are not listed)" * (counts[rule.name] == MAX_FINDINGS_PER_RULE_AND_FILE)
-                self.findings.append(locator.finding(rule.name, severity, message + more, fact, outcomes))
+        for severity, each in self._one_per_defect(stated, outer):
+            counts[each.rule.name] += 1
+            if counts[each.rule.name] <= MAX_FINDINGS_PER_RULE_AND_FILE:
+                found = self._located(each, severity)
+                is_last = counts[each.rule.name] == MAX_FINDINGS_PER_RULE_AND_FILE
+                yield (
+                    found._replace(message=f"{found.message} (any more in this file are not listed)")
+                    if is_last
+                    else found
+                )
 
-    def _one_per_defect(
-        self, document: Document, stated: list[Stated], directives: list[Directive], from_main: Iterable[Directive]
-    ) -> Iterator[tuple[Severity, Stated]]:
+    def unused_suppressions(self, is_settled: Callable[[str], bool]) -> Iterator[Finding]:
+        """Of the rules that have had their turn."""
+        unused = [each for each in self.directives.all if each not in self.directives.used and is_settled(each.rule)]
+        for _, rule, fact in run_rule(unused_suppression, ((each, RULES) for each in unused)):
+            stated = Stated.for_no_host(rule, fact)
+            if severity := stated.final_severity(self._settings, self.document.absolute):
+                yield self._located(stated, severity)
+
+    def _one_per_defect(self, stated: Iterable[Stated], outer: Directives | None) -> Iterator[tuple[Severity, Stated]]:
         defects: dict[object, list[tuple[Severity, Stated]]] = {}
-        silenced = {UNREPORTED}
-        for each in stated:
-            rule, fact, (message, outcomes) = each
-            if outcomes and (rule.name, outcomes) not in self.reasons:
-                self.reasons[rule.name, outcomes] = Reason(rule.name, mask(message), mask(fact.help), outcomes)
-            if (directives or from_main) and self._is_silenced(document, each, directives, from_main):
-                silenced.add(fact.defect or UNREPORTED)
-                continue
-            path = document.absolute if fact.path is None else paths.join(self._skill.folder.path, fact.path)
-            if severity := self._severity(rule, path, fact, outcomes):
-                defect = (severity, message) if rule.merges_repeats else fact.defect or id(each)
-                defects.setdefault(defect, []).append((severity, each))
+        silenced = set()
+        for each in map(self._with_span, stated):
+            rule, fact = each.rule, each.fact
+            is_silenced = self.directives.silence(rule.name, fact.span)
+            if outer and fact.span is None:
+                is_silenced |= outer.silence(rule.name, None)
+            if is_silenced and rule is not internal_error:
+                silenced.add(fact.defect and (fact.path, fact.defect))
+            elif severity := each.final_severity(self._settings, self._path(fact)):
+                alike = (severity, each.judgement.message) if rule.merges_repeats else None
+                defects.setdefault(alike or (fact.path, fact.defect or len(defects)), []).append((severity, each))
         for key, group in defects.items():
             if key not in silenced:
                 severity, first = min(group, key=lambda pair: (SEVERITIES.index(pair[0]), _ORDER[pair[1].rule.name]))
                 if first.rule.merges_repeats:
-                    first = first._replace(fact=_merged(document, [each.fact for _, each in group]))
+                    first = first._replace(fact=self._merged([each.fact for _, each in group]))
                 yield severity, first
 
-    def _severity(self, rule: Rule, path: str, fact: Fact, outcomes: Outcomes) -> Severity | None:
-        level = fact.level or rule.level
-        if level == "quiet" and not outcomes and (fact.test or fact.level):
-            return None
-        return self._settings.final_severity(rule.name, path, self._settings.judge.severity(level, outcomes))
+    def _with_span(self, stated: Stated) -> Stated:
+        fact = stated.fact
+        if fact.path is not None and self._path(fact) == self.document.absolute:
+            fact = fact._replace(path=None)
+        if fact.key:
+            node = self.document.frontmatter.get(fact.key)
+            fact = fact._replace(span=node.span) if node else fact._replace(path=self._folder)
+        return stated if fact is stated.fact else stated._replace(fact=fact)
 
-    def _is_silenced(
-        self, document: Document, stated: Stated, directives: list[Directive], from_main: Iterable[Directive]
-    ) -> bool:
-        candidates = [(document.path, directive) for directive in directives]
-        if stated.fact.span is None:
-            candidates += [(self._skill.folder.main, directive) for directive in from_main]
-        name, span = stated.rule.name, stated.fact.span
-        matches = {pair for pair in candidates if pair[1].rule == name and pair[1].applies_at(span)}
-        self._used |= matches
-        return bool(matches) and stated.rule is not internal_error
+    def _path(self, fact: Fact) -> str:
+        return self.document.absolute if fact.path is None else paths.resolve(self._folder, fact.path)
 
-    def _report_unused(self, locator: Locator, directives: list[Directive]) -> None:
-        document = locator.document
-        for directive in directives if self._skill.owns(document.path) else ():
-            if (document.path, directive) in self._used:
-                continue
-            [fact] = unused_suppression.check((directive, RULES))
-            severity = self._severity(unused_suppression, document.absolute, fact, ())
-            finding = severity and locator.finding(unused_suppression.name, severity, fact.message, fact, ())
-            if document.is_main and directive.rule in RULES and RULES[directive.rule].scope == "catalog":
-                self.awaiting_catalog.append((directive.rule, finding))
-            elif finding:
-                self.findings.append(finding)
+    def _merged(self, repeats: list[Fact]) -> Fact:
+        """The first, listing the other places, with a fix that mends them all."""
+        first, *others = repeats
+        position = self.document.lines.position
+        places = (map(position, other.span) for other in others[:_MOST_REPEATS_LISTED] if other.span)
+        edits = tuple(edit for fact in repeats if fact.fix for edit in fact.fix.edits)
+        return first._replace(
+            related=tuple(Related(self.document.absolute, "also here", *place) for place in places),
+            fix=first.fix and first.fix._replace(edits=edits),
+        )
+
+    def _located(self, stated: Stated, severity: Severity) -> Finding:
+        document, fact, span = self.document, stated.fact, stated.fact.span
+        start, end = map(document.lines.position, span) if span else (None, None)
+        subject = fact.subject or (document.text[span.start : span.end][: 4 * _LONGEST_SUBJECT] if span else "")
+        related = (each._replace(path=self._shown(paths.resolve(self._folder, each.path))) for each in fact.related)
+        return make_finding(stated, severity, self._shown(self._path(fact)), self._skill)._replace(
+            start=start,
+            end=end,
+            fix=fact.fix if fact.fix and document.is_editable else None,
+            related=tuple(related),
+            excerpt=self._excerpt(span) if span and not document.is_binary else None,
+            fingerprint=fingerprint(subject),
+        )
+
+    def _shown(self, path: str) -> str:
+        return paths.relative(path, self._base)
+
+    @cached_property
+    def _masked(self) -> str:
+        return mask(self.document.text) if self.document.may_hold_secret else self.document.text
+
+    def _excerpt(self, span: Span) -> Excerpt:
+        line = self.document.lines.line_at(span.start)
+        start = min(max(span.start, line.start), line.end)
+        end = max(min(span.end, line.end, start + _CONTEXT), start)
+        text = self._masked
+        return Excerpt(
+            text[max(line.start, start - _CONTEXT) : start], text[start:end], text[end : min(line.end, end + _CONTEXT)]
+        )

@@ -5,10 +5,10 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 
 from skilllint.base import paths
 from skilllint.base.model import Report
-from skilllint.engine.combine import combine
+from skilllint.engine.assembly import assemble
+from skilllint.engine.content import SkillResult, check_skills
 from skilllint.engine.memo import Memo
 from skilllint.engine.settings import Settings
-from skilllint.engine.skill import SkillResult, check_skills
 from skilllint.tree.discovery import discover
 from skilllint.tree.disk import DISK
 from skilllint.tree.folder import SkillFolder, Tree
@@ -23,7 +23,11 @@ def lint(
 ) -> Report:
     """Check every skill in `tree`. `memo` and `run` change how fast, never what is found."""
     settings = settings or Settings()
-    return combine(tree, check_all(tree, settings, memo, run), settings)
+    results = check_all(tree, settings, memo, run)
+    report = assemble(tree, results, settings)
+    if memo:
+        memo.reads = [tree.source.reads, *(result.reads for result in results)]
+    return report
 
 
 def check_all(tree: Tree, settings: Settings, memo: Memo | None, run: Runner = check_skills) -> list[SkillResult]:
@@ -31,7 +35,7 @@ def check_all(tree: Tree, settings: Settings, memo: Memo | None, run: Runner = c
     results = {folder.shown: result for folder in tree.skills if memo and (result := memo.get(folder))}
     stale = {folder.shown: folder for folder in tree.skills if folder.shown not in results}
     for result in run(list(stale.values()), settings):
-        results[path := result.member.summary.path] = result
+        results[path := result.head.shown] = result
         if memo:
             memo.put(stale[path], result)
     return [results[folder.shown] for folder in tree.skills]
@@ -45,7 +49,7 @@ def read_tree(
     if overlays:
         source = Overlaid(DISK, {paths.absolute(path): data for path, data in overlays.items()})
     base = paths.absolute(".")
-    return discover(source, map(paths.absolute, roots or [base]), base, settings.excluded if settings else ())
+    return discover(source, map(paths.absolute, roots or [base]), base, (settings or Settings()).filters)
 
 
 def tree_from_files(files: Mapping[str, bytes]) -> Tree:

@@ -4,9 +4,10 @@ import time
 from collections.abc import Collection
 
 from skilllint.base.model import INTERNAL_ERROR
-from skilllint.engine.skill import SkillResult
-from skilllint.index.skill import follow, spelling
+from skilllint.engine.content import SkillResult
 from skilllint.tree.folder import SkillFolder
+from skilllint.tree.recording import Reads, paths_in, still_hold
+from skilllint.tree.source import Entry
 
 # A file written this recently may be written again with the same timestamp. FAT's clock ticks every 2 s.
 CLOCK_TICK = 2_100_000_000
@@ -21,6 +22,7 @@ class Memo:
     def __init__(self, records: Records | None = None) -> None:
         self.records = records or {}
         self.is_changed = False
+        self.reads: list[Reads] = []  # all that the last run rested on
         self.begin()
 
     def begin(self) -> None:
@@ -28,33 +30,23 @@ class Memo:
 
     def get(self, folder: SkillFolder) -> SkillResult | None:
         state, result = self.records.get(folder.path, (None, None))
-        if result is None or state != _state(folder):
-            return None
-        if any(follow(folder, link) != target for link, target in result.followed):
-            return None
-        return result if all(spelling(folder, path) == spelt for path, spelt in result.probed) else None
+        return result if result and state == _state(folder) and still_hold(result.reads, folder.source) else None
 
     def put(self, folder: SkillFolder, result: SkillResult) -> None:
-        entries = [*folder.entries.values(), *(entry for _, (_, entry) in result.followed if entry)]
+        entries = [*folder.entries.values(), *(answer for answer in result.reads.values() if type(answer) is Entry)]
         is_settled = all(entry.changed_at < self._settled_before for entry in entries)
         if is_settled and not any(finding.rule in _UNSTEADY_RULES for finding in result.findings):
             self.records[folder.path] = (_state(folder), result)
             self.is_changed = True
+
+    def read_paths(self) -> set[str]:
+        return {path for reads in self.reads for path in paths_in(reads)}
 
     def keep_only(self, paths: Collection[str]) -> None:
         self.records = {path: record for path, record in self.records.items() if path in paths}
 
 
 def _state(folder: SkillFolder) -> object:
-    """Everything that discovery learnt, as plain values."""
+    """What discovery learnt of its content, as plain values."""
     entries = [(path, *entry) for path, entry in folder.entries.items()]
-    return (
-        folder.base,
-        folder.main,
-        entries,
-        folder.ignored,
-        folder.catalog,
-        folder.top,
-        folder.is_linked,
-        folder.is_nested,
-    )
+    return folder.base, folder.main, entries, folder.ignored, folder.top

@@ -7,8 +7,8 @@ import sys
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
+from skilllint.engine.content import SkillResult, check_skills
 from skilllint.engine.settings import Settings
-from skilllint.engine.skill import SkillResult, check_skills
 from skilllint.tree.folder import SkillFolder
 
 # Starting a process costs about as much as checking this many skills.

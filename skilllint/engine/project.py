@@ -6,10 +6,10 @@ from typing import NamedTuple
 from skilllint.base import paths
 from skilllint.base.model import Report
 from skilllint.engine.baseline import Baseline
+from skilllint.engine.content import check_skills
 from skilllint.engine.lint import Runner, lint
 from skilllint.engine.memo import Memo
 from skilllint.engine.settings import Settings
-from skilllint.engine.skill import check_skills
 from skilllint.tree.discovery import discover
 from skilllint.tree.disk import DISK
 from skilllint.tree.folder import Tree
@@ -30,12 +30,12 @@ class Project(NamedTuple):
         return cls(base, tuple(roots or configured or [base]), settings, baseline)
 
     def read(self, source: Source = DISK) -> Tree:
-        return discover(source, self.roots, self.base, self.settings.excluded)
+        return discover(source, self.roots, self.base, self.settings.filters)
 
     def read_what_exists(self, source: Source = DISK, towards: str | None = None) -> Tree:
         """For programs that keep running, a folder that has gone holds no skills."""
         roots = [root for root in self.roots if stat_or_none(source, root)]
-        return discover(source, roots, self.base, self.settings.excluded, towards)
+        return discover(source, roots, self.base, self.settings.filters, towards)
 
     def lint(self, tree: Tree, memo: Memo | None = None, run: Runner = check_skills) -> Report:
         return self.without_known(lint(tree, self.settings, memo=memo, run=run))

@@ -10,9 +10,12 @@ from skilllint.base.model import INTERNAL_ERROR, Severity
 from skilllint.base.paths import resolve
 from skilllint.base.wording import unknown
 from skilllint.checks import RULES
+from skilllint.engine.traits import check_outcomes
 from skilllint.hosts.judge import Judge
 from skilllint.hosts.load import load_hosts
-from skilllint.hosts.profile import Host, Limit
+from skilllint.hosts.profile import Host
+from skilllint.index.skill import Vocabulary
+from skilllint.tree.discovery import Filters
 from skilllint.tree.ignore import Patterns
 
 ALL = "all"
@@ -39,54 +42,46 @@ class Settings:
     def __post_init__(self) -> None:
         named = [*self.select, *self.ignore, *self.severity]
         named += (rule for rules in self.per_path_ignores.values() for rule in rules)
-        named += (rule for host in self.hosts.values() for rule in host.get("outcomes", ()))
         for rule in named:
             if rule not in RULES:
                 raise unknown("rule", rule, RULES)
+        for host, profile in self.hosts.items():
+            check_outcomes(host, profile.get("outcomes", {}), self.vocabulary.known_keys)
         for name in self.limits:
             if name not in (known := read_schema("host")["properties"]["limits"]["propertyNames"]["enum"]):
                 raise unknown("limit", name, known, f"The limits are {', '.join(known)}.")
         for target in self.targets:
-            if target != ALL and target not in self._declared_hosts:
-                raise unknown("host", target, self._declared_hosts)
+            if target != ALL and target not in self.profiles:
+                raise unknown("host", target, self.profiles)
 
     @cached_property
-    def _declared_hosts(self) -> dict[str, Host]:
+    def profiles(self) -> dict[str, Host]:
         return load_hosts(self.hosts)
 
     @cached_property
     def selected_targets(self) -> tuple[str, ...]:
         defaults = ("always",) if self.targets else ("always", "until-named")
-        hosts = self._declared_hosts.values()
+        hosts = self.profiles.values()
         return tuple(h.name for h in hosts if h.default in defaults or h.name in self.targets or ALL in self.targets)
 
     @cached_property
-    def profiles(self) -> dict[str, Host]:
-        """Every host, with the user's limits in place on the targets."""
-        profiles = dict(self._declared_hosts)
-        for name, most in self.limits.items():
-            holders = [target for target in self.selected_targets if name in profiles[target].limits]
-            for target in holders or self.selected_targets[:1]:
-                limits = profiles[target].limits
-                limit = limits.get(name, Limit(name, most))._replace(max=most)
-                profiles[target] = profiles[target]._replace(limits={**limits, name: limit})
-        return profiles
-
-    @cached_property
     def judge(self) -> Judge:
-        return Judge(self.profiles, self.selected_targets)
+        return Judge(self.profiles, self.selected_targets, self.limits)
 
     @cached_property
-    def all_known_keys(self) -> frozenset[str]:
-        return frozenset([*self.known_keys, *(key for host in self.hosts.values() for key in host.get("fields", ()))])
+    def vocabulary(self) -> Vocabulary:
+        known = [*self.known_keys, *(key for host in self.hosts.values() for key in host.get("fields", ()))]
+        listed = dict.fromkeys(key for host in self.profiles.values() for key in host.listed_fields)
+        return Vocabulary(frozenset(known), tuple(listed))
 
     @property
     def baseline_path(self) -> str | None:
         return resolve(self.root, self.baseline) if self.baseline else None
 
-    @property
-    def excluded(self) -> list[Patterns]:
-        return [Patterns(self.root, tuple(self.exclude))] if self.exclude else []
+    @cached_property
+    def filters(self) -> Filters:
+        host_folders = dict.fromkeys(folder for host in self.profiles.values() for folder in host.folders)
+        return Filters([Patterns(self.root, tuple(self.exclude))] if self.exclude else [], tuple(host_folders))
 
     def final_severity(self, rule: str, path: str, judged: Severity | None) -> Severity | None:
         """How to report a fact about an absolute path, if at all."""

@@ -2,6 +2,7 @@
 
 import os
 import threading
+import time
 from collections.abc import Callable, Iterator, Sequence
 
 import watchfiles
@@ -17,21 +18,35 @@ from skilllint.tree.source import stat_or_none
 _QUIET_MILLISECONDS = 30
 _LONGEST_WAIT_MILLISECONDS = 300
 _LOOK_AROUND_MILLISECONDS = 250
+_CLOCK_SLACK = 20_000_000  # nanoseconds by which file times lag
 
 
-def changes(project: Callable[[], Project], stop: threading.Event | None = None) -> Iterator[None]:
-    """Yields once watching has begun, so that nothing falls in between, and then after each burst of changes."""
+def changes(
+    project: Callable[[], Project], reads: Callable[[], set[str]], stop: threading.Event | None = None
+) -> Iterator[None]:
+    """Yields once watching has begun, so that nothing falls in between, and then after each burst of changes.
+
+    `reads` gives the paths that the last run rested on. Those outside the project's roots are polled.
+    """
     while not (stop and stop.is_set()):
-        watched = surroundings = _surroundings(project())
+        watched = _surroundings(project())
         is_first = True
         folders = [root for root, identity in watched[0] if identity]
+        outside: dict[str, object] = {}
         for burst in _bursts(folders, stop):
-            surroundings = _surroundings(project())
-            if surroundings != watched:
+            if _surroundings(project()) != watched:
                 break
-            if burst or is_first:
-                is_first = False
+            if burst or is_first or any(_look(path) != seen for path, seen in outside.items()):
+                is_first, began = False, time.time_ns() - _CLOCK_SLACK
                 yield
+                beyond = (path for path in reads() if all(paths.below(path, folder) is None for folder in folders))
+                outside = {path: _look(path, began) for path in beyond}
+
+
+def _look(path: str, settled_before: int | None = None) -> object:
+    """A file that changed while it was being checked counts as changed still."""
+    entry = stat_or_none(DISK, path)
+    return "unsettled" if entry and settled_before and entry.changed_at > settled_before else entry
 
 
 def _bursts(folders: Sequence[str], stop: threading.Event | None) -> Iterator[bool]:

@@ -1,69 +1,105 @@
 """Turns a fact into each host's verdict, and those into a severity."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping
+from functools import lru_cache
 from typing import NamedTuple
 
-from skilllint.base.facts import Fact, FileType, Level, Measure, Name
-from skilllint.base.model import REJECTIONS, Outcomes, Severity
-from skilllint.base.wording import series
-from skilllint.hosts.profile import Host
+from skilllint.base.facts import Fact, FileType, Level, Measure, Name, Test, Typed, Written
+from skilllint.base.model import REJECTIONS, Outcomes, Severity, Verdict
+from skilllint.hosts.load import pattern_traits
+from skilllint.hosts.profile import Host, Limit, Objection
 
-_MOST_REMEMBERED = 10_000
+_WRONG_TYPE = "wrong-type"
 
 
 class Judgement(NamedTuple):
     message: str
-    outcomes: Outcomes  # hosts that simply load the skill are left out
+    outcomes: Outcomes = ()  # hosts that simply load the skill are left out
+    # What the user's own limit makes of the fact, in place of the targets' verdicts. It is no host's verdict.
+    policy: Verdict | None = None
+    is_allowed: bool = False  # by a limit that the user has raised
 
 
 class Judge:
-    def __init__(self, hosts: Mapping[str, Host], targets: Sequence[str]) -> None:
+    def __init__(self, hosts: Mapping[str, Host], targets: Collection[str], own_limits: Mapping[str, int]) -> None:
+        self.targets = frozenset(targets)
         self._hosts = hosts
-        self._targets = frozenset(targets)
-        self._remembered: dict[object, Outcomes] = {}
+        self._own_limits = own_limits
         self._reserved_words = {word for host in hosts.values() for word in host.reserved_words}
-        self._smallest: dict[str, int] = {}
+        self._smallest = dict(own_limits)
         for host in hosts.values():
             for name, limit in host.limits.items():
                 self._smallest[name] = min(limit.max, self._smallest.get(name, limit.max))
 
-    def judge(self, rule: str, fact: Fact) -> Judgement | None:
-        """None for a measure that is within every limit, or a name that all accept."""
-        test = fact.test
+    def judge(self, rule: str, fact: Fact, among: Collection[str] | None = None) -> Judgement | None:
+        """None for a measure or a name that passes everywhere. `among` names the hosts that the fact concerns."""
+        test, traits = fact.test, fact.traits
+        if isinstance(test, Written):
+            traits += pattern_traits(test)
+            test = None
+        elif test and self._passes_everywhere(test):
+            return None
+        outcomes, objections = _verdicts(self, rule, traits, test)
+        if among is not None:
+            outcomes = tuple(pair for pair in outcomes if pair[0] in among)
+            objections = {host: each for host, each in objections.items() if host in among}
+        if isinstance(test, Measure) and test.limit in self._own_limits:
+            return self._by_own_limit(rule, fact, test, outcomes, objections)
+        if not objections:
+            return None if isinstance(test, Measure | Name) else Judgement(fact.message, outcomes)
+        return Judgement(_worded(fact, self._first(objections)), outcomes)
+
+    def _passes_everywhere(self, test: Test) -> bool:
         if isinstance(test, Measure):
-            return self._measure(fact, test)
-        if isinstance(test, Name) and not any(word in test.text.lower() for word in self._reserved_words):
-            return None
-        key = (rule, fact.traits, test)
-        if (outcomes := self._remembered.get(key)) is None:
-            verdicts = ((name, host.outcome(rule, fact.traits, test)) for name, host in self._hosts.items())
-            outcomes = tuple(pair for pair in verdicts if pair[1] != "loads")
-            if len(self._remembered) < _MOST_REMEMBERED:
-                self._remembered[key] = outcomes
-        if not outcomes or not isinstance(test, FileType | Name):
-            return Judgement(fact.message, outcomes)
-        host = self._hosts[min(outcomes, key=lambda pair: pair[0] not in self._targets)[0]]
-        limit = host.reserved_word(test.text) if isinstance(test, Name) else series(host.file_types, "and")
-        return Judgement(fact.message.replace("{limit}", limit or ""), outcomes)
+            at_most = test.amount if isinstance(test.amount, int) else 2 * len(test.amount)
+            return at_most <= self._smallest.get(test.limit, at_most)
+        return isinstance(test, Name) and not any(word in test.text.lower() for word in self._reserved_words)
 
-    def _measure(self, fact: Fact, measure: Measure) -> Judgement | None:
-        amount = measure.amount
-        at_most = amount if isinstance(amount, int) else 2 * len(amount)
-        if at_most <= self._smallest.get(measure.limit, at_most):
-            return None
-        exceeded = {name: limit for name, host in self._hosts.items() if (limit := host.exceeded(measure))}
-        if not exceeded:
-            return None
-        limit = exceeded[min(exceeded, key=lambda name: (name not in self._targets, exceeded[name].max))]
-        message = fact.message.replace("{measured}", limit.describe(limit.measure(measure)))
-        outcomes = tuple((name, each.beyond) for name, each in exceeded.items() if each.beyond != "loads")
-        return Judgement(message.replace("{limit}", limit.describe(limit.max)), outcomes)
+    def _first(self, objections: Mapping[str, Objection]) -> Objection:
+        return objections[min(objections, key=lambda host: (host not in self.targets, objections[host].strictness))]
 
-    def severity(self, level: Level, outcomes: Outcomes) -> Severity | None:
+    def _by_own_limit(
+        self, rule: str, fact: Fact, measure: Measure, outcomes: Outcomes, objections: Mapping[str, Objection]
+    ) -> Judgement | None:
+        """The user's limit is counted, and weighs, like that of the first target which has one."""
+        name = measure.limit
+        holder = next(
+            (host for each, host in self._hosts.items() if each in self.targets and name in host.limits), None
+        )
+        limit = (holder.limits[name] if holder else Limit(name, 0))._replace(max=self._own_limits[name])
+        policy = (holder or Host.from_data("", {}))._replace(limits={name: limit})
+        if objection := policy.objection(measure):
+            message = _worded(fact, objection._replace(limit=f"{objection.limit}, by your config"))
+            return Judgement(message, outcomes, policy.outcome(rule, fact.traits, objection))
+        return Judgement(_worded(fact, self._first(objections)), outcomes, is_allowed=True) if objections else None
+
+    def severity(self, level: Level, judgement: Judgement) -> Severity | None:
         """None for a fact that is nothing to report to this user."""
-        verdicts = [verdict for host, verdict in outcomes if host in self._targets]
+        if judgement.is_allowed:
+            return None
+        verdicts = [judgement.policy, *(verdict for host, verdict in judgement.outcomes if host in self.targets)]
         if level == "error" or any(verdict in REJECTIONS for verdict in verdicts):
             return "error"
         if "altered" in verdicts:
             return "warning"
         return None if level == "quiet" else level
+
+    def verdicts(self, rule: str, traits: tuple[str, ...], test: Test | None) -> tuple[Outcomes, dict[str, Objection]]:
+        objections = {name: each for name, host in self._hosts.items() if test and (each := host.objection(test))}
+        # A host that passes the test has nothing to say, unless the test is only one side of the fact.
+        is_gate = isinstance(test, Measure | FileType | Name) or (isinstance(test, Typed) and rule == _WRONG_TYPE)
+        outcomes = []
+        for name, host in self._hosts.items():
+            objection = objections.get(name)
+            if objection or not is_gate:
+                cause = _WRONG_TYPE if objection and isinstance(test, Typed) else rule
+                if (verdict := host.outcome(cause, traits, objection)) != "loads":
+                    outcomes.append((name, verdict))
+        return tuple(outcomes), {} if isinstance(test, Typed) else objections
+
+
+_verdicts = lru_cache(maxsize=2048)(Judge.verdicts)
+
+
+def _worded(fact: Fact, objection: Objection) -> str:
+    return fact.message.replace("{measured}", objection.measured).replace("{limit}", objection.limit)

@@ -1,6 +1,7 @@
 """Reads the bundled profiles and lays a user's own over them."""
 
 import os
+import re
 from collections.abc import Mapping
 from functools import cache
 from typing import Any
@@ -9,18 +10,29 @@ import yaml
 
 from skilllint.base.data import DATA_FOLDER, read_data
 from skilllint.base.errors import UsageError
+from skilllint.base.facts import Written
 from skilllint.base.wording import unknown
 from skilllint.hosts.profile import Host
 
 Profile = Mapping[str, Any]
 _EVIDENCE_ORDER = ("specification", "ran", "documentation", "policy")
-_INHERITED = ("scalars", "fields", "limits", "file-types", "reserved-words", "outcomes")
+_INHERITED = ("scalars", "listed-fields", "fields", "limits", "file-types", "reserved-words", "outcomes")
 
 
 @cache
 def bundled_profiles() -> dict[str, Profile]:
     files = sorted(name for name in os.listdir(os.path.join(DATA_FOLDER, "hosts")) if name.endswith(".yaml"))
     return {name.removesuffix(".yaml"): yaml.load(read_data(f"hosts/{name}"), yaml.CSafeLoader) for name in files}
+
+
+@cache
+def patterns() -> dict[str, Profile]:
+    """Traits that the bundled profiles define for themselves, by name. Any profile may use them."""
+    return {name: each for profile in bundled_profiles().values() for name, each in profile.get("patterns", {}).items()}
+
+
+def pattern_traits(written: Written) -> tuple[str, ...]:
+    return tuple(name for name, each in patterns().items() if re.search(each["match"], getattr(written, each["in"])))
 
 
 def load_hosts(own: Mapping[str, Profile]) -> dict[str, Host]:

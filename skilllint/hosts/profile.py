@@ -3,10 +3,11 @@
 from collections.abc import Mapping
 from typing import Any, Literal, NamedTuple
 
-from skilllint.base.facts import FileType, Measure, Name, Typed
+from skilllint.base.facts import FileType, Measure, Name, Test, Typed
 from skilllint.base.model import Verdict
-from skilllint.base.wording import plural, size
+from skilllint.base.wording import plural, series, size
 
+OTHERWISE = "otherwise"
 _NOUNS = {
     "body-lines": "line",
     "body-tokens": "token",
@@ -41,6 +42,16 @@ class Limit(NamedTuple):
         return plural(amount, "byte") if rounds_to_limit else size(amount)
 
 
+class Objection(NamedTuple):
+    """How a fact fails one host's test."""
+
+    limit: str
+    verdict: Verdict = "refused"  # unless the host's `outcomes` say otherwise
+    measured: str = ""
+    strictness: int = 0  # the lowest is named in the message
+    traits: tuple[str, ...] = ()
+
+
 class Host(NamedTuple):
     name: str
     title: str
@@ -51,6 +62,8 @@ class Host(NamedTuple):
     notes: tuple[str, ...]
     default: str | None
     markers: tuple[str, ...]
+    folders: tuple[str, ...]
+    listed_fields: tuple[str, ...]
     scalars: str
     fields: Mapping[str, list[str]]
     limits: Mapping[str, Limit]
@@ -74,6 +87,8 @@ class Host(NamedTuple):
             notes=tuple(data.get("notes", ())),
             default=data.get("default"),
             markers=tuple(data.get("markers", ())),
+            folders=tuple(data.get("folders", ())),
+            listed_fields=tuple(data.get("listed-fields", ("name", "description"))),
             scalars=data.get("scalars", "yaml-1.2"),
             fields=data.get("fields", {}),
             limits=limits,
@@ -90,26 +105,27 @@ class Host(NamedTuple):
         limit = self.limits.get(measure.limit)
         return limit if limit and limit.measure(measure) > limit.max else None
 
-    def reserved_word(self, name: str) -> str | None:
-        return next((word for word in self.reserved_words if word in name.lower()), None)
-
-    def outcome(self, rule: str, traits: tuple[str, ...], test: Typed | FileType | Name | None) -> Verdict:
+    def objection(self, test: Test) -> Objection | None:
+        """What this host holds against a measure, a file type, a name or a field's type, if anything."""
         match test:
-            case FileType(suffix):
-                return "refused" if self.file_types and suffix not in self.file_types else "loads"
-            case Name(text):
-                return "refused" if self.reserved_word(text) else "loads"
-            case Typed(key, types):
-                accepted, found = self.fields.get(key), dict(types)[self.scalars]
-                if accepted and found not in accepted and not (found == "strings" and "array" in accepted):
-                    return self._look_up("wrong-type", traits) or "refused"
-                if rule == "wrong-type":
-                    return "loads"
-        return self._look_up(rule, traits) or "loads"
+            case Measure() if limit := self.exceeded(test):
+                measured = limit.describe(limit.measure(test))
+                return Objection(limit.describe(limit.max), limit.beyond, measured, limit.max, (limit.name,))
+            case FileType(suffix) if self.file_types and suffix not in self.file_types:
+                return Objection(series(self.file_types, "and"))
+            case Name(text) if words := [word for word in self.reserved_words if word in text.lower()]:
+                return Objection(words[0])
+            case Typed(key, types) if accepted := self.fields.get(key):
+                found = dict(types)[self.scalars]
+                if found not in accepted and not (found == "strings" and "array" in accepted):
+                    return Objection(series(accepted))
+        return None
 
-    def _look_up(self, rule: str, traits: tuple[str, ...]) -> Verdict | None:
-        cases = self.outcomes.get(rule)
-        if cases is None or isinstance(cases, str):
+    def outcome(self, rule: str, traits: tuple[str, ...], objection: Objection | None = None) -> Verdict:
+        """Every verdict is looked up here."""
+        otherwise = objection.verdict if objection else "loads"
+        cases = self.outcomes.get(rule, otherwise)
+        if isinstance(cases, str):
             return cases
-        present = {*traits, "otherwise"}
-        return next((verdict for words, verdict in cases.items() if present.issuperset(words.split())), None)
+        present = {*traits, *(objection.traits if objection else ()), OTHERWISE}
+        return next((verdict for words, verdict in cases.items() if present.issuperset(words.split())), otherwise)

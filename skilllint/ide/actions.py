@@ -9,18 +9,18 @@ from typing import NamedTuple
 
 from skilllint.base import paths
 from skilllint.base.errors import UsageError
-from skilllint.base.model import Edit, Finding, Span
+from skilllint.base.model import Edit, Finding, Report, Span
 from skilllint.base.wording import inert, quote
 from skilllint.checks import names, references, skill_file
 from skilllint.edits.confirm import confirmed
-from skilllint.edits.fixer import fix_file
+from skilllint.edits.fixer import plan_fixes
 from skilllint.edits.moves import FileEdits
 from skilllint.edits.splice import Change
 from skilllint.edits.write import write_change
 from skilllint.ide.renaming import Changes, rename_skill
 from skilllint.ide.suppress import suppression
 from skilllint.ide.workspace import View
-from skilllint.index.skill import Document
+from skilllint.index.skill import SkillFile
 from skilllint.syntax.lines import BOM, first_offset
 from skilllint.tree.disk import DISK
 
@@ -46,12 +46,12 @@ def actions(view: View, span: Span) -> Iterator[Action]:
     for finding in touched[:_MOST_FINDINGS]:
         yield from _repairs(view, finding)
     for finding in touched[:_MOST_FINDINGS]:
-        if edit := suppression(document, finding, view.opened.project.settings):
+        if edit := suppression(view, finding):
             where = "in this file" if "ignore-file" in edit.text else "here"
             yield Action(f"Suppress {finding.rule} {where}", finding, _editing(document, [edit]))
 
 
-def _editing(document: Document, edits: Sequence[Edit]) -> Changes:
+def _editing(document: SkillFile, edits: Sequence[Edit]) -> Changes:
     return Changes([FileEdits(document.absolute, document.text, list(edits))])
 
 
@@ -74,9 +74,8 @@ def _repairs(view: View, finding: Finding) -> Iterator[Action]:
 def fix_all(view: View) -> Changes | None:
     """Every safe fix, as edits to single lines, so that the cursor stays where it is."""
     document = view.document
-    if not any(finding.fix for finding in view.opened.findings.get(document.absolute, ())):
-        return None
-    for _, change, _ in fix_file(view.opened.project, document.skill.folder, document.absolute, unsafe=False):
+    report = Report((), tuple(view.opened.findings.get(document.absolute, ())))
+    for change, _ in plan_fixes(view.opened.project, view.own_tree, report, unsafe=False):
         old, new = (re.findall(r"[^\n]*\n|[^\n]+", data.decode("utf-8-sig")) for data in (change.before, change.after))
         starts = list(accumulate(map(len, old), initial=first_offset(document.text)))
         differences = (each for each in SequenceMatcher(None, old, new).get_opcodes() if each[0] != "equal")
@@ -85,7 +84,7 @@ def fix_all(view: View) -> Changes | None:
     return None
 
 
-def remove_byte_order_mark(document: Document) -> None:
+def remove_byte_order_mark(document: SkillFile) -> None:
     saved = DISK.read(document.absolute, len(document.data) + 1)
     if saved != document.data:
         raise UsageError("save the file first: the mark is removed on the disk.")

@@ -10,7 +10,7 @@ from skilllint.checks.field_types import field_at
 from skilllint.ide.describe import field_markdown
 from skilllint.ide.workspace import View
 from skilllint.index.references import link_text
-from skilllint.index.skill import Document
+from skilllint.index.skill import SkillFile
 from skilllint.syntax.fences import find_fences
 from skilllint.syntax.lines import first_offset
 from skilllint.syntax.mentions import FOLDER_PREFIX
@@ -46,7 +46,7 @@ def completions(view: View, offset: int) -> list[Completion]:
     return list(_in_body(document, before, offset))
 
 
-def _snippet(document: Document) -> Completion:
+def _snippet(document: SkillFile) -> Completion:
     name = re.sub(r"[$}\\]", r"\\\g<0>", written(document.skill.folder.name))
     text = f'---\nname: {name}\ndescription: "${{1:What it does. Use when ...}}"\n---\n\n$0'
     typed = document.lines.line(1)
@@ -89,7 +89,7 @@ def _keys(view: View, prefix: str, known: Mapping[str, Field], content: Span, ty
             yield Completion(key, "key", span, key if rest[1] else f"{key}: ", documentation)
 
 
-def _in_body(document: Document, before: str, offset: int) -> Iterator[Completion]:
+def _in_body(document: SkillFile, before: str, offset: int) -> Iterator[Completion]:
     skill = document.skill
     link = _LINK.search(before)
     if not link and before.count("`") % 2 == 0 and document.markdown.context_at(offset - 1) != "block":

@@ -12,8 +12,9 @@ from skilllint.checks.field_types import field_at
 from skilllint.ide.describe import field_markdown, limits_of, names
 from skilllint.ide.navigation import reference_at
 from skilllint.ide.workspace import View
+from skilllint.index.head import estimate_tokens
 from skilllint.index.references import Reference
-from skilllint.index.skill import Document, estimate_tokens
+from skilllint.index.skill import SkillFile
 from skilllint.report.markdown import code, code_block
 from skilllint.report.rule_pages import rule_markdown
 from skilllint.syntax.directives import find_directives
@@ -56,13 +57,13 @@ def _lengths(view: View, key: str, text: str) -> list[str]:
     return [heading, "\n".join(lines)] if lines else []
 
 
-def _target(document: Document, reference: Reference) -> str:
+def _target(document: SkillFile, reference: Reference) -> str:
     skill = document.skill
     path = paths.relative(reference.target or "", skill.folder.path)
     if path not in skill.files:
         is_folder = path == "." or path in skill.folder.entries
         return f"{code(path)} {'is a folder' if is_folder else 'does not ship with the skill'}"
-    target = Document(skill, path)
+    target = SkillFile(skill, path)
     if not target.is_read:
         return f"{code(path)} · {size(target.size)}{' · binary' * target.is_binary}"
     anchor = target.markdown.place_of(reference.anchor) if reference.anchor else None

@@ -9,7 +9,7 @@ from skilllint.edits.moves import references_to
 from skilllint.ide.open_folder import OpenFolder
 from skilllint.ide.workspace import View
 from skilllint.index.references import Reference
-from skilllint.index.skill import Document
+from skilllint.index.skill import SkillFile
 from skilllint.syntax.yaml_tree import Node
 from skilllint.tree.source import stat_or_none
 
@@ -33,32 +33,32 @@ def _extent(reference: Reference) -> Span:
     return Span(reference.span.start, (reference.anchor_span or reference.span).end)
 
 
-def _working(document: Document) -> Iterator[Reference]:
+def _working(document: SkillFile) -> Iterator[Reference]:
     return (each for each in document.references if each.target and each.status != "missing")
 
 
-def reference_at(document: Document, offset: int) -> Reference | None:
+def reference_at(document: SkillFile, offset: int) -> Reference | None:
     return next((each for each in _working(document) if _extent(each).holds(offset)), None)
 
 
-def _destination(document: Document, reference: Reference) -> Place | None:
+def _destination(document: SkillFile, reference: Reference) -> Place | None:
     """Editors open files only, so a link to a skill's folder leads to its SKILL.md."""
     skill, target = document.skill, reference.target or ""
     for path in (target, paths.join(target, paths.SKILL_FILE)):
         if (entry := stat_or_none(skill.folder.source, path)) and entry.kind in ("file", "link"):
             inside = paths.below(path, skill.folder.path)
             has_anchor = reference.anchor and inside and inside in skill.files
-            span = Document(skill, inside).markdown.place_of(reference.anchor) if has_anchor and inside else None
+            span = SkillFile(skill, inside).markdown.place_of(reference.anchor) if has_anchor and inside else None
             return Place(path, span or _START)
     return None
 
 
-def definition(document: Document, offset: int) -> Place | None:
+def definition(document: SkillFile, offset: int) -> Place | None:
     reference = reference_at(document, offset)
     return reference and _destination(document, reference)
 
 
-def links(document: Document) -> list[tuple[Span, Place]]:
+def links(document: SkillFile) -> list[tuple[Span, Place]]:
     return [(_extent(each), place) for each in _working(document) if (place := _destination(document, each))]
 
 
@@ -74,7 +74,7 @@ def references(view: View, offset: int) -> list[Place]:
     ]
 
 
-def symbols(document: Document) -> list[Symbol]:
+def symbols(document: SkillFile) -> list[Symbol]:
     outline = _keys(document.frontmatter.pairs)
     open_sections: list[tuple[int, list[Symbol]]] = [(0, outline)]
     headings = document.markdown.headings
@@ -104,8 +104,7 @@ def _keys(pairs: Iterable[tuple[Node, Node]]) -> list[Symbol]:
 def skills_named(opened: OpenFolder, query: str) -> Iterator[tuple[str, str, int]]:
     """Each matching skill's name, its SKILL.md, and the line of its name there."""
     for folder, result in opened.checked().values():
-        name = (result.member.summary.name or "").strip() or folder.name
+        name = (result.head.name or "").strip() or folder.name
         letters = iter(name.lower())
         if all(letter in letters for letter in query.lower()):
-            start = result.member.at_name and result.member.at_name.start
-            yield name, paths.join(folder.path, folder.main), start.line if start else 1
+            yield name, folder.main_path, next((start.line for start in result.head.name_place), 1)

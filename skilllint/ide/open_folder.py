@@ -8,16 +8,18 @@ from typing import NamedTuple
 from skilllint.base import paths
 from skilllint.base.errors import UsageError
 from skilllint.base.model import Finding, Report, SkillSummary
-from skilllint.engine.combine import combine
+from skilllint.engine.assembly import assemble
 from skilllint.engine.config import CONFIG_FILES, load_settings
+from skilllint.engine.content import SkillResult, check_skill
 from skilllint.engine.lint import check_all
 from skilllint.engine.memo import Memo
 from skilllint.engine.project import Project
 from skilllint.engine.settings import Settings
-from skilllint.engine.skill import SkillResult, check_skill
 from skilllint.tree.discovery import SKIPPED
+from skilllint.tree.disk import DISK
 from skilllint.tree.folder import SkillFolder, Tree
 from skilllint.tree.ignore import GITIGNORE
+from skilllint.tree.recording import Recording, paths_in
 from skilllint.tree.source import Source
 
 _Checked = dict[str, tuple[SkillFolder, SkillResult]]
@@ -27,7 +29,7 @@ class Scan(NamedTuple):
     project: Project
     memo: Memo
     checked: _Checked
-    unreadable: tuple[tuple[str, str], ...]
+    tree: Tree
 
 
 class OpenFolder:
@@ -39,7 +41,7 @@ class OpenFolder:
         self.problem: str | None = None  # with the config; the defaults hold meanwhile
         self.report = Report((), ())
         self.findings: dict[str, list[Finding]] = {}  # by absolute path
-        self._saved = Scan(self.project, Memo(), {}, ())
+        self._saved = Scan(self.project, Memo(), {}, Tree(Recording(DISK), path, (path,), ()))
         self._open: dict[str, _Checked] = {}  # by the buffer's path
         self.configure(targets)
 
@@ -63,7 +65,7 @@ class OpenFolder:
         results = check_all(tree, project.settings, memo)
         checked = {folder.path: (folder, result) for folder, result in zip(tree.skills, results, strict=True)}
         memo.keep_only(checked)
-        return Scan(project, memo, checked, tree.unreadable)
+        return Scan(project, memo, checked, tree)
 
     def adopt(self, scan: Scan) -> None:
         self._saved = scan
@@ -76,14 +78,19 @@ class OpenFolder:
     def check_buffer(self, path: str, source: Source) -> bool:
         """Returns whether the buffer is, or was, part of a skill."""
         mirrors = [
-            folder._replace(source=source, spellings={})
+            folder._replace(source=source)
             for folder, result in self._saved.checked.values()
-            if result.member.origin == path and not paths.below(path, folder.path)
+            if result.head.origin == path and not paths.below(path, folder.path)
         ]
-        folders = [*self.skills_around(path, source), *mirrors]
+        folders = [*map(self._with_saved_places, self.skills_around(path, source)), *mirrors]
         before = self._open.pop(path, None)  # the newest check of a skill must come last
         self._open[path] = {folder.path: (folder, check_skill(folder, self.project.settings)) for folder in folders}
         return bool(folders or before)
+
+    def _with_saved_places(self, folder: SkillFolder) -> SkillFolder:
+        """A search towards one path meets no other way to its skill."""
+        saved = self._saved.checked.get(folder.path)
+        return folder._replace(places=saved[0].places) if saved else folder
 
     def forget_buffer(self, path: str) -> None:
         self._open.pop(path, None)
@@ -95,13 +102,14 @@ class OpenFolder:
         return dict(sorted(checked.items()))
 
     def tree(self, source: Source) -> Tree:
-        return Tree(self.path, tuple(folder._replace(source=source) for folder, _ in self.checked().values()))
+        skills = tuple(folder._replace(source=source) for folder, _ in self.checked().values())
+        return self._saved.tree._replace(source=Recording(source), skills=skills)
 
-    def sum_up(self) -> None:
+    def sum_up(self, source: Source) -> None:
         checked = self.checked().values()
-        tree = Tree(self.path, tuple(folder for folder, _ in checked), self._saved.unreadable)
+        tree = self._saved.tree._replace(source=Recording(source), skills=tuple(folder for folder, _ in checked))
         self.report = self.project.without_known(
-            combine(tree, [result for _, result in checked], self.project.settings)
+            assemble(tree, [result for _, result in checked], self.project.settings)
         )
         self.findings = {}
         for finding in self.report.findings:
@@ -117,8 +125,7 @@ class OpenFolder:
     def is_concerned_by(self, changed: Iterable[str]) -> bool:
         """Most changes in a repository have nothing to do with its skills."""
         checked = self.checked()
-        looked_at = {path for _, result in checked.values() for path, _ in result.probed}
-        looked_at |= {target for _, result in checked.values() for _, (target, _) in result.followed}
+        looked_at = {path for _, result in checked.values() for path in paths_in(result.reads)}
         ways = {step for path in (*checked, *looked_at) for step in (path, *paths.ancestors(path))}
         return any(
             path in ways

@@ -26,7 +26,7 @@ def overview(opened: OpenFolder, uri_of: Callable[[str], str]) -> Json:
         catalogs[skill.catalog]["skills"].append(
             {
                 "uri": uri_of(paths.join(folder.path, folder.main)),
-                "name": folder.path_in_catalog,
+                "name": folder.places[0].in_catalog,
                 "errors": counts[skill.path, "error"],
                 "warnings": counts[skill.path, "warning"],
                 "loadsOn": len(skill.loading_hosts(hosts)),

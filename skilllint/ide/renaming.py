@@ -10,7 +10,7 @@ from skilllint.base.model import Span
 from skilllint.edits.moves import FileEdits, edits_for_move, edits_for_rename
 from skilllint.ide.open_folder import OpenFolder
 from skilllint.ide.workspace import View
-from skilllint.index.skill import Document
+from skilllint.index.skill import SkillFile
 from skilllint.syntax.yaml_tree import QUOTES
 from skilllint.tree.source import Source
 
@@ -23,7 +23,7 @@ class Changes(NamedTuple):
     create: str | None = None
 
 
-def name_at(document: Document, offset: int) -> Span | None:
+def name_at(document: SkillFile, offset: int) -> Span | None:
     """The skill's name, if `offset` is on its line."""
     node = document.frontmatter.get("name")
     if node is None or node.kind != "scalar" or not document.lines.line_at(node.span.start).holds(offset):

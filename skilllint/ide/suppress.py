@@ -7,23 +7,24 @@ from collections.abc import Iterator
 from skilllint.base import paths
 from skilllint.base.model import Edit, Finding
 from skilllint.edits.splice import splice
-from skilllint.engine.settings import Settings
-from skilllint.engine.skill import check_skill
-from skilllint.index.skill import Document
+from skilllint.engine.content import is_about_content
+from skilllint.engine.lint import lint
+from skilllint.ide.workspace import View
+from skilllint.index.skill import SkillFile
 from skilllint.syntax.directives import MARKER
 
 _HASH_COMMENT_SUFFIXES = (".py", ".sh", ".bash", ".rb", ".ps1", ".yaml", ".yml", ".toml")
 
 
-def suppression(document: Document, finding: Finding, settings: Settings) -> Edit | None:
+def suppression(view: View, finding: Finding) -> Edit | None:
     """Each candidate is tried, since a comment in the wrong place is text, or breaks a link."""
+    document, tree = view.document, view.own_tree
+    if not is_about_content(finding.rule):
+        tree = view.opened.tree(tree.source).only({finding.skill})
 
     def rules(text: str) -> Counter[str]:
-        result = check_skill(document.skill.folder.with_contents({document.path: text.encode()}), settings)
-        awaited = [rule for rule, _ in result.awaiting_catalog]
-        found = Counter(each.rule for each in result.findings for _ in range(1 + len(each.related)))
-        found.subtract(awaited)
-        return found
+        report = lint(tree.with_contents({document.absolute: text.encode()}), view.opened.project.settings)
+        return Counter(each.rule for each in report.findings for _ in range(1 + len(each.related)))
 
     before = rules(document.text)
     for edit in _candidates(document, finding):
@@ -33,7 +34,7 @@ def suppression(document: Document, finding: Finding, settings: Settings) -> Edi
     return None
 
 
-def _candidates(document: Document, finding: Finding) -> Iterator[Edit]:
+def _candidates(document: SkillFile, finding: Finding) -> Iterator[Edit]:
     here, everywhere = f"{MARKER} ignore[{finding.rule}]", f"{MARKER} ignore-file[{finding.rule}]"
     at = document.lines.offset(finding.start) if finding.start else None
     fences = document.frontmatter.fences

@@ -9,10 +9,12 @@ from skilllint.base import paths
 from skilllint.base.limits import MAX_TEXT_BYTES
 from skilllint.base.model import Finding
 from skilllint.ide.open_folder import OpenFolder
-from skilllint.index.skill import Document, Skill
+from skilllint.index.skill import Skill, SkillFile
 from skilllint.syntax.lines import BOM
 from skilllint.tree.discovery import discover, enclosing_skill
 from skilllint.tree.disk import DISK
+from skilllint.tree.folder import Tree
+from skilllint.tree.recording import Recording
 from skilllint.tree.source import Overlaid, Source
 
 
@@ -20,7 +22,13 @@ class View(NamedTuple):
     """One file of a skill, frozen for one request."""
 
     opened: OpenFolder
-    document: Document
+    document: SkillFile
+
+    @property
+    def own_tree(self) -> Tree:
+        """Its skill alone, so that work on it does not grow with the workspace."""
+        folder = self.document.skill.folder
+        return Tree(Recording(folder.source), folder.base, (folder.path,), (folder,))
 
 
 def _behind_link(path: str) -> str:
@@ -67,7 +75,7 @@ class Workspace:
         self._find_loose_skills()
         for opened in self.folders:
             opened.forget_buffer(path)
-            opened.sum_up()
+            opened.sum_up(self.source)
         self._unchecked.update(self._buffers)
         self.check_buffers()
 
@@ -81,7 +89,7 @@ class Workspace:
         folders = ((path, self.folder_of(path)) for path in sorted(pending))
         changed = {opened for path, opened in folders if opened and opened.check_buffer(path, self.source)}
         for opened in changed:
-            opened.sum_up()
+            opened.sum_up(self.source)
         return bool(changed)
 
     def findings(self) -> dict[str, list[Finding]]:
@@ -102,8 +110,8 @@ class Workspace:
         folders = opened.skills_around(path, source) or discover(source, [skill], opened.path).skills
         for folder in reversed(folders):
             if (inside := paths.below(path, folder.path)) and inside in folder.entries:
-                parsed = Skill(folder, opened.project.settings.all_known_keys)
-                return View(opened, parsed.main if inside == folder.main else Document(parsed, inside))
+                parsed = Skill(folder, opened.project.settings.vocabulary)
+                return View(opened, parsed.file(inside))
         return None
 
     def text(self, path: str) -> str:

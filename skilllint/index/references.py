@@ -2,31 +2,17 @@
 
 import re
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, Literal, NamedTuple
+from functools import cached_property
+from typing import NamedTuple
 from urllib.parse import quote, unquote
 
 from skilllint.base import paths
 from skilllint.base.model import Span
+from skilllint.index.layout import Layout, Status
+from skilllint.syntax.document import Document
 from skilllint.syntax.mentions import FOLDER_PREFIX, find_bare_names, find_mentions
+from skilllint.tree.source import Entry
 
-if TYPE_CHECKING:
-    from skilllint.index.skill import Document, Skill
-
-Status = Literal[
-    "found",
-    "wrong-case",  # found only where letter case does not matter
-    "from-root",  # names a file of this skill by way of the repository's root or an install folder
-    "outside",
-    "ignored",  # exists, but does not ship
-    "behind-link",
-    "missing",
-]
-_ADDRESS = re.compile(r"[A-Za-z][\w+.-]*:|//|www\.")
-# Without one of these, a text has no link to a file or an anchor, and need not be parsed for any.
-_LOCAL_LINK = re.compile(r"\][(:]\s*+(?!<?https?:)")
-_BEFORE_LABEL = re.compile(r"[ \t>*+\-\d.)]*+\[")
-_LONGEST_LABEL_LINE = 1100  # CommonMark allows a label 999 characters
-_LOCAL_HTML_LINK = re.compile(r"""=["'](?:(?<=href=.)|(?<=src=.))(?!https?:)""")
 _BEFORE_DESTINATION = re.compile(r"""(?:\]\([^)\n]*+\n?\s*+|\]:\s*+(?:<[^>\n]*+)?|=["'][^"'\n]*+)\Z""")
 
 
@@ -42,43 +28,58 @@ class Reference(NamedTuple):
     anchor_span: Span | None = None
 
 
-def links(document: "Document") -> Iterator[Reference]:
-    for destination, span in document.markdown.links if _may_have_links(document) else ():
-        if _is_local(destination):
-            yield _link(document, destination, span)
+class ReferringFile(Document):
+    """One entry of a skill, named by its `path` there."""
+
+    def __init__(self, skill: Layout, path: str) -> None:
+        self.skill = skill
+        self.path = path
+        is_main, entry = path == skill.folder.main, skill.folder.entries[path]
+        is_skipped = skill.has_too_many_files and not is_main and entry.kind == "file"
+        absolute = paths.join(skill.folder.path, path)
+        super().__init__(skill.source, absolute, Entry("special") if is_skipped else entry, is_main=is_main)
+        self.entry, self.size = entry, self.size or entry.size
+
+    @cached_property
+    def _possible_links(self) -> list[tuple[Span, Reference]]:
+        found = self.markdown.possible_links if self.is_markdown else ()
+        return [(span, _link(self, destination, span)) for destination, span in found]
+
+    @cached_property
+    def links(self) -> list[Reference]:
+        return [link for span, link in self._possible_links if self.markdown.is_link(span)]
+
+    @cached_property
+    def doubtful_links(self) -> list[Reference]:
+        """Those that are not known to lead to a file or an anchor of the skill. Most texts need no parser for this."""
+        return [link for span, link in self._possible_links if not self._works(link) and self.markdown.is_link(span)]
+
+    def _works(self, link: Reference) -> bool:
+        return link.status == "found" and (not link.anchor or link.anchor in (self.anchors_of(link) or ()))
+
+    @cached_property
+    def link_ends(self) -> frozenset[int]:
+        return frozenset(link.span.end for link in self.links)
+
+    def anchors_of(self, link: Reference) -> frozenset[str] | None:
+        """Those of the file that a link leads to, or None if that is not the skill's own Markdown."""
+        if link.target == self.absolute:
+            return self.markdown.anchors
+        path = paths.below(link.target or "", self.skill.folder.path)
+        return self.skill.anchors(path) if path and path in self.skill.files else None
+
+    @cached_property
+    def mentions(self) -> list[Reference]:
+        return list(mentions(self)) if self.is_markdown else []
+
+    @cached_property
+    def references(self) -> list[Reference]:
+        """Every reference of every kind, in order."""
+        names = _bare_names(self) if self.is_markdown else ()
+        return sorted([*self.links, *self.mentions, *names], key=lambda reference: reference.span)
 
 
-def has_doubtful_link(document: "Document") -> bool:
-    """Whether some link may not lead to a file or an anchor of the skill. This is much quicker than `links`."""
-    for destination in document.markdown.destinations() if _may_have_links(document) else ():
-        if not _is_local(destination) or (destination[0] == "#" and destination[1:] in document.markdown.anchors):
-            continue
-        link = _link(document, destination, Span(0, 0))
-        if link.status != "found" or (link.anchor and link.anchor not in (document.anchors_of(link) or ())):
-            return True
-    return False
-
-
-def _may_have_links(document: "Document") -> bool:
-    text, start = document.text, document.body_start
-    for match in _LOCAL_LINK.finditer(text, start):
-        if match[0][1] == "(" or _ends_label(text, start, match.start()):
-            return True
-    return bool(_LOCAL_HTML_LINK.search(text, start))
-
-
-def _ends_label(text: str, start: int, bracket: int) -> bool:
-    """A definition's label starts its line, which tells it from the type hints in code."""
-    start = max(start, bracket - _LONGEST_LABEL_LINE)
-    line_start = max(start, text.rfind("\n", start, bracket) + 1, text.rfind("\r", start, bracket) + 1)
-    return _BEFORE_LABEL.match(text, line_start) is not None
-
-
-def _is_local(destination: str) -> bool:
-    return bool(destination) and not _ADDRESS.match(destination)
-
-
-def _link(document: "Document", destination: str, whole: Span) -> Reference:
+def _link(document: ReferringFile, destination: str, whole: Span) -> Reference:
     path, _, anchor = destination.partition("#")
     written = document.text[whole.start : whole.end].partition("#")[0]
     span = Span(whole.start, whole.start + len(written.partition("?")[0]))
@@ -92,7 +93,7 @@ def _link(document: "Document", destination: str, whole: Span) -> Reference:
     return reference._replace(anchor=unquote(anchor), anchor_span=Span(whole.start + len(written), whole.end))
 
 
-def mentions(document: "Document", naming: str | None = None) -> Iterator[Reference]:
+def mentions(document: ReferringFile, naming: str | None = None) -> Iterator[Reference]:
     """Paths outside links that concern this skill, or hold the word `naming`. Most name the user's own project."""
     text, skill = document.text, document.skill
     own_folder = f"{skill.folder.name}/"
@@ -112,7 +113,7 @@ def mentions(document: "Document", naming: str | None = None) -> Iterator[Refere
             yield _resolve(document, span, word, is_link=False)
 
 
-def _is_part_of_link(document: "Document", span: Span) -> bool:
+def _is_part_of_link(document: ReferringFile, span: Span) -> bool:
     """Whatever is written like a link counts, since inside code it is an example."""
     text = document.text
     if text.startswith(("](", "]:"), span.end) or text.endswith(("](", "](<", "]: "), 0, span.start):
@@ -121,7 +122,7 @@ def _is_part_of_link(document: "Document", span: Span) -> bool:
     return bool(is_possible) and span.end in document.link_ends
 
 
-def bare_names(document: "Document") -> Iterator[Reference]:
+def _bare_names(document: ReferringFile) -> Iterator[Reference]:
     """Code spans such as `policy.md`, where the skill has that file."""
     for span in find_bare_names(document.text, document.body_start):
         reference = _resolve(document, span, document.text[span.start : span.end], is_link=False)
@@ -129,7 +130,7 @@ def bare_names(document: "Document") -> Iterator[Reference]:
             yield reference
 
 
-def _resolve(document: "Document", span: Span, path: str, *, is_link: bool) -> Reference:
+def _resolve(document: ReferringFile, span: Span, path: str, *, is_link: bool) -> Reference:
     skill = document.skill
     root = skill.folder.path
     own = paths.parent(document.absolute)
@@ -166,7 +167,7 @@ def _resolve(document: "Document", span: Span, path: str, *, is_link: bool) -> R
     return reference("missing", attempts[0][1] if attempts else None, own)
 
 
-def _own_file_behind(skill: "Skill", path: str) -> str | None:
+def _own_file_behind(skill: Layout, path: str) -> str | None:
     """The skill's file that a path such as `.claude/skills/NAME/run.sh` ends in."""
     before, found, rest = f"/{path}".rpartition(f"/{skill.folder.name}/")
     leads_here = skill.folder.path.endswith(paths.resolve("/", f"{before}/{skill.folder.name}"))
@@ -175,7 +176,7 @@ def _own_file_behind(skill: "Skill", path: str) -> str | None:
     return None
 
 
-def rewritten(document: "Document", reference: Reference, target: str) -> str:
+def rewritten(document: Document, reference: Reference, target: str) -> str:
     """What to write at a reference's span so that it leads to `target`, in the style that it has."""
     written = document.text[reference.span.start : reference.span.end]
     path = paths.relative(target, reference.origin)

@@ -13,6 +13,7 @@ from skilllint.catalog.snapshot import File
 from skilllint.catalog.uris import path_of, skill_uri
 from skilllint.checks import serving
 from skilllint.checks.rule import Rule
+from skilllint.engine.guard import run_rule
 from skilllint.preview.entries import Entry, read_entry
 from skilllint.preview.sdk_client import Connection, Refusal
 
@@ -49,7 +50,8 @@ class Audit:
         self._received = 0
 
     def note(self, rule: Rule, subject: object, uri: str | None = None, entry: Entry | None = None) -> None:
-        self.noticed += (Noticed(rule, fact, uri, entry and entry.place) for fact in rule.check(subject))
+        place = entry and entry.place
+        self.noticed += (Noticed(stating, fact, uri, place) for _, stating, fact in run_rule(rule, [subject]))
 
     def count_bytes(self, so_far: int) -> None:
         if self._received + so_far > self.caps.bytes:

@@ -7,11 +7,11 @@ from skilllint.base import paths
 from skilllint.base.errors import UsageError
 from skilllint.base.facts import Fact
 from skilllint.base.model import Finding, Report, in_order
-from skilllint.base.secrets import mask
 from skilllint.catalog.snapshot import Snapshot
 from skilllint.catalog.stored import lint_served
 from skilllint.catalog.uris import uri_of
 from skilllint.checks import references, serving
+from skilllint.engine.findings import Stated, make_finding
 from skilllint.engine.settings import Settings
 from skilllint.preview.audit import Audit, CapReached, Noticed
 from skilllint.preview.sdk_client import connect
@@ -92,6 +92,7 @@ def report_of(audit: Audit, server_name: str, settings: Settings) -> Report:
 
 def _findings(audit: Audit, server_name: str, uris: Mapping[str, str], settings: Settings) -> Iterator[Finding]:
     for rule, fact, uri, place in audit.noticed:
-        if severity := settings.final_severity(rule.name, "/", settings.judge.severity(fact.level or rule.level, ())):
-            message = mask(fact.message) + ("" if uri else f" (protocol {audit.protocol})")
-            yield Finding(rule.name, severity, message, uris.get(place or ""), uri or server_name, help=fact.help)
+        message = fact.message + ("" if uri else f" (protocol {audit.protocol})")
+        stated = Stated.for_no_host(rule, fact._replace(message=message))
+        if severity := stated.final_severity(settings, "/"):
+            yield make_finding(stated, severity, uri or server_name, uris.get(place or ""))

@@ -5,7 +5,8 @@ from textwrap import indent
 
 from skilllint.checks import RULES_BY_SUBJECT
 from skilllint.checks.rule import Example, Rule
-from skilllint.report.markdown import code_block, table
+from skilllint.engine.traits import traits_of
+from skilllint.report.markdown import code, code_block, table
 from skilllint.report.style import Style, wrapped
 
 _LEVELS = {"error": "error", "warning": "warning", "info": "hint", "quiet": "by target"}
@@ -17,7 +18,8 @@ _INTRODUCTION = """# Rules
 
 The level is a rule's own. Any finding becomes an error when a target refuses or drops the skill over it, and at least
 a warning when a target alters it. Rules marked "by target" are reported only then; otherwise they show in
-`skilllint compat`. In examples, `<U+FEFF>` and the like stand for what cannot be printed."""
+`skilllint compat`. In examples, `<U+FEFF>` and the like stand for what cannot be printed. Traits are the words by
+which a profile tells a rule's cases apart; `FIELD` stands for the dotted name of any field."""
 
 
 def _examples(rule: Rule) -> list[tuple[str, Example]]:
@@ -34,6 +36,9 @@ def rule_text(rule: Rule, style: Style) -> Iterator[str]:
     yield from (f"\n{wrapped(text)}" for text in (page.summary, page.reason, _facts(rule)))
     for word, example in _examples(rule):
         yield f"\n{style('bold', f'{word} {example.part}:')}\n{indent(example.text, '    ')}"
+    if traits := traits_of(rule):
+        yield f"\n{style('bold', 'Traits, for profiles:')}"
+        yield from (wrapped(meaning, f"    {trait:<25} ", " " * 30) for trait, meaning in traits.items())
 
 
 def rule_markdown(rule: Rule) -> str:
@@ -59,5 +64,8 @@ def rule_reference() -> str:
         parts += [f"## {subject}", "\n".join(table(["Rule", "Level", "Fix", "Reports"], rows))]
     parts.append("## Each rule")
     for rules in RULES_BY_SUBJECT.values():
-        parts += (f"### {rule.name}\n\n{rule_markdown(rule)}" for rule in rules)
+        for rule in rules:
+            parts.append(f"### {rule.name}\n\n{rule_markdown(rule)}")
+            if traits := [[code(trait), meaning] for trait, meaning in traits_of(rule).items()]:
+                parts.append("\n".join(table(["Trait", "Meaning"], traits)))
     return "\n\n".join(parts) + "\n"

@@ -1,14 +1,15 @@
-"""Reads `skilllint: ignore[rule]` and `skilllint: ignore-file[rule]` comments."""
+"""Reads `skilllint: ignore[rule]` and `skilllint: ignore-file[rule]` comments. JSON has them as a `$comment`."""
 
 import re
+from bisect import bisect_right
 from collections.abc import Iterator
 from typing import NamedTuple
 
 from skilllint.base.model import Span
-from skilllint.index.skill import Document
+from skilllint.syntax.document import Document
 
 MARKER = "skilllint:"
-_DIRECTIVE = rf"(?:#|<!--)\s*+{MARKER}\s*+(ignore(?:-file)?)\b(?:\[([^\]\r\n]*+)\])?"
+_DIRECTIVE = rf"""(?:#|<!--|"\$comment"\s*+:\s*+")\s*+{MARKER}\s*+(ignore(?:-file)?)\b(?:\[([^\]\r\n]*+)\])?"""
 
 
 class Directive(NamedTuple):
@@ -16,8 +17,33 @@ class Directive(NamedTuple):
     span: Span
     covers: Span | None  # None for the whole file
 
-    def applies_at(self, span: Span | None) -> bool:
-        return self.covers is None or (span is not None and self.covers.holds(span.start))
+
+class Directives:
+    """Those of one file, and which of them have silenced something."""
+
+    def __init__(self, document: Document) -> None:
+        self.all = list(find_directives(document))
+        self.used: set[Directive] = set()
+        self._whole: dict[str, list[Directive]] = {}
+        self._local: dict[str, list[tuple[int, int, Directive]]] = {}  # with its start, and the furthest end so far
+        for each in self.all:
+            if each.covers is None:
+                self._whole.setdefault(each.rule, []).append(each)
+            else:
+                local = self._local.setdefault(each.rule, [])
+                local.append((each.covers.start, max(each.covers.end, local[-1][1] if local else 0), each))
+
+    def silence(self, rule: str, span: Span | None) -> bool:
+        matches = self._whole.get(rule, [])[:1]
+        if matches and matches[0] not in self.used:
+            self.used.update(self._whole[rule])
+        if span and (local := self._local.get(rule)):
+            index = bisect_right(local, span.start, key=lambda each: each[0])
+            while (index := index - 1) >= 0 and local[index][1] >= span.start:
+                if (covers := local[index][2].covers) and covers.holds(span.start):
+                    matches.append(local[index][2])
+        self.used.update(matches)
+        return bool(matches)
 
 
 def find_directives(document: Document) -> Iterator[Directive]:
@@ -47,7 +73,7 @@ def _covered(document: Document, at: int) -> Span:
         skipped = re.compile(rf"(?:\s*+{others}[^\r\n]*+)*+\s*+").match(text, end)
         line = document.lines.line_at(skipped.end() if skipped else end)
         end = line.end
-    for _, key, node in document.frontmatter.visits:
+    for _, key, node in document.frontmatter.visits if at < document.body_start else ():
         if key and line.start <= key.span.start < line.end:
             end = max(end, node.span.end - 1)
     if document.is_markdown and (region := document.markdown.region_at(line.end - 1)) and region.context == "block":

@@ -1,6 +1,6 @@
 """What checks and editors need of a Markdown text, from a CommonMark parser.
 
-Rendered HTML answers most questions at a tenth of the cost of the parser's events, which are read only for places.
+The parser's events cost ten times as much as its HTML, so they are read only for places.
 """
 
 import html
@@ -25,8 +25,13 @@ _HTML_LINK = re.compile(r"""<(?:[aA]|img|IMG)\s[^<>]*?\b(?i:href|src)=(?:"([^"<>
 _HTML_HEADING = re.compile(r"<h[1-6][^<>]*+>((?:[^<]++|<(?!/?h[1-6]))*+)")
 _HTML_ANCHOR = r"""<\w++\s[^<>]*?\b(?:id|name)=["']?([^\s"'<>]+)"""
 _OWN_ANCHOR = r"\{#([\w:.-]+)\}"
-_LABEL_END = re.compile(r"\]:")
-_DESTINATION = re.compile(r"\s*+(?:<([^<>\r\n]*+)|((?:[^\s()\\]|\\.|\([^\s()]*+\))*+))")
+_ADDRESS = re.compile(r"[A-Za-z][\w+.-]*:|//|www\.")
+_BEFORE_DESTINATION = re.compile(r"\][(:](?!\s*+<?https?:)")
+_BEFORE_LABEL = re.compile(r"[ \t>*+\-\d.)]*+\[")
+_LONGEST_LABEL_LINE = 1100  # CommonMark allows a label 999 characters
+_LOCAL_ATTRIBUTE = re.compile(r"""=["'](?:(?<=href=.)|(?<=src=.))(?!https?:)""")
+_ESCAPE = re.compile(r"\\([!-/:-@\[-`{-~])")
+_DESTINATION = re.compile(r"\s*+(?:<([^<>\r\n]*+)|((?:[^\s()\\]|\\.|\([^\s()]*+\)){0,4096}+))")
 # Put after the text, this becomes code only if a fence is still open.
 _LAST_WORD = "\ue000"
 _CHUNK = 256
@@ -71,20 +76,11 @@ class Markdown:
     def _html(self) -> str:
         return _PARSER.html(f"{self._body}\n\n   {_LAST_WORD}")
 
-    @cached_property
-    def _definitions(self) -> list[Any]:
-        return list(_PARSER.reference_definitions(self._body).values()) if _LABEL_END.search(self._body) else []
-
     @property
     def ends_inside_fence(self) -> bool:
         if _has_only_plain_closed_fences(self._body):
             return False
         return self._html.rpartition(_LAST_WORD)[2].lstrip().startswith("</code>")
-
-    def destinations(self) -> set[str]:
-        """Where `links` lead, perhaps percent-encoded, without their places. Links in comments count here."""
-        rendered = {html.unescape(double or single) for double, single in _HTML_LINK.findall(self._html)}
-        return rendered | {definition["dest"] for definition in self._definitions}
 
     @cached_property
     def anchors(self) -> frozenset[str]:
@@ -128,21 +124,55 @@ class Markdown:
         return [Span(*match.span()) for span in spans for match in _COMMENT.finditer(self._text, *span)]
 
     @cached_property
-    def links(self) -> list[Link]:
-        """Links, images and link definitions, in order. One that uses a definition is listed there."""
-        places = []
+    def possible_links(self) -> list[Link]:
+        """All that is written like the destination of a link, an image or a definition, web addresses apart.
+
+        Finding these needs no parser. `is_link` asks it about the few that matter.
+        """
+        text, found = self._text, []
+        for opening in _BEFORE_DESTINATION.finditer(text, self._start):
+            is_inline = opening[0][1] == "("
+            if (is_inline or self._ends_label(opening.start())) and (match := _DESTINATION.match(text, opening.end())):
+                written = match[1] or match[2] or ""
+                destination = (
+                    html.unescape(_ESCAPE.sub(r"\1", written)) if "\\" in written or "&" in written else written
+                )
+                found.append(Link(destination, Span(*match.span(match.lastindex or 0))))
+        if _LOCAL_ATTRIBUTE.search(text, self._start):
+            in_html = _HTML_LINK.finditer(text, self._start)
+            found += (Link(each[1] or each[2], Span(*each.span(each.lastindex or 0))) for each in in_html)
+            found.sort(key=lambda link: link.span)
+        return [link for link in found if link.destination and not _ADDRESS.match(link.destination)]
+
+    def _ends_label(self, bracket: int) -> bool:
+        """A definition's label starts its line, which tells it from the type hints in code."""
+        text, start = self._text, max(self._start, bracket - _LONGEST_LABEL_LINE)
+        line_start = max(start, text.rfind("\n", start, bracket) + 1, text.rfind("\r", start, bracket) + 1)
+        return _BEFORE_LABEL.match(text, line_start) is not None
+
+    def is_link(self, destination: Span) -> bool:
+        if self._text[destination.start - 1] not in "\"'":
+            return destination.start in self._destination_starts
+        blocks = self._events.html
+        index = bisect_right(blocks, destination.start, key=lambda where: self._offset(where["start"]))
+        is_in_html = index > 0 and destination.start < self._span(blocks[index - 1]).end
+        return is_in_html and self.context_at(destination.start) != "comment"
+
+    @cached_property
+    def _destination_starts(self) -> frozenset[int]:
+        openings = []
         for where, link in self._events.links:
             start, end = self._span(where)
-            places.append((link["dest_url"], self._text.rfind("](", start, end - len(link["title"])) + 2, end))
-        for definition in self._definitions:
-            start, end = self._span(definition["span"])
-            places.append((definition["dest"], self._text.find("]:", start, end) + 2, end))
-        matches = [(destination, _DESTINATION.match(self._text, start, end)) for destination, start, end in places]
-        for where in self._events.html:
-            in_html = _HTML_LINK.finditer(self._text, *self._span(where))
-            matches += ((each[1] or each[2], each) for each in in_html if self.context_at(each.start()) != "comment")
-        links = (Link(destination, Span(*match.span(match.lastindex or 0))) for destination, match in matches if match)
-        return sorted(links, key=lambda link: link.span)
+            openings.append(self._text.rfind("](", start, end - len(link["title"])) + 2)
+        for definition in _PARSER.reference_definitions(self._body).values() if "]:" in self._body else ():
+            openings.append(self._text.find("]:", *self._span(definition["span"])) + 2)  # noqa: PERF401
+        matches = (_DESTINATION.match(self._text, opening) for opening in openings)
+        return frozenset(match.start(match.lastindex or 0) for match in matches if match)
+
+    @property
+    def links(self) -> list[Link]:
+        """In order. One that uses a definition is listed there."""
+        return [link for link in self.possible_links if self.is_link(link.span)]
 
     @cached_property
     def headings(self) -> list[Heading]:

@@ -50,6 +50,16 @@ class Node:
         pair = self.pair(key)
         return pair[1] if pair else None
 
+    def at(self, path: KeyPath) -> "Node | None":
+        """Of a repeated key the last counts, as in `as_json`."""
+        node: Node | None = self
+        for step in path:
+            if node and isinstance(step, int):
+                node = node.items[step] if step < len(node.items) else None
+            elif node:
+                node = next((value for key, value in reversed(node.pairs) if key.text == step), None)
+        return node
+
     def walk(self, path: KeyPath = (), key: "Node | None" = None) -> "Iterator[Visit]":
         """This node and all values below it, in the order of the text. Aliases are not entered."""
         yield Visit(path, key, self)

@@ -5,6 +5,8 @@ import os
 import stat
 from collections.abc import Mapping
 
+from skilllint.base import paths
+from skilllint.tree.git import listed_files
 from skilllint.tree.source import FOLDER, Entry, Kind
 
 # A file may become a link or a pipe between listing and opening: neither follow it nor wait for it.
@@ -45,6 +47,10 @@ class DiskSource:
 
     def resolve(self, path: str) -> str:
         return os.path.realpath(path).replace(os.sep, "/")
+
+    def ignored(self, top: str, folder: str) -> frozenset[str] | None:
+        options = ("--others", "--ignored", "--exclude-standard", "--directory")
+        return listed_files(top, *options, "--", paths.relative(folder, top))
 
 
 DISK = DiskSource()

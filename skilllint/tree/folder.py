@@ -1,11 +1,25 @@
-"""One skill as discovery found it: its place and the list of its files."""
+"""What discovery found: skills with their files, and the places at which a host could find each."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from contextlib import suppress
 from typing import NamedTuple
 
 from skilllint.base import paths
+from skilllint.tree.recording import Recording
 from skilllint.tree.source import Entry, Overlaid, Source
+
+
+class Place(NamedTuple):
+    """One way to a skill: its own folder, or a link."""
+
+    path: str
+    catalog: str
+    is_linked: bool = False
+    is_nested: bool = False
+
+    @property
+    def in_catalog(self) -> str:
+        return paths.relative(self.path, self.catalog)
 
 
 class SkillFolder(NamedTuple):
@@ -16,25 +30,25 @@ class SkillFolder(NamedTuple):
     main: str  # SKILL.md, as it is spelt here
     entries: Mapping[str, Entry]  # by path within the skill, in order; folders too
     ignored: frozenset[str]
-    catalog: str
     top: str | None  # the root of its repository
-    is_linked: bool
-    is_nested: bool
-    spellings: dict[str, dict[str, str]]  # names in outer folders, by lower case too; a whole tree shares it
+    places: tuple[Place, ...]  # the first is at `path`
 
     @property
     def name(self) -> str:
         return paths.name(self.path)
 
     @property
-    def path_in_catalog(self) -> str:
-        return paths.relative(self.path, self.catalog)
+    def main_path(self) -> str:
+        return paths.join(self.path, self.main)
 
     def with_contents(self, contents: Mapping[str, bytes]) -> "SkillFolder":
         """This skill, with other bytes in some of its files, each named by its path within the skill."""
         source = Overlaid(self.source, {paths.join(self.path, path): data for path, data in contents.items()})
-        changed = {path: self.entries[path]._replace(size=len(data), version=data) for path, data in contents.items()}
-        return self._replace(source=source, entries={**self.entries, **changed})
+        return self.read_from(source, contents)
+
+    def read_from(self, source: Source, changed: Collection[str] = ()) -> "SkillFolder":
+        entries = {path: source.stat(paths.join(self.path, path)) for path in changed if path in self.entries}
+        return self._replace(source=source, entries={**self.entries, **entries} if entries else self.entries)
 
     def read_files(self) -> dict[str, bytes]:
         """The bytes of every regular file that can be read."""
@@ -50,7 +64,31 @@ class SkillFolder(NamedTuple):
 class Tree(NamedTuple):
     """A frozen list of skills and their files. Content is read one file at a time, as it is checked."""
 
+    source: Recording
     base: str
+    roots: tuple[str, ...]
     skills: tuple[SkillFolder, ...]
+    # Skills that were not named, but share a catalog with one that was. Only their SKILL.md is listed.
+    neighbours: tuple[SkillFolder, ...] = ()
     unreadable: tuple[tuple[str, str], ...] = ()  # folders outside skills, each with the system's reason
-    links: tuple[str, ...] = ()  # symlinks outside skills
+    files: tuple[str, ...] = ()  # outside skills, like the next
+    links: tuple[str, ...] = ()
+
+    def only(self, shown: Collection[str | None]) -> "Tree":
+        """The other skills become neighbours."""
+        others = (folder for folder in self.skills if folder.shown not in shown)
+        kept = tuple(folder for folder in self.skills if folder.shown in shown)
+        return self._replace(skills=kept, neighbours=(*self.neighbours, *others))
+
+    def with_contents(self, contents: Mapping[str, bytes]) -> "Tree":
+        """This tree, with other bytes in some of its files."""
+        source = Recording(Overlaid(self.source, contents))
+        changed: dict[str, list[str]] = {}
+        for path in contents:
+            for folder in paths.ancestors(path):
+                changed.setdefault(folder, []).append(paths.relative(path, folder))
+        skills, neighbours = (
+            tuple(folder.read_from(source, changed.get(folder.path, ())) for folder in folders)
+            for folders in (self.skills, self.neighbours)
+        )
+        return self._replace(source=source, skills=skills, neighbours=neighbours)

@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from typing import Literal, NamedTuple, Protocol
 
 from skilllint.base import paths
+from skilllint.base.limits import MIB
 
 Kind = Literal["file", "folder", "link", "special", "unreadable"]
 LFS_SIGNATURE = b"version https://git-lfs.github.com/spec/"
@@ -40,6 +41,9 @@ class Source(Protocol):
     def resolve(self, path: str) -> str:
         """`path` with its links followed as far as they lead."""
 
+    def ignored(self, top: str, folder: str) -> frozenset[str] | None:
+        """What the repository at `top` ignores in `folder`, or None if there is no git to ask."""
+
 
 def list_or_nothing(source: Source, folder: str) -> Mapping[str, Kind]:
     try:
@@ -53,6 +57,14 @@ def stat_or_none(source: Source, path: str) -> Entry | None:
         return source.stat(path)
     except OSError:
         return None
+
+
+def read_text(source: Source, path: str) -> str:
+    """A small file of settings, or nothing."""
+    try:
+        return source.read(path, MIB).decode("utf-8-sig", "surrogateescape")
+    except OSError:
+        return ""
 
 
 def missing(path: str) -> OSError:
@@ -99,6 +111,9 @@ class ListedSource:
                 break
             path = paths.resolve(paths.parent(link), self._entry(link).detail) + path[len(link) :]
         return path
+
+    def ignored(self, top: str, folder: str) -> frozenset[str] | None:
+        return None
 
     def _locate(self, path: str) -> str:
         return paths.join(self.resolve(paths.parent(path)), paths.name(path))
@@ -155,3 +170,6 @@ class Overlaid:
 
     def resolve(self, path: str) -> str:
         return self._source.resolve(path)
+
+    def ignored(self, top: str, folder: str) -> frozenset[str] | None:
+        return self._source.ignored(top, folder)

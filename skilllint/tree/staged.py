@@ -9,6 +9,7 @@ from typing import IO, cast
 from skilllint.base import paths
 from skilllint.base.errors import UsageError
 from skilllint.tree.disk import DISK
+from skilllint.tree.git import GitFailure, git
 from skilllint.tree.source import LARGEST_LFS_POINTER, LFS_SIGNATURE, Entry, Kind, ListedSource, missing, stat_or_none
 
 _LINK, _SUBMODULE, _EXECUTABLE = b"120000", b"160000", b"100755"
@@ -38,12 +39,9 @@ def staged_source(folder: str) -> Iterator["StagedSource"]:
 
 def _git(folder: str, *arguments: str) -> bytes:
     try:
-        return subprocess.run(["git", *arguments], cwd=folder, capture_output=True, check=True).stdout
-    except FileNotFoundError:
-        raise UsageError("--staged needs git, which is not on PATH.") from None
-    except subprocess.CalledProcessError as error:
-        said = os.fsdecode(error.stderr).strip().partition("\n")[0]
-        raise UsageError(f"--staged needs a git repository. Git says: {said}") from None
+        return git(folder, *arguments)
+    except GitFailure as failure:
+        raise UsageError(f"--staged needs a git repository: {failure}.") from None
 
 
 class StagedSource(ListedSource):
@@ -70,12 +68,16 @@ class StagedSource(ListedSource):
     def read(self, path: str, most: int) -> bytes:
         return DISK.read(path, most) if self._in_submodule(path) else super().read(path, most)
 
+    def ignored(self, top: str, folder: str) -> frozenset[str] | None:
+        """All that is staged will be committed, whatever the ignore files say."""
+        return DISK.ignored(top, folder) if self._in_submodule(top) else frozenset()
+
     def _in_submodule(self, path: str) -> bool:
         return any(paths.below(path, submodule) is not None for submodule in self._submodules)
 
     def _entry(self, path: str) -> Entry:
         if path not in self._objects:
-            raise missing(path)
+            return Entry("special")  # the repository's own folder
         mode, object_id = self._objects[path]
         if mode == _LINK:
             return Entry("link", detail=os.fsdecode(self._content(path)))
@@ -92,8 +94,8 @@ class StagedSource(ListedSource):
             return DISK.read(path, saved.size)
         return data
 
-    def _ask(self, git: "subprocess.Popen[bytes]", path: str) -> tuple[int, IO[bytes]]:
-        requests, replies = cast("IO[bytes]", git.stdin), cast("IO[bytes]", git.stdout)
+    def _ask(self, batch: "subprocess.Popen[bytes]", path: str) -> tuple[int, IO[bytes]]:
+        requests, replies = cast("IO[bytes]", batch.stdin), cast("IO[bytes]", batch.stdout)
         requests.write(self._objects[path][1] + b"\n")
         requests.flush()
         size = replies.readline().rpartition(b" ")[2].strip()

@@ -4,9 +4,11 @@ version: "2.1.246"
 checked: "2026-12-25"
 sources: ["https://code.claude.com/docs/en/skills", "its changelog", "public bug reports"]
 markers: [.claude, .claude-plugin, CLAUDE.md]
+folders: [.claude/skills]
 notes:
   - Nothing is required. With broken YAML the skill loads without its fields.
   - The listing budget is 1% of the context window; the figure here is for 200,000 tokens.
+listed-fields: [name, description, when_to_use]
 fields:
   {name: [], description: [], license: [], compatibility: [], metadata: [], allowed-tools: [], when_to_use: [],
    argument-hint: [], arguments: [], disable-model-invocation: [], user-invocable: [], disallowed-tools: [],

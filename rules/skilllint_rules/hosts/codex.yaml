@@ -4,6 +4,7 @@ version: "0.177.3"
 checked: "2026-12-25"
 sources: ["@openai/codex on npm", "https://github.com/openai/codex, codex-rs/skills"]
 markers: [.codex, .agents]
+folders: [.agents/skills, .codex/skills]
 notes:
   - After a YAML error it quotes one-line values that hold a colon or start with a bracket, and tries again.
   - By default its listing holds names and paths only. The budget applies with descriptions turned on and an unknown context window.
@@ -18,6 +19,18 @@ limits:
   discovery-depth: {max: 6, beyond: dropped}
   discovery-folders: {max: 2000, beyond: unknown}
   listing-budget: {max: 8000, beyond: unknown}
+patterns:
+  one-line: {rule: yaml-syntax, in: entry, match: '\A[^\n]*\Z', means: the broken entry takes one line}
+  has-separator:
+    rule: yaml-syntax
+    in: entry
+    match: '\A[^:\n]*:[ \t]++(?![''"|>])(?:(?!\s#).)*?:[^\S\n]++[^\s#]'
+    means: its unquoted value has a colon and a space before any comment
+  bracket-or-mark:
+    rule: yaml-syntax
+    in: entry
+    match: '\A[^:\n]*:[ \t]++[\[{@`]'
+    means: its value starts with a bracket, a brace, an at sign or a backtick
 outcomes:
   skill-file-case: dropped
   invalid-encoding: {nul: loads, otherwise: refused}

@@ -4,6 +4,7 @@ version: "1.0.102"
 checked: "2026-12-25"
 sources: ["@github/copilot on npm, through copilot skill list --json"]
 markers: [.github/skills, .github/copilot-instructions.md]
+folders: [.github/skills, .agents/skills, .claude/skills]
 notes:
   - A wrong type in any field that it reads loses the whole skill.
   - Of two skills with one name it keeps one.

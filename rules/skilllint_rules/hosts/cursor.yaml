@@ -4,6 +4,7 @@ version: undated
 checked: "2026-12-25"
 sources: ["https://cursor.com/docs/skills"]
 markers: [.cursor]
+folders: [.agents/skills, .cursor/skills, .claude/skills, .codex/skills]
 notes:
   - Its page states the name rules, but not what happens when they are broken.
 fields:

@@ -4,6 +4,7 @@ version: "0.72.0"
 checked: "2026-12-25"
 sources: ["@google/gemini-cli on npm, skillLoader"]
 markers: [.gemini, GEMINI.md]
+folders: [.agents/skills, .gemini/skills]
 notes:
   - When the YAML fails, it takes the name and description from lines that look like them.
   - It never says why a skill did not load.
@@ -12,6 +13,12 @@ fields:
   description: []
 limits:
   discovery-depth: {max: 1, beyond: dropped}
+patterns:
+  has-required-lines:
+    rule: yaml-syntax
+    in: frontmatter
+    match: '(?ims)\A(?=.*?^[ \t]*+name[ \t]*+:)(?=.*?^[ \t]*+description[ \t]*+:)'
+    means: one line starts with name and another with description
 outcomes:
   skill-file-case: dropped
   invalid-encoding: {utf-16: unknown, bytes: altered}

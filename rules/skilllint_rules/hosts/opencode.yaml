@@ -4,6 +4,7 @@ version: "1.19.5"
 checked: "2026-12-25"
 sources: ["opencode-ai on npm, through opencode debug skill"]
 markers: [.opencode, opencode.json]
+folders: [.opencode/skills, .opencode/skill, .agents/skills, .claude/skills]
 notes:
   - After a YAML error it turns top-level values with a colon into blocks, for keys without a hyphen. A byte order mark or an untidy first fence prevents that.
   - It enforces none of the name and length rules in its documentation. Of two skills with one name it keeps one.
@@ -11,6 +12,18 @@ scalars: js-yaml-3
 fields:
   name: [string]
   description: [string]
+patterns:
+  word-key: {rule: yaml-syntax, in: entry, match: '\A[ \t]*+[^\W\d]\w*+[ \t]*+:', means: its key has no hyphen or dot}
+  has-colon:
+    rule: yaml-syntax
+    in: entry
+    match: '\A[^:\n]*:[ \t]++(?![''"|>])[^\n]*:'
+    means: the first line of its unquoted value has a colon
+  indented-lines:
+    rule: yaml-syntax
+    in: entry
+    match: '\A[^\n]*+(?:\n(?:  [^\n]*+)?)*+\Z'
+    means: its later lines start with two spaces
 outcomes:
   skill-file-case: dropped
   invalid-encoding: {utf-16: dropped, bytes: altered}

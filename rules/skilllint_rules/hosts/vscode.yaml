@@ -4,6 +4,7 @@ version: "2026-07-29"
 checked: "2026-12-25"
 sources: ["https://github.com/microsoft/vscode-docs, agent-skills.md", "https://github.com/microsoft/vscode, promptFileParser.ts"]
 markers: [.github/skills]
+folders: [.github/skills, .claude/skills, .agents/skills]
 notes:
   - Its documentation says that a name unlike the folder's fails silently; some versions use the folder's name instead.
 fields:

@@ -1,0 +1,56 @@
+"""Validates a parsed file with jsonschema, and words its errors for the author."""
+
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+from skilllint.base.data import violations
+from skilllint.base.model import KeyPath, Span
+from skilllint.base.wording import quote, series
+from skilllint.checks.field_types import TYPE_NAMES, label
+from skilllint.syntax.yaml_tree import Node
+
+
+class Fault(NamedTuple):
+    path: KeyPath
+    span: Span
+    message: str
+    kind: str  # missing, mistyped or refused
+    is_tolerated: bool  # the schema says that its host loads the file all the same
+
+
+def schema_faults(root: Node, schema: str | dict[str, Any]) -> Iterator[Fault]:
+    seen = set()
+    for error in violations(root.as_json(), schema):
+        path, part = tuple(error.absolute_path), error.schema if isinstance(error.schema, dict) else {}
+        node, wanted = root.at(path) or root, error.validator_value
+        if error.validator == "required" and isinstance(wanted, list):
+            lacking = series([quote(key) for key in wanted if not node.get(key)])
+            owner = label(path) if path and isinstance(path[-1], str) else "this entry" if path else "the file"
+            span, message, kind = Span(node.span.start, node.span.start + 1), f"{owner} has no {lacking}", "missing"
+        else:
+            span, message = node.span, f"{label(path) if path else 'the file'} {_demand(error, node, part)}"
+            kind = "mistyped" if error.validator == "type" else "refused"
+        if span not in seen:
+            seen.add(span)
+            yield Fault(path, span, message, kind, part.get("x-tolerated", False))
+
+
+def _demand(error: Any, node: Node, schema: dict[str, Any]) -> str:
+    wanted = error.validator_value
+    match error.validator:
+        case "type":
+            kinds = [wanted] if isinstance(wanted, str) else [kind for kind in wanted if kind != "null"] or wanted
+            names = series([TYPE_NAMES.get(kind, "a whole number") for kind in kinds])
+            return f"is {TYPE_NAMES[node.type()]}, but must be {names}"
+        case "maxLength":
+            return f"is longer than {wanted:,} characters"
+        case "minLength" | "minItems" if wanted == 1:
+            return "is empty"
+        case "enum":
+            return f"must be {series([quote(str(each)) for each in wanted])}"
+        case "additionalProperties":
+            extra = [quote(key) for key in error.instance if key not in schema.get("properties", ())]
+            return f"may not have {series(extra)}"
+        case "pattern":
+            return f"must be {schema['description']}" if "description" in schema else f"must match {quote(wanted)}"
+    return f"must be {schema['description']}" if "description" in schema else f"breaks the schema's {error.validator}"

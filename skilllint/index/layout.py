@@ -1,0 +1,116 @@
+"""A skill's files, and what lies at any path that its text may name."""
+
+from collections.abc import Callable
+from functools import cache, cached_property, partial
+from typing import Literal
+
+from skilllint.base import paths
+from skilllint.base.limits import MAX_FILES
+from skilllint.syntax.document import Document
+from skilllint.tree.folder import SkillFolder
+from skilllint.tree.recording import Recording
+from skilllint.tree.source import Entry, stat_or_none
+
+Status = Literal[
+    "found",
+    "wrong-case",  # found only where letter case does not matter
+    "from-root",  # names a file of this skill by way of the repository's root or an install folder
+    "outside",
+    "ignored",  # exists, but does not ship
+    "behind-link",
+    "missing",
+]
+CONVENTIONAL_FOLDERS = ("references", "scripts", "assets", "templates")
+_FOLDERS_ABOVE_WITHOUT_REPOSITORY = 4
+_LONGEST_PATH = 4096
+
+
+def folders_above(path: str, top: str | None) -> list[str]:
+    """Where the root of a plugin or of the repository may be, nearest first."""
+    above = list(paths.ancestors(path))
+    if top:
+        return [folder for folder in above if paths.below(folder, top) is not None]
+    return above[:-1][:_FOLDERS_ABOVE_WITHOUT_REPOSITORY]
+
+
+class Layout:
+    def __init__(self, folder: SkillFolder) -> None:
+        self.folder = folder
+        self.source = Recording(folder.source)  # checks read through this alone
+        self.files = {path: entry for path, entry in folder.entries.items() if entry.kind != "folder"}
+        self.has_too_many_files = len(self.files) > MAX_FILES
+        self.nested = [paths.parent(path) for path in self.files if "/" in path and paths.is_skill_file(path)]
+
+    def owns(self, path: str) -> bool:
+        """Whether a file is this skill's own, as opposed to a nested skill's."""
+        return not self.nested or self._nested.isdisjoint(paths.ancestors(path))
+
+    @cached_property
+    def _nested(self) -> frozenset[str]:
+        return frozenset(self.nested)
+
+    @cached_property
+    def first_segments(self) -> frozenset[str]:
+        """How a path into this skill may start, in lower case."""
+        return frozenset([*CONVENTIONAL_FOLDERS, *(path.lower() for path in self.folder.entries if "/" not in path)])
+
+    @cached_property
+    def folders_above(self) -> list[str]:
+        return folders_above(self.folder.path, self.folder.top)
+
+    @cached_property
+    def by_name(self) -> dict[str, list[str]]:
+        files: dict[str, list[str]] = {}
+        for path in self.files:
+            files.setdefault(paths.name(path), []).append(path)
+        return files
+
+    @cached_property
+    def _by_folded_path(self) -> dict[str, str]:
+        return {paths.fold(path): path for path in self.folder.entries}
+
+    def locate(self, target: str) -> tuple[Status, str]:
+        """What is at an absolute path, and that path as it is really spelt."""
+        inside = paths.below(target, self.folder.path)
+        if len(target) > _LONGEST_PATH:
+            return "missing", target
+        if inside is None:
+            spelt = self.spelling(target)
+            return ("missing", target) if spelt is None else ("outside" if spelt == target else "wrong-case", spelt)
+        if not inside or inside in self.folder.entries:
+            return "found", target
+        for step in (inside, *paths.ancestors(inside)):
+            if step in self.folder.ignored:
+                return ("ignored" if self.spelling(target) else "missing"), target
+            if step in self.files:
+                return "behind-link", target
+        if spelt := self._by_folded_path.get(paths.fold(inside)):
+            return "wrong-case", paths.join(self.folder.path, spelt)
+        return "missing", target
+
+    def spelling(self, target: str) -> str | None:
+        """`target` as the folders on its way spell it."""
+        spelt = next(
+            (each for each in paths.ancestors(self.folder.path) if paths.below(target, each) is not None), None
+        )
+        if spelt is None or "\0" in target:
+            return None
+        for name in filter(None, (paths.below(target, spelt) or "").split("/")):
+            if (found := self.source.spell(spelt, name)) is None:
+                return None
+            spelt = paths.join(spelt, found)
+        return spelt
+
+    @cached_property
+    def anchors(self) -> Callable[[str], frozenset[str] | None]:
+        return cache(partial(self._anchors, self.source, self.folder))
+
+    def follow(self, link: str) -> Entry | None:
+        """What a link leads to, without opening it."""
+        return stat_or_none(self.source, self.source.resolve(link))
+
+    @staticmethod
+    def _anchors(source: Recording, folder: SkillFolder, path: str) -> frozenset[str] | None:
+        """The anchors of one of the skill's files, or None if it is not Markdown that can be read."""
+        document = Document(source, paths.join(folder.path, path), folder.entries[path], is_main=path == folder.main)
+        return document.markdown.anchors if document.is_markdown and document.is_read else None
