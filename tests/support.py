@@ -19,6 +19,7 @@ CLIENTS = ROOT / "tests" / "clients" / "node_modules"
 SKILLLINT = shutil.which("skilllint", path=os.path.dirname(sys.executable))
 SKILLLINT_LSP = shutil.which("skilllint-lsp", path=os.path.dirname(sys.executable))
 EVERYTHING = os.environ.get("SKILLLINT_TEST_EVERYTHING")
+HOSTS = len(skilllint.Settings().profiles)
 MAIN = "skills/refunds/SKILL.md"
 # Put together here, so that no scanner finds a token in this repository.
 TOKEN = "ghp" + "_" + "Zq8vN3kLw5Rt7YbXc2Hd9FgJm4PsA6eUo1Ti"

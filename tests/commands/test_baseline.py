@@ -1,6 +1,6 @@
 import pytest
 
-from tests.support import MAIN, Folder, skill
+from tests.support import MAIN, TOKEN, Folder, skill
 
 # As the first release wrote it. Every later one must still read it.
 FORMAT_1 = """{
@@ -35,3 +35,8 @@ def test_a_configured_baseline_holds_from_any_folder(folder):
 def test_a_baseline_that_cannot_be_read_is_exit_2(folder, content, said):
     folder.write({MAIN: skill(), "known.json": content})
     assert said in folder.run("check", "--baseline", "known.json", code=2).stderr
+
+
+def test_a_baseline_covers_as_many_equal_findings_as_it_counted(folder):
+    folder.write({MAIN: skill(body=f"{TOKEN}\n" * 2)}).run("check", "--write-baseline", "known.json", code=0)
+    assert folder.write({MAIN: skill(body=f"{TOKEN}\n" * 3)}).rules("--baseline", "known.json") == ["secret"]

@@ -33,6 +33,13 @@ def test_an_edit_that_keeps_size_and_time_and_a_new_config_are_noticed(cached):
     assert "unknown-key" not in folder.write({"skilllint.toml": 'known-keys = ["owner"]'}).rules()
 
 
+def test_an_unchanged_project_is_answered_from_the_cache(cached):
+    folder, file = cached
+    stored = file.stat().st_mtime_ns  # a run that checked any skill again would store its result
+    folder.run("check", "--format", "concise")
+    assert file.stat().st_mtime_ns == stored
+
+
 def test_a_damaged_blocked_or_shared_cache_changes_nothing(cached):
     folder, file = cached
     truth, data = folder.json("check", "--no-cache"), file.read_bytes()

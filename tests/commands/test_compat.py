@@ -1,12 +1,12 @@
 import pytest
 
 from skilllint.hosts.load import bundled_profiles
-from tests.support import MAIN, skill
+from tests.support import HOSTS, MAIN, skill
 
 
 def test_verdicts_and_costs_in_json(folder):
     [entry] = folder.write({MAIN: "\ufeff" + skill()}).json("compat", code=0)["skills"]
-    assert set(entry["hosts"]) == set(bundled_profiles()) and len(entry["hosts"]) == 16
+    assert set(entry["hosts"]) == set(bundled_profiles())
     assert entry["hosts"]["codex"] == {"verdict": "refused", "rules": ["byte-order-mark"]}
     assert entry["hosts"]["gemini"] == {"verdict": "loads", "rules": []}
     assert entry["cost"]["listing_tokens"] == 8
@@ -23,7 +23,7 @@ def test_the_table_fits_80_columns(folder, count):
 def test_markdown_has_a_row_a_skill(folder):
     shown = folder.write({MAIN: skill(more="argument-hint: [a|b]\n")}).run("compat", "--format", "markdown").stdout
     [row] = [line for line in shown.splitlines() if line.startswith("| `skills/refunds`")]
-    assert row.count("|") == 20 and "**refused**" in row
+    assert row.count("|") == HOSTS + 4 and "**refused**" in row
 
 
 @pytest.mark.parametrize(

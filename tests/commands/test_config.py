@@ -59,3 +59,32 @@ def test_a_config_with_a_bom_and_crlf_reads_the_same(folder):
 def test_a_bad_config_is_exit_2_and_names_the_file(folder, config, said):
     message = folder.write({MAIN: skill(), "skilllint.toml": config}).run("check", code=2).stderr
     assert said in message and "skilllint.toml" in message
+
+
+def test_a_misspelt_trait_is_refused(folder):
+    config = '[hosts.acme]\noutcomes = { untidy-fence = { trailing-spase = "refused" } }'
+    said = folder.write({MAIN: skill(), "skilllint.toml": config}).run("check", code=2).stderr
+    assert "untidy-fence" in said and 'Did you mean "trailing-space"?' in said
+
+
+@pytest.mark.parametrize(("length", "limit", "verdict"), [(41, 40, "loads"), (1500, 2000, "refused")])
+def test_a_limit_of_the_users_decides_the_finding_and_no_verdict(folder, length, limit, verdict):
+    folder.write({MAIN: skill(description="a" * length), "skilllint.toml": f"limits.description-length = {limit}"})
+    findings = [(f["severity"], f["hosts"], "by your config" in f["message"]) for f in folder.json("check")["findings"]]
+    assert findings == [("error", [], True)] * (length > limit)
+    assert folder.json("compat")["skills"][0]["hosts"]["spec"]["verdict"] == verdict
+
+
+@pytest.mark.parametrize(
+    ("profile", "rule"),
+    [
+        ("limits = { files = 1 }", "too-many-files"),
+        ('file-types = [".md"]', "unsupported-file-type"),
+        ('reserved-words = ["fund"]', "reserved-word"),
+    ],
+)
+def test_outcomes_decide_about_limits_file_types_and_reserved_words_too(folder, profile, rule):
+    config = f'targets = ["acme"]\n[hosts.acme]\n{profile}\n'
+    folder.write({MAIN: skill(), "skills/refunds/a.py": "", "skilllint.toml": config})
+    assert folder.rules(code=1) == [rule]
+    assert folder.write({"skilllint.toml": f'{config}outcomes.{rule} = "altered"'}).rules(code=0) == [rule]

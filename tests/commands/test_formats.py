@@ -73,3 +73,11 @@ def test_the_actions_script_annotates_and_fails(folder):
     del environment["XDG_CACHE_HOME"]
     done = subprocess.run(["bash", "-e", "-c", script], env=environment, capture_output=True, text=True, check=False)
     assert done.returncode == 1 and done.stdout.startswith("::warning title=skilllint (unknown-key)"), done.stderr
+
+
+def test_sarif_marks_the_very_text(folder):
+    [result] = json.loads(folder.write({MAIN: skill("returns")}).run("check", "--format", "sarif").stdout)["runs"][0][
+        "results"
+    ]
+    region = result["locations"][0]["physicalLocation"]["region"]
+    assert region == {"startLine": 2, "startColumn": 7, "endLine": 2, "endColumn": 14}

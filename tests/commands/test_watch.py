@@ -7,7 +7,7 @@ from tests.support import MAIN, SKILLLINT, posix_only, skill
 @posix_only
 def test_watch_follows_files_and_the_config_and_ends_quietly(folder):
     folder.write({MAIN: skill()})
-    command = [SKILLLINT, "check", "--watch", "--format", "concise"]
+    command = [SKILLLINT, "check", "skills", "--watch", "--format", "concise"]
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True) as watcher:
 
         def wait_for(text):
@@ -17,7 +17,11 @@ def test_watch_follows_files_and_the_config_and_ends_quietly(folder):
             wait_for("no problems")
             folder.write({MAIN: skill("returns")})
             wait_for("name-mismatch")
-            folder.write({"skilllint.toml": "ignore = 1"})
+            folder.write({MAIN: skill("returns", body="[a](../../notes/a.md)")})
+            wait_for("missing-reference")
+            folder.write({"notes/a.md": ""})
+            wait_for("reference-outside-skill")
+            folder.write({MAIN: skill("returns"), "skilllint.toml": "ignore = 1"})
             wait_for("must be a list")
             folder.write({"skilllint.toml": 'ignore = ["name-mismatch"]'})
             wait_for("no problems")

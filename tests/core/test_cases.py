@@ -6,7 +6,7 @@ import pytest
 
 import skilllint
 from skilllint.base.data import violations
-from skilllint.checks import RULES
+from skilllint.engine.traits import check_outcomes
 from skilllint.hosts.load import bundled_profiles
 from tests.support import linux_only
 from tools import cases
@@ -46,4 +46,4 @@ def test_a_bundled_profile_is_valid_and_has_its_evidence(name):
     profile = json.loads(json.dumps(bundled_profiles()[name]))
     assert [error.message for error in violations(profile, "host")] == []
     assert profile["sources"] and profile["checked"] and profile["evidence"] != "policy"
-    assert set(profile.get("outcomes", ())) <= set(RULES)
+    check_outcomes(name, profile.get("outcomes", {}))

@@ -101,3 +101,10 @@ def test_safe_fixes_keep_the_text_of_every_value_that_could_be_read(text):
     before, after = scalars(text), scalars(fixed(text))
     assert all(after[path] == before[path] for path in before.keys() & after.keys())
     assert {path[:1] for path in before} <= {path[:1] for path in after}
+
+
+def test_a_safe_fix_that_would_change_the_meaning_is_not_applied(monkeypatch):
+    text = skill(description="Do: it")
+    assert fixed(text) == skill(description='"Do: it"')
+    monkeypatch.setattr("skilllint.checks.yaml_syntax.quoted", lambda value: f'"{value[:2]}"')
+    assert fixed(text) == text

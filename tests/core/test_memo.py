@@ -8,6 +8,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import skilllint
+from skilllint.base.facts import Fact
+from skilllint.checks.rule import rule
+from skilllint.engine import findings
+from skilllint.engine.content import check_skills
 from skilllint.engine.memo import Memo
 from tests.support import MAIN, Folder, posix_only, skill
 
@@ -77,3 +81,41 @@ def _let_the_clock_tick(folder, memo):
     while clock.stat().st_ctime_ns == start:
         clock.touch()
     memo._settled_before = clock.stat().st_ctime_ns
+
+
+def _settled(folder):
+    memo = Memo()
+    _let_the_clock_tick(folder, memo)
+    skilllint.lint(skilllint.read_tree("skills"), memo=memo)
+    return memo
+
+
+def test_only_a_changed_skill_is_checked_again(folder):
+    def run(stale, settings):
+        checked.extend(each.name for each in stale)
+        return check_skills(stale, settings)
+
+    checked, memo = [], _settled(folder.write({MAIN: skill(body=BODY), "skills/other/SKILL.md": skill("other")}))
+    folder.write({"skills/other/SKILL.md": skill("another")})
+    skilllint.lint(skilllint.read_tree("skills"), memo=memo, run=run)
+    assert checked == ["other"]
+
+
+@posix_only
+def test_a_linked_skill_md_is_checked_again_when_its_target_changes(folder):
+    (folder.write({"real.md": skill(), "skills/refunds/a.md": ""}) / MAIN).symlink_to("../../real.md")
+    memo = _settled(folder)
+    folder.write({"real.md": skill("returns")})
+    assert "name-mismatch" in [f.rule for f in skilllint.lint(skilllint.read_tree("skills"), memo=memo).findings]
+
+
+def test_whatever_a_rule_reads_outside_the_skill_is_recorded(folder, monkeypatch):
+    def reads_outside(skill):
+        yield Fact(skill.source.read(f"{skill.folder.base}/notes.txt", 99).decode())
+
+    monkeypatch.setattr("skilllint.engine.content._SKILL_RULES", [rule("warning")(reads_outside)])
+    monkeypatch.setitem(findings._ORDER, "reads-outside", 0)
+    memo = _settled(folder.write({MAIN: skill(), "notes.txt": "old"}))
+    folder.write({"notes.txt": "new"})
+    assert [f.message for f in skilllint.lint(skilllint.read_tree("skills"), memo=memo).findings] == ["new"]
+    assert (folder / "notes.txt").as_posix() in memo.read_paths()

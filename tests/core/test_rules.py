@@ -1,14 +1,19 @@
 """Every rule's page is true: its examples are run, and its fixes are held to what it declares."""
 
+import sys
+
 import pytest
 
 import skilllint
 from skilllint.checks import RULES
+from skilllint.checks.rule import FIELD
 from skilllint.edits.fixer import plan_fixes
 from skilllint.engine.project import Project
+from skilllint.hosts.judge import Judge
 from skilllint.tree.source import MemorySource
 from tests.core.examples import files_of
 from tests.support import lint_files, skill
+from tools import cases
 from tools.generate import generated
 
 WITH_EXAMPLES = [name for name, rule in RULES.items() if rule.scope != "server" and name != "internal-error"]
@@ -69,3 +74,31 @@ def test_a_crashed_check_is_a_finding_and_the_others_still_run(monkeypatch):
 def test_the_generated_docs_are_fresh():
     stale = [path.name for path, text in generated().items() if path.read_text(encoding="utf-8") != text]
     assert not stale, "run: uv run python -m tools.generate"
+
+
+@pytest.mark.parametrize("name", WITH_EXAMPLES)
+def test_a_crash_in_any_rule_is_an_internal_error(name, monkeypatch):
+    def crash(_):
+        raise RuntimeError
+
+    example = files_of(RULES[name].page.bad)
+    monkeypatch.setattr(RULES[name].check, "__code__", crash.__code__)
+    messages = [finding.message for finding in _lint(name, *example)[1].findings if finding.rule == "internal-error"]
+    assert messages and messages[0].startswith(f"{name} crashed")
+
+
+def test_every_trait_that_a_rule_states_is_declared(monkeypatch, folder):
+    stated, judge = set(), Judge.judge
+
+    def noting(self, rule, fact, *more):
+        stated.update((rule, trait) for trait in fact.traits)
+        return judge(self, rule, fact, *more)
+
+    monkeypatch.setattr(Judge, "judge", noting)
+    for name in WITH_EXAMPLES:
+        _lint(name, *files_of(RULES[name].page.bad))
+    for case in cases.load("combined") if sys.platform == "linux" else ():
+        cases.write_case(case, folder.path)
+    skilllint.lint(skilllint.read_tree("."))
+    strangers = {(rule, trait) for rule, trait in stated if trait not in RULES[rule].traits}
+    assert len(stated) > 15 and {pair for pair in strangers if FIELD not in RULES[pair[0]].traits} == set()

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.support import MAIN, found, skill
+from tests.support import MAIN, TOKEN, found, skill
 
 LINK = "[a](gone.md)"
 
@@ -41,3 +41,15 @@ def test_an_unused_suppression_is_reported(rule):
 
 def test_skill_md_can_silence_a_file_that_takes_no_comments():
     assert found({MAIN: skill(more="# skilllint: ignore-file[private-file]\n"), "skills/refunds/.env": "A=1"}) == []
+
+
+def test_a_comment_covers_the_whole_fence_below_it_and_no_more():
+    body = f"<!-- skilllint: ignore[secret] -->\n```sh\nls\nlogin {TOKEN}\n```\n"
+    assert found(skill(body=body)) == []
+    assert [rule for _, rule, _ in found(skill(body=f"{body}{TOKEN}\n"))] == ["secret"]
+
+
+def test_a_rule_about_deliveries_is_silenced_like_any_other():
+    twin = {"skills/retail/refunds/SKILL.md": skill("refunds # skilllint: ignore[duplicate-name]", "Does more.")}
+    assert found({MAIN: skill(), **twin}) == []
+    assert found(twin) == [("warning", "unused-suppression", "duplicate-name")]

@@ -8,7 +8,7 @@ from lsprotocol import types
 from pygls.exceptions import JsonRpcException
 
 from tests.preview.servers import Preview, eventually
-from tests.support import MAIN, skill
+from tests.support import HOSTS, MAIN, skill
 
 NOTES, OTHER = "skills/refunds/my notes.md", "skills/other/SKILL.md"
 BODY = "# 返金\n\n🙂 [a](my%20notes.md#limits) and `scripts/run.py`\n"
@@ -43,7 +43,7 @@ async def test_completion_hover_and_navigation(editor):
         "refunds"
     ]
     [lens] = await client.text_document_code_lens_async(types.CodeLensParams(document))
-    assert lens.command.title.startswith("Loads on 15 of 16 hosts · about 8 tokens")
+    assert lens.command.title.startswith(f"Loads on {HOSTS - 1} of {HOSTS} hosts · about 8 tokens")
     await editor.command("showHosts", *lens.command.arguments)
     assert "refused by 0mcp" in client.messages[-1].message
 
@@ -108,8 +108,8 @@ async def test_new_import_list_and_explain(editor):
     assert (refused["uri"], refused["errors"][0]["rule"]) == (None, "missing-frontmatter")
     [root] = await editor.command("listSkills")
     assert [(each["name"], each["loadsOn"]) for each in root["catalogs"][0]["skills"]] == [
-        ("good", 16),
-        ("refunds", 16),
+        ("good", HOSTS),
+        ("refunds", HOSTS),
     ]
     assert "name: returns" in (await editor.command("explain", "name-mismatch"))[0]["markdown"]
 

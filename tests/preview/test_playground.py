@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser import new_page
-from tests.support import MAIN, skill
+from tests.support import HOSTS, MAIN, skill
 
 
 @pytest.fixture
@@ -46,7 +46,7 @@ def test_requests_hosts_and_cost(page):
     page.get_by_label("uri").press("Enter")
     expect(page.locator("pre").last).to_contain_text("-32602")
     page.get_by_role("link", name="Hosts").click()
-    expect(page.locator(".matrix tbody td")).to_have_count(4 * 16)
+    expect(page.locator(".matrix tbody td")).to_have_count(4 * HOSTS)
     page.get_by_role("link", name="Context cost").click()
     expect(page.locator(".bar.body")).to_have_count(4)
 

@@ -56,3 +56,9 @@ def test_a_skill_without_errors_may_still_be_unservable(files, settings, cause):
 def test_a_linked_skill_md_is_not_served():
     publication = _publish({"real.md": skill()}, {f"/{MAIN}": Entry("link", detail="../../real.md")})
     assert publication.snapshot.files == {} and "symlink" in publication.omitted()["skills/refunds"][0].message
+
+
+def test_dotfiles_are_withheld_at_any_depth():
+    hidden = [".notes", "docs/.notes", "docs/.old/a.md", "docs/__pycache__/a.pyc"]
+    publication = _publish({MAIN: skill(), **{f"skills/refunds/{path}": "a" for path in hidden}})
+    assert list(publication.snapshot.files) == ["refunds/SKILL.md"] and len(publication.withheld) == len(hidden)

@@ -7,7 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.preview.servers import eventually
-from tests.support import MAIN, ROOT, linux_only, skill
+from tests.support import HOSTS, MAIN, ROOT, linux_only, skill
 from tests.vscode.workbench import INSTALLED_SERVER, workbench
 
 pytestmark = [linux_only, pytest.mark.third_party, pytest.mark.xdist_group("vscode"), pytest.mark.timeout(900)]
@@ -27,13 +27,13 @@ def test_writing_a_skill(folder, home):
     folder.write({NOTES: folder.read(NOTES) + "\nSee [outages](../incident-report/SKILL.md).\n"})
     with workbench(folder, home, INCIDENT, {"files.associations": {"SKILL.md": "markdown"}}) as editor:
         page, keyboard = editor.page, editor.page.keyboard
-        expect(page.locator(".statusbar-item", has_text="12/16 hosts")).to_be_visible()
+        expect(page.locator(".statusbar-item", has_text=f"{HOSTS - 4}/{HOSTS} hosts")).to_be_visible()
         editor.run("View: Toggle Problems")
         expect(editor.problem("truncated-value")).to_be_visible()
         expect(editor.problem("reference-outside-skill")).to_be_visible()  # in a file that is closed
         page.get_by_role("button", name="Skills Section").click()
-        expect(page.get_by_role("treeitem").filter(has_text="16/16 hosts")).to_have_count(1)
-        expect(page.locator(".codelens-decoration")).to_contain_text("Loads on 12 of 16 hosts")
+        expect(page.get_by_role("treeitem").filter(has_text=f"{HOSTS}/{HOSTS} hosts")).to_have_count(1)
+        expect(page.locator(".codelens-decoration")).to_contain_text(f"Loads on {HOSTS - 4} of {HOSTS} hosts")
 
         editor.run("skilllint: Open the Playground")
         playground = page.frame_locator("iframe.webview").frame_locator("#active-frame").frame_locator("iframe")
@@ -82,7 +82,7 @@ def test_commands_targets_and_fix_on_save(folder, home):
     settings = {"skilllint.fixOnSave": True, "skilllint.serverPath": "~/tools/bin/skilllint-lsp"}
     with workbench(folder, home, MAIN, settings) as editor:
         page = editor.page
-        page.locator(".statusbar-item", has_text="/16 hosts").click()
+        page.locator(".statusbar-item", has_text=f"/{HOSTS} hosts").click()
         expect(page.locator(".quick-input-list")).to_contain_text("starts a new mapping")
         editor.photograph("reasons")
         editor.pick("Choose targets")
@@ -125,7 +125,7 @@ def test_fix_all_the_client_config_and_the_log(folder, home):
     with workbench(folder.write({MAIN: skill(description="Do: it")}), home, MAIN) as editor:
         page = editor.page
         page.context.grant_permissions(["clipboard-read", "clipboard-write"])
-        expect(page.locator(".statusbar-item", has_text="/16 hosts")).to_be_visible()
+        expect(page.locator(".statusbar-item", has_text=f"/{HOSTS} hosts")).to_be_visible()
         editor.run("skilllint: Fix All in This File")
         editor.expect_text('description: "Do: it"')
 
