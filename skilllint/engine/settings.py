@@ -46,7 +46,7 @@ class Settings:
             if rule not in RULES:
                 raise unknown("rule", rule, RULES)
         for host, profile in self.hosts.items():
-            check_outcomes(host, profile.get("outcomes", {}), self.vocabulary.known_keys)
+            check_outcomes(host, profile.get("outcomes", {}), self.all_known_keys)
         for name in self.limits:
             if name not in (known := read_schema("host")["properties"]["limits"]["propertyNames"]["enum"]):
                 raise unknown("limit", name, known, f"The limits are {', '.join(known)}.")
@@ -69,10 +69,17 @@ class Settings:
         return Judge(self.profiles, self.selected_targets, self.limits)
 
     @cached_property
+    def all_known_keys(self) -> frozenset[str]:
+        return frozenset([*self.known_keys, *(key for host in self.hosts.values() for key in host.get("fields", ()))])
+
+    @property
+    def excluded(self) -> list[Patterns]:
+        return [Patterns(self.root, tuple(self.exclude))] if self.exclude else []
+
+    @cached_property
     def vocabulary(self) -> Vocabulary:
-        known = [*self.known_keys, *(key for host in self.hosts.values() for key in host.get("fields", ()))]
         listed = dict.fromkeys(key for host in self.profiles.values() for key in host.listed_fields)
-        return Vocabulary(frozenset(known), tuple(listed))
+        return Vocabulary(self.all_known_keys, tuple(listed))
 
     @property
     def baseline_path(self) -> str | None:
@@ -81,7 +88,7 @@ class Settings:
     @cached_property
     def filters(self) -> Filters:
         host_folders = dict.fromkeys(folder for host in self.profiles.values() for folder in host.folders)
-        return Filters([Patterns(self.root, tuple(self.exclude))] if self.exclude else [], tuple(host_folders))
+        return Filters(self.excluded, tuple(host_folders))
 
     def final_severity(self, rule: str, path: str, judged: Severity | None) -> Severity | None:
         """How to report a fact about an absolute path, if at all."""
