@@ -1,10 +1,14 @@
 """Reads the cases in tests/cases and writes their files out."""
 
 import base64
+import contextlib
 import json
 import os
 import subprocess
 from pathlib import Path
+
+import skilllint
+from skilllint.report.reach import ways
 
 CASES = Path(__file__).parent.parent / "tests" / "cases"
 LOADS = ("loads", "altered")
@@ -74,3 +78,23 @@ def compare(cases, skills):
             if ours != "unknown" and not agrees:
                 wrong.append(f"{case['skill']} on {host}: said {ours}, really {real} ({case['about']})")
     return wrong, unknown, total
+
+
+def wrong_deliveries(case, project):
+    """Writes the case out, and returns each host for which `compat` differs from the recording."""
+    write_case(case, project)
+    make_repository(case, project)
+    said = {}
+    with contextlib.chdir(project):
+        report = skilllint.lint(skilllint.read_tree("."))
+    for way in ways(report, skilllint.Settings().profiles):
+        if way.route != "folder":
+            said.setdefault(way.host, set()).update(way.with_verdict(*LOADS))
+    return _differences(case, case["delivered"], said, project)
+
+
+def _differences(case, truth, said, root):
+    """A recording names a linked skill by the folder that really holds it."""
+    real = {host: sorted({os.path.relpath((root / path).resolve(), root) for path in said[host]}) for host in said}
+    wrong = (host for host in truth if real.get(host, []) != sorted(truth[host] or []))
+    return [f"{case['id']} on {host}: said {real.get(host)}, really {truth[host]}" for host in wrong]

@@ -14,7 +14,7 @@ with atheris.instrument_imports(include=["skilllint"]):
     from skilllint.edits.fixer import plan_fixes
     from skilllint.engine.project import Project
 
-from tools import faults
+from tools import random_skills
 
 PROJECT = Project("/", ("/",), skilllint.Settings(targets=["all"]))
 HEAD = b"---\nname: a\ndescription: b\n---\n"
@@ -64,7 +64,7 @@ def _seeds(reader):
             links.encode(),
             b"```sh\n{baseDir}/references/b.md -x\n```\n<!-- skilllint: ignore[secret] -->\n`./a/b`",
         ]
-    texts = (next(iter(case["files"].values())) for case in faults.make_cases(0, 300))
+    texts = (next(iter(case["files"].values())) for case in random_skills.make_cases(0, 300))
     return [text.encode() for text in texts if isinstance(text, str) and len(text) < 300]
 
 

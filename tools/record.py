@@ -1,9 +1,9 @@
-"""Asks the real loaders about the conformance cases.
+"""Asks the real hosts about the cases.
 
-    python -m tools.record            install the loaders if need be, and record tests/cases again
-    python -m tools.record --try SEED score skilllint on new random cases, recording nothing
+    python -m tools.record KIND             record tests/cases again, installing the hosts if need be
+    python -m tools.record KIND --try SEED  score skilllint on new random cases, recording nothing
 
-Linux only; see tools/oracle.py for what the loaders need and how they are isolated.
+Linux only; see tools/oracle.py for what the hosts need and how they are isolated.
 """
 
 import argparse
@@ -12,10 +12,12 @@ import tempfile
 from pathlib import Path
 
 import skilllint
-from tools import cases, oracle
-from tools.faults import make_cases
+from tools import cases, oracle, random_repositories, random_skills, routes
 
-RECORDED = ("loaders", "combined")
+KINDS = {
+    "loaders": (("loaders", "combined"), random_skills.make_cases),
+    "delivery": (("delivery", "random-delivery"), random_repositories.make_cases),
+}
 
 
 def with_verdicts(batch, loaders):
@@ -44,27 +46,42 @@ def _verdict(case, row):
     return "altered" if is_altered else "loads"
 
 
+def ask_loaders(batch, arguments):
+    recorded, skills = with_verdicts(batch, arguments.hosts)
+    wrong, unknown, total = cases.compare(recorded, skills)
+    return recorded, wrong, f"{total} verdicts, {unknown} unknown"
+
+
+def ask_routes(batch, arguments):
+    recorded, wrong = [routes.record(arguments.hosts, case, from_git=arguments.git) for case in batch], []
+    for case in recorded:
+        with tempfile.TemporaryDirectory() as scratch:
+            wrong += cases.wrong_deliveries(case, Path(scratch).resolve() / "repo")
+    return recorded, wrong, f"{len(routes.ROUTES) * len(batch)} answers"
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("--loaders", type=Path, default=Path(".tools/loaders"), help="where the loaders are installed")
+    parser.add_argument("kind", choices=KINDS)
+    parser.add_argument("--hosts", type=lambda text: Path(text).resolve(), default=".tools/hosts", help="their folder")
     parser.add_argument("--try", dest="seed", type=int)
-    parser.add_argument("--count", type=int, default=500)
+    parser.add_argument("--count", type=int, default=100)
+    parser.add_argument("--git", action="store_true", help="install from a git address, not from a folder")
     arguments = parser.parse_args()
-    loaders = arguments.loaders.resolve()
-    pins = loaders / "pins.txt"
+    pins = arguments.hosts / "pins.txt"
     if not pins.exists() or pins.read_text() != str(oracle.PINS):
-        oracle.install(loaders)
+        oracle.install(arguments.hosts)
         pins.write_text(str(oracle.PINS))
+    names, make_cases = KINDS[arguments.kind]
     if arguments.seed is None:
-        batches = {name: cases.load(name) for name in RECORDED}
+        batches = {name: cases.load(name) for name in names}
     else:
         batches = {"new": make_cases(arguments.seed, arguments.count)}
     for name, batch in batches.items():
-        recorded, skills = with_verdicts(batch, loaders)
-        if name in RECORDED:
+        recorded, wrong, tally = (ask_loaders if arguments.kind == "loaders" else ask_routes)(batch, arguments)
+        if name in names:
             cases.save(name, recorded)
-        wrong, unknown, total = cases.compare(recorded, skills)
-        print(*wrong, f"{name}: {total} verdicts, {len(wrong)} wrong, {unknown} unknown", sep="\n")
+        print(*wrong, f"{name}: {tally}, {len(wrong)} wrong", sep="\n")
 
 
 if __name__ == "__main__":

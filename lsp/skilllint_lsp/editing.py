@@ -4,9 +4,11 @@ from collections.abc import Iterator, Sequence
 
 from lsprotocol import types
 
+from skilllint.base import paths
 from skilllint.base.model import Span
 from skilllint.ide.actions import actions, fix_all
-from skilllint.ide.renaming import Changes, follow_move, name_at, rename_skill
+from skilllint.ide.open_folder import OpenFolder
+from skilllint.ide.renaming import Changes, follow_moves, name_at, rename_skill
 from skilllint.ide.workspace import View
 from skilllint_lsp.commands import REMOVE_MARK
 from skilllint_lsp.diagnostics import diagnostic
@@ -83,12 +85,19 @@ def register(session: Session) -> None:
     @server.feature(types.WORKSPACE_WILL_RENAME_FILES, _ANY_FILE)
     async def will_move(params: types.RenameFilesParams) -> types.WorkspaceEdit | None:
         await session.settled()
-        edits = []
+        by_folder: dict[OpenFolder, dict[str, str]] = {}
         for file in params.files:
             old, new = path_of(file.old_uri), path_of(file.new_uri)
             if old and new and (old, new) not in planned_moves and (opened := session.workspace.folder_of(old)):
-                with refusing_politely():
-                    edits += follow_move(opened, session.workspace.source, old, new)
+                by_folder.setdefault(opened, {})[old] = new
+        edits = []
+        for opened, moves in by_folder.items():
+            with refusing_politely():
+                planned, left = follow_moves(opened, session.workspace.source, moves)
+            edits += planned
+            if left:
+                places = ", ".join(paths.relative(path, opened.path) for path in left)
+                session.show(f"What moved is also named in {places}. That was not changed.", types.MessageType.Warning)
         return workspace_edit(session, Changes(edits)) if edits else None
 
     @server.feature(types.WORKSPACE_DID_RENAME_FILES, _ANY_FILE)

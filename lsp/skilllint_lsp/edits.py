@@ -37,11 +37,7 @@ def workspace_edit(session: Session, changes: Changes) -> types.WorkspaceEdit:
     by_path: dict[str, list[types.TextEdit]] = {}
     for path, content, edits in changes.edits:
         text = session.text(path, content)
-        for start, end, new_text in edits:
-            # When several files move at once, two moves may want the same link. The first has it.
-            within, known = text.range(Span(start, end)), by_path.setdefault(path, [])
-            if start == end or all(each.range != within for each in known):
-                known.append(types.TextEdit(within, new_text))
+        by_path[path] = [types.TextEdit(text.range(Span(start, end)), new_text) for start, end, new_text in edits]
     if not (changes.move or changes.create or session.supports("workspace.workspace_edit.document_changes")):
         return types.WorkspaceEdit(changes={session.uri(path): edits for path, edits in by_path.items()})
     steps: list[types.TextDocumentEdit | types.RenameFile | types.CreateFile] = [

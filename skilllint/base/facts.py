@@ -33,6 +33,13 @@ class Name(NamedTuple):
     text: str
 
 
+class Listed(NamedTuple):
+    """A word to look for in one of each host's lists."""
+
+    key: Literal["commands", "dropped_files"]
+    word: str
+
+
 class Written(NamedTuple):
     """Source text to hold against the profiles' patterns. Each that matches gives the fact a trait."""
 
@@ -40,7 +47,7 @@ class Written(NamedTuple):
     frontmatter: str
 
 
-Test = Measure | Typed | FileType | Name | Written
+Test = Measure | Typed | FileType | Name | Listed | Written
 
 
 class Fact(NamedTuple):

@@ -103,6 +103,15 @@ class Reason(NamedTuple):
     outcomes: Outcomes
 
 
+def worst_verdicts(several: Iterable[Outcomes]) -> dict[str, Verdict]:
+    worst: dict[str, Verdict] = {}
+    for outcomes in several:
+        for host, verdict in outcomes:
+            if host not in worst or VERDICTS.index(verdict) < VERDICTS.index(worst[host]):
+                worst[host] = verdict
+    return worst
+
+
 class Cost(NamedTuple):
     """What a skill takes of a model's context. Tokens are estimates."""
 
@@ -119,6 +128,7 @@ class SkillSummary(NamedTuple):
     catalog: str
     cost: Cost
     reasons: tuple[Reason, ...]
+    content_reasons: tuple[Reason, ...] = ()  # those of them that hold wherever it lies
 
     def verdict(self, host: str) -> Verdict:
         """What `host` would do with this skill."""
@@ -126,12 +136,7 @@ class SkillSummary(NamedTuple):
 
     def verdicts(self) -> dict[str, Verdict]:
         """The verdict of each host that does not simply load this skill."""
-        worst: dict[str, Verdict] = {}
-        for reason in self.reasons:
-            for host, verdict in reason.outcomes:
-                if host not in worst or VERDICTS.index(verdict) < VERDICTS.index(worst[host]):
-                    worst[host] = verdict
-        return worst
+        return worst_verdicts(reason.outcomes for reason in self.reasons)
 
     def loading_hosts(self, hosts: Iterable[str]) -> list[str]:
         """Those of `hosts` that are known to load this skill, altered or not."""
@@ -153,6 +158,17 @@ class CatalogSummary(NamedTuple):
     reasons: tuple[Reason, ...]
 
 
+class DeliverySummary(NamedTuple):
+    """One way to some hosts. Each skill on it comes with what stands against it there, its content apart."""
+
+    hosts: tuple[str, ...]
+    route: Route
+    root: str
+    manifest: str | None
+    is_own: bool  # whether that manifest was written for this host
+    skills: tuple[tuple[str, tuple[Reason, ...]], ...]
+
+
 class Report(NamedTuple):
     """The result of a run, in a fixed order. Paths use `/` and start at the tree's base folder."""
 
@@ -160,6 +176,8 @@ class Report(NamedTuple):
     findings: tuple[Finding, ...]
     catalogs: tuple[CatalogSummary, ...] = ()
     baselined: int = 0
+    deliveries: tuple[DeliverySummary, ...] = ()
+    marked: tuple[str, ...] = ()  # hosts that are targets, or that the repository shows other signs of
 
     def count_of(self, severity: Severity) -> int:
         """How many findings have this severity."""

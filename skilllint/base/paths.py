@@ -2,10 +2,14 @@
 
 import os
 import posixpath
+import re
 import unicodedata
 from collections.abc import Iterator, Sequence
 
 SKILL_FILE = "SKILL.md"
+_SAMPLE = re.compile(
+    r"(?i)(?:^|[/_.-])(?:examples?|samples?|templates?|fixtures?|tests?|testdata|evals?)(?:[/_]|-plugin|-skill|$)"
+)
 
 
 def absolute(path: str | os.PathLike[str]) -> str:
@@ -83,3 +87,8 @@ def moved(path: str, old: str, new: str) -> str:
     """Where `path` is once the file or folder `old` has become `new`."""
     inside = below(path, old)
     return path if inside is None else join(new, inside)
+
+
+def is_sample(path: str) -> bool:
+    """Whether a relative path's folders say that it holds examples, templates or test data."""
+    return _SAMPLE.search(path) is not None

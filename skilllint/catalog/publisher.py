@@ -123,6 +123,10 @@ class _Selection:
 
     def _place(self, folder: SkillFolder) -> str:
         outer = self._outer(folder.path)
+        if folder.path == folder.top and isinstance(
+            name := (self._read[folder.path].frontmatter or {}).get("name"), str
+        ):
+            return name  # a clone's folder may have any name
         if outer is None or outer.path == folder.places[0].catalog:
             return folder.places[0].in_catalog
         return paths.join(self._place(outer), paths.relative(folder.path, outer.path))

@@ -10,7 +10,11 @@ from skilllint.checks.rule import Facts, rule
 from skilllint.index.delivery import Delivery, Member
 
 
-@rule("warning", "delivery")
+@rule(
+    "warning",
+    "delivery",
+    traits={"ordered": "the route's order of search is known", "first": "this skill is met first"},
+)
 def duplicate_name(delivery: Delivery) -> Facts:
     """Two skills that reach a host together have the same name.
 
@@ -24,6 +28,7 @@ def duplicate_name(delivery: Delivery) -> Facts:
         refunds/SKILL.md
         retail/returns/SKILL.md
     """
+    ordered = ("ordered",) * (delivery.route != "folder")
     by_name: dict[str, list[Member]] = {}
     for member in delivery.members:
         if member.head.name:
@@ -31,9 +36,11 @@ def duplicate_name(delivery: Delivery) -> Facts:
     for name, (first, *namesakes) in by_name.items():
         if others := [other for other in namesakes if other.head.origin != first.head.origin]:
             fact = Fact(f"another skill is also named {quote(name)}", help="rename one of them", key="name")
-            yield fact._replace(level="quiet", defect=UNREPORTED, place=first.place.path)
+            yield fact._replace(level="quiet", defect=UNREPORTED, place=first.place.path, traits=("first", *ordered))
             related = (Related(first.head.main, "the other skill", *first.head.name_place),)
-            fact = fact._replace(message=f"{first.head.shown} is also named {quote(name)}", related=related)
+            fact = fact._replace(
+                message=f"{first.head.shown} is also named {quote(name)}", related=related, traits=ordered
+            )
             yield from (fact._replace(place=other.place.path) for other in others)
 
 
@@ -89,6 +96,8 @@ def listing_budget(delivery: Delivery) -> Facts:
     Good folder:
         queue-{1..50}/SKILL.md
     """
+    if not delivery.members:
+        return
     total = Measure("listing-budget", sum(member.head.cost.listing_characters for member in delivery.members))
     longest = max(delivery.members, key=lambda member: member.head.cost.listing_characters)
     message = "the catalog's listing takes {measured}; the budget is {limit}"

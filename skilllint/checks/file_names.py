@@ -23,6 +23,7 @@ _ANY_NAME_FAULT = re.compile("|".join(pattern for _, pattern, _ in _NAME_FAULTS)
     traits={
         "main": "the link is SKILL.md",
         "supporting": "the link is another entry",
+        "plugin": "that entry is part of a plugin",
         "dangling": "SKILL.md leads nowhere",
         "unread": "SKILL.md leads to something that is no Markdown file",
     },
@@ -50,7 +51,13 @@ def symlink(skill: Skill) -> Facts:
         message = f"this is a symlink to {quote(entry.detail)}" + (", which does not exist" if is_dangling else "")
         if path != skill.folder.main:
             advice = "remove it" if is_dangling else "put a copy in its place"
-            yield Fact(message, help=advice, traits=("supporting",), path=path, defect="file")
+            yield Fact(
+                message,
+                help=advice,
+                traits=("supporting", *["plugin"] * bool(skill.folder.shipping.plugin)),
+                path=path,
+                defect="file",
+            )
         elif skill.main.is_read or skill.main.exceeded_limit or skill.main.failure:
             yield Fact(message, help="link the skill's folder instead", traits=("main",), path=path, defect="file")
         else:

@@ -114,7 +114,8 @@ def invalid_sidecar(document: SkillFile) -> Facts:
         line = document.lines.line_at(min(failure.offset, len(document.text.rstrip())))
         yield Fact(f"YAML cannot read this line: {failure.message}", line, "correct it, or remove the file")
     elif root:
-        yield from (Fact(each.message, each.span, "correct or remove it") for each in schema_faults(root, "sidecar"))
+        faults = schema_faults(root.as_json(), lambda: root, "sidecar")
+        yield from (Fact(each.message, each.span, "correct or remove it") for each in faults)
 
 
 @rule("quiet", fixes="unsafe")

@@ -44,7 +44,7 @@ def name_traits(name: str) -> list[str]:
 
 def name_from_folder(skill: Skill) -> str | None:
     """The folder's name as a YAML value, if it would be a valid name."""
-    return None if name_traits(skill.folder.name) else written(skill.folder.name)
+    return None if name_traits(skill.folder.name) or skill.folder.shipping.is_clone else written(skill.folder.name)
 
 
 def _name(skill: Skill) -> Node | None:
@@ -82,7 +82,8 @@ def invalid_name(skill: Skill) -> Facts:
 def name_mismatch(skill: Skill) -> Facts:
     """The name differs from the folder's.
 
-    Strict hosts refuse the skill. Others list it under one name and look it up under the other.
+    Strict hosts refuse the skill. Others list it under one name and look it up under the other. A skill at a
+    repository's root is not held to the folder that it was cloned into, unless a host reads it there.
 
     Bad frontmatter:
         name: returns
@@ -91,7 +92,11 @@ def name_mismatch(skill: Skill) -> Facts:
         name: refunds
     """
     node, folder = _name(skill), skill.folder.name
-    if node and normalize("NFKC", node.text.strip()) != normalize("NFKC", folder):
+    if (
+        node
+        and not skill.folder.shipping.is_clone
+        and normalize("NFKC", node.text.strip()) != normalize("NFKC", folder)
+    ):
         message = f"the name {quote(node.text)} differs from the folder's, {quote(folder)}"
         yield Fact(message, node.span, "change the name, or rename the folder", fix=_fix(skill, node), defect="name")
 

@@ -6,7 +6,8 @@ from skilllint.base import paths
 from skilllint.base.model import Severity
 from skilllint.index.layout import CONVENTIONAL_FOLDERS
 from skilllint.index.references import Reference
-from skilllint.index.skill import SkillFile
+from skilllint.index.skill import Skill, SkillFile
+from skilllint.syntax.mentions import HOME_PREFIX
 
 _PLACEHOLDER = (
     r"(?i)[<>{}\[\]*$|…%]|\.\.\.|path/to/|xxx|yyyy|nnn|"
@@ -23,15 +24,21 @@ _OUTPUT_CUE = (
     r"|(?:>|-o|--[\w-]+|mkdir(?: -p)?|touch)[ =]\S*)$"
 )
 _TEACHES_SKILLS = (
-    r"(?i)\b(?:creat|writ|author|build|develop|scaffold|mak)\w*[ -](?:(?:an?|new|agent|effective)[ -])*skills?\b"
-    + (r"|\bskills?[ -](?:creat|writ|author|develop|build|templat)")
+    r"(?i)\b(?:creat|writ|author|build|develop|scaffold|mak)\w*[ -](?:(?:an?|new|agent|effective)[ -])*"
+    r"(?:skill|plugin|hook|slash.command)s?\b|CLAUDE_PLUGIN_ROOT"
+    r"|\b(?:skill|plugin|hook|command)s?[ -](?:creat|writ|author|develop|build|templat|structure|settings)"
 )
 _NOT_OWN_TEXT = r"(?i)template|(?:^|/)(?:assets|examples?|samples?[\w-]*|expected[\w-]*|fixtures?|tests?|evals?)/"
 _CUE_REACH = 200
 
 
 def is_placeholder(path: str) -> bool:
-    return re.search(_PLACEHOLDER, path) is not None
+    return re.search(_PLACEHOLDER, HOME_PREFIX.sub("~/", path)) is not None
+
+
+def teaches_skills(skill: Skill) -> bool:
+    """A skill about writing skills or plugins is full of paths and syntax that are only examples."""
+    return re.search(_TEACHES_SKILLS, f"{skill.folder.name} {skill.frontmatter.string('description')}") is not None
 
 
 def is_own_text(document: SkillFile) -> bool:
@@ -75,8 +82,7 @@ def _grade_mention(document: SkillFile, mention: Reference) -> Severity | None:
         return None
     if not re.fullmatch(r"\.[a-z][a-z0-9]{0,7}", paths.suffix(mention.path)):
         return None
-    teaches_skills = re.search(_TEACHES_SKILLS, f"{skill.folder.name} {skill.frontmatter.string('description')}")
-    if teaches_skills or is_illustration(document, mention):
+    if teaches_skills(skill) or is_illustration(document, mention):
         return None
     if document.markdown.is_in_markdown_example(mention.span.start):
         return None

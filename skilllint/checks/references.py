@@ -6,8 +6,14 @@ from urllib.parse import quote as percent_encode
 from skilllint.base import paths
 from skilllint.base.facts import Fact
 from skilllint.base.model import Edit, Fix, Span
-from skilllint.base.wording import nearest, quote
-from skilllint.checks.reference_intent import grade_missing, is_illustration, is_own_text, is_placeholder
+from skilllint.base.wording import nearest, quote, series
+from skilllint.checks.reference_intent import (
+    grade_missing,
+    is_illustration,
+    is_own_text,
+    is_placeholder,
+    teaches_skills,
+)
 from skilllint.checks.rule import Facts, rule
 from skilllint.index.references import Reference, rewritten
 from skilllint.index.skill import SkillFile
@@ -27,7 +33,9 @@ def _checked(document: SkillFile) -> list[Reference]:
     """Paths outside links are reliable in SKILL.md only: supporting files mostly describe other projects."""
     if document.entry.kind == "link":
         return []
-    return [*document.doubtful_links, *document.mentions] if document.is_main else document.doubtful_links
+    if document.is_main:
+        return [*document.tool_mentions, *document.doubtful_links, *document.mentions]
+    return document.doubtful_links
 
 
 @rule("error", "file", fixes="unsafe", merges_repeats=True)
@@ -45,7 +53,7 @@ def missing_reference(document: SkillFile) -> Facts:
         Follow [the policy](references/policy.md).
     """
     for reference in _checked(document):
-        if reference.status == "ignored" and reference.is_link:
+        if reference.status == "ignored" and (reference.is_link or _is_needed(document, reference)):
             message = f"{quote(reference.path)} is ignored or excluded, so it does not ship"
             yield Fact(message, reference.span, "stop ignoring it, or remove the link", level="warning")
         elif reference.status == "missing" and (level := grade_missing(document, reference)):
@@ -56,6 +64,12 @@ def missing_reference(document: SkillFile) -> Facts:
                 advice = f"did you mean {quote(namesakes[0])}?"
                 fix = _pointing_at(document, reference, paths.join(document.skill.folder.path, namesakes[0]))
             yield Fact(f"{quote(reference.path)} does not exist", reference.span, advice, fix=fix, level=level)
+
+
+def _is_needed(document: SkillFile, mention: Reference) -> bool:
+    """What a skill writes, or asks its user to supply, is rightly ignored."""
+    is_instructions = paths.suffix(mention.path) in (*_SCRIPT_SUFFIXES, ".md") and "node_modules/" not in mention.path
+    return is_instructions and grade_missing(document, mention) is not None
 
 
 def _pointing_at(document: SkillFile, reference: Reference, target: str, *, safe: bool = False) -> Fix:
@@ -128,7 +142,8 @@ def _letters(anchor: str) -> str:
 def reference_outside_skill(document: SkillFile) -> Facts:
     """A link or path leads out of the skill's folder.
 
-    It works in your checkout, but a skill is installed, uploaded and served alone.
+    It works in your checkout, but a skill is installed, uploaded and served alone. Within a plugin it is fine, as the
+    plugin's whole folder travels, unless a target that you name takes the skill alone.
 
     Bad folder:
         refunds/SKILL.md: Follow [the policy](../shared/policy.md).
@@ -138,16 +153,42 @@ def reference_outside_skill(document: SkillFile) -> Facts:
         refunds/SKILL.md: Follow [the policy](policy.md).
         refunds/policy.md
     """
-    seen = set()
+    shipping, seen = document.skill.folder.shipping, set()
     for reference in _checked(document):
-        if reference.status != "outside" or reference.target in seen:
+        if reference.status != "outside" or not reference.target or reference.target in seen:
             continue
+        is_in_plugin = shipping.plugin is not None and paths.below(reference.target, shipping.plugin) is not None
+        is_from_plugin = reference.has_prefix and reference.origin == shipping.plugin
         # Any other path that exists in the repository probably means the project that the skill works on.
-        if reference.is_link or (reference.path.startswith(("../", "references/")) and paths.suffix(reference.path)):
+        is_own = is_from_plugin or (reference.path.startswith(("../", "references/")) and paths.suffix(reference.path))
+        if (reference.is_link or is_own) and (shipping.alone_for or not is_in_plugin):
             seen.add(reference.target)
             is_skill = paths.is_skill_file(reference.path)
             advice = "refer to the other skill by its name" if is_skill else "copy the file into the skill"
-            yield Fact(f"{quote(reference.path)} is outside the skill, so it does not ship", reference.span, advice)
+            fault = (
+                f"the skill, which is all that {series(shipping.alone_for[:3], 'and')} gets"
+                if is_in_plugin
+                else f"the {'plugin' if shipping.plugin else 'skill'}, so it does not ship"
+            )
+            yield Fact(f"{quote(reference.path)} is outside {fault}", reference.span, advice)
+
+
+@rule("warning", "file")
+def plugin_path_without_plugin(document: SkillFile) -> Facts:
+    """A path starts at `${CLAUDE_PLUGIN_ROOT}`, but no manifest makes the skill part of a plugin.
+
+    The variable is set only for a plugin's skills.
+
+    Bad body:
+        Run `sh ${CLAUDE_PLUGIN_ROOT}/scripts/check.sh`.
+
+    Good body:
+        Run `sh scripts/check.sh`.
+    """
+    found = next((each for each in _checked(document) if each.status == "no-plugin"), None)
+    if found and not teaches_skills(document.skill):
+        message = f"{quote(found.path.partition('/')[0])} is set only in a plugin, and this skill is in none"
+        yield Fact(message, found.span, "write the path from the skill's folder")
 
 
 @rule("warning", "file", fixes="unsafe", merges_repeats=True)

@@ -7,8 +7,9 @@ from typing import Any, Literal, NamedTuple
 
 from skilllint.base.facts import Fact, Level
 
-# What the check is given: a Skill, a SkillFile, a Delivery, what the engine noticed, or a server's reply.
-Scope = Literal["skill", "file", "delivery", "engine", "server"]
+# What the check is given: a Skill, a SkillFile, a manifest's Reading, a Plugin, a Delivery, a Stray, what the engine
+# noticed, or a server's reply.
+Scope = Literal["skill", "file", "manifest", "plugin", "delivery", "stray", "engine", "server"]
 Check = Callable[[Any], Iterable[Fact]]
 # Declares that the dotted name of any frontmatter field may be a trait.
 FIELD = "FIELD"
@@ -16,7 +17,7 @@ Fixability = Literal["safe", "unsafe", "mixed"]
 
 
 class Example(NamedTuple):
-    part: str  # frontmatter, body, file or folder
+    part: str  # frontmatter, body, file, folder or repository
     text: str
 
 
@@ -38,7 +39,7 @@ class Rule(NamedTuple):
 
     @property
     def is_about_deliveries(self) -> bool:
-        return self.scope == "delivery"
+        return self.scope in ("manifest", "plugin", "delivery")
 
     @property
     def page(self) -> Page:

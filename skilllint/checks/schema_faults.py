@@ -1,6 +1,6 @@
 """Validates a parsed file with jsonschema, and words its errors for the author."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
 from skilllint.base.data import violations
@@ -18,17 +18,19 @@ class Fault(NamedTuple):
     is_tolerated: bool  # the schema says that its host loads the file all the same
 
 
-def schema_faults(root: Node, schema: str | dict[str, Any]) -> Iterator[Fault]:
+def schema_faults(value: object, tree: Callable[[], Node], schema: str | dict[str, Any]) -> Iterator[Fault]:
+    """`tree` gives the places, and is called only if there is a fault."""
     seen = set()
-    for error in violations(root.as_json(), schema):
+    for error in violations(value, schema):
         path, part = tuple(error.absolute_path), error.schema if isinstance(error.schema, dict) else {}
-        node, wanted = root.at(path) or root, error.validator_value
+        node, wanted = tree().at(path) or tree(), error.validator_value
         if error.validator == "required" and isinstance(wanted, list):
             lacking = series([quote(key) for key in wanted if not node.get(key)])
             owner = label(path) if path and isinstance(path[-1], str) else "this entry" if path else "the file"
             span, message, kind = Span(node.span.start, node.span.start + 1), f"{owner} has no {lacking}", "missing"
         else:
-            span, message = node.span, f"{label(path) if path else 'the file'} {_demand(error, node, part)}"
+            span = node.span if node.kind == "scalar" else Span(node.span.start, node.span.start + 1)
+            message = f"{label(path) if path else 'the file'} {_demand(error, node, part)}"
             kind = "mistyped" if error.validator == "type" else "refused"
         if span not in seen:
             seen.add(span)

@@ -24,7 +24,7 @@ def build(
         str, typer.Option("--output", "-o", metavar="FILE", help="The zip; or a folder, with --per-skill.")
     ],
     given: Annotated[
-        str | None, typer.Argument(metavar="[PATH]", help="A folder. Default: the configured paths, or skills.")
+        str | None, typer.Argument(metavar="[PATH]", help="A folder. Default: the configured paths, skills, or here.")
     ] = None,
     target: options.Targets = None,
     per_skill: Annotated[bool, typer.Option("--per-skill", help="Write one zip a skill, for upload forms.")] = False,

@@ -76,7 +76,7 @@ def check(
         else:
             tree, report = lint_disk(project, use_cache=not no_cache)
         if not allow_empty:
-            require_skills(project, tree)
+            require_skills(project, tree, report)
         if fix or diff:
             from skilllint.cli.fixing import apply_fixes, show_fixes
             from skilllint.edits.fixer import plan_fixes

@@ -27,7 +27,7 @@ def compat(
     no_cache: options.NoCache = False,
     verbose: Annotated[bool, typer.Option("--verbose", "-v", help="List every skill and catalog.")] = False,
 ) -> None:
-    """Show which hosts will load each skill, and its context cost."""
+    """Show which skills reach each host, why the others do not, and what they cost."""
     from skilllint.report.compat_markdown import compat_markdown
     from skilllint.report.compat_text import compat_text
 

@@ -10,6 +10,7 @@ import typer
 
 from skilllint.base import paths
 from skilllint.base.errors import UsageError
+from skilllint.base.model import Report
 from skilllint.checks import RULES
 from skilllint.engine.config import load_settings
 from skilllint.engine.project import Project
@@ -81,7 +82,7 @@ def _holds_all(folder: str, roots: Sequence[str]) -> bool:
 def open_catalog(given: str | None, targets: Iterable[str] | None) -> Project:
     """The project that `preview` and `build` serve. A baseline excuses nothing there."""
     project = open_project([given] if given else None, targets=listed(targets), without_baseline=True)
-    if not (given or project.settings.paths or paths.name(project.base) == CATALOG_NAME):
+    if not (given or project.settings.paths) and os.path.isdir(CATALOG_NAME):
         project = project._replace(roots=(paths.join(project.base, CATALOG_NAME),))
     if missing := next((root for root in project.roots if not os.path.exists(root)), None):
         shown = paths.relative(missing, project.base)
@@ -93,8 +94,9 @@ def is_archive(path: str) -> bool:
     return os.path.isfile(path) and not paths.is_skill_file(paths.absolute(path))
 
 
-def require_skills(project: Project, tree: Tree) -> None:
-    if not tree.skills and not tree.unreadable:
+def require_skills(project: Project, tree: Tree, report: Report | None = None) -> None:
+    """A finding may say why there is none."""
+    if not tree.skills and not tree.unreadable and not (report and report.findings):
         where = ", ".join(paths.relative(root, project.base) for root in project.roots)
         raise UsageError(
             f"no SKILL.md in {'this folder' if where == '.' else where}, outside ignored files. "

@@ -10,7 +10,9 @@ from skilllint.cli import options
 def preview(
     given: Annotated[
         str | None,
-        typer.Argument(metavar="[PATH]", help="A folder or a snapshot. Default: the configured paths, or skills."),
+        typer.Argument(
+            metavar="[PATH]", help="A folder or a snapshot. Default: the configured paths, skills, or here."
+        ),
     ] = None,
     target: options.Targets = None,
     stdio: Annotated[bool, typer.Option("--stdio", help="Speak on stdin and stdout, for a host to launch.")] = False,

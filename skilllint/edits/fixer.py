@@ -35,7 +35,9 @@ def plan_fixes(project: Project, tree: Tree, report: Report, *, unsafe: bool, hi
     for _ in range(_MOST_PASSES):
         if not pending:
             break
-        pending = fixable(project.lint(tree.only({each.skill for each in pending}).with_contents(after)).findings)
+        # A finding in a manifest belongs to no skill, and may be about any.
+        skills = {each.skill for each in pending}
+        pending = fixable(project.lint((tree if None in skills else tree.only(skills)).with_contents(after)).findings)
         offered: dict[str, list[Fix]] = {}
         for finding in pending:
             if finding.fix and (path := paths.resolve(tree.base, finding.path)) in after:

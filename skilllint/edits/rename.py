@@ -24,11 +24,12 @@ class Plan(NamedTuple):
 
 
 def plan_rename(project: Project, old: str, name: str) -> Plan:
-    tree = project.read()
+    tree = project.read_everything()
     folder = _find(tree, old)
     if is_behind_link(folder.path, tree):
         raise UsageError(f"{folder.shown} lies behind a symlink. Rename the real folder.")
-    writable = tree._replace(skills=tuple(skill for skill in tree.skills if not is_behind_link(skill.path, tree)))
+    skills = tuple(skill for skill in tree.skills if not is_behind_link(skill.path, tree))
+    writable = tree._replace(skills=skills, files=tuple(path for path in tree.files if not is_behind_link(path, tree)))
     changes = [
         Change(path, text.encode(), splice(text, edits).encode())
         for path, text, edits in edits_for_rename(project, writable, folder, name).values()

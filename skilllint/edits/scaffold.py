@@ -6,10 +6,16 @@ from dataclasses import replace
 
 from skilllint.base import paths
 from skilllint.base.errors import UsageError
-from skilllint.base.model import Report
+from skilllint.base.model import KeyPath, Report
 from skilllint.edits.moves import check_name
+from skilllint.edits.splice import Change, splice
+from skilllint.edits.write import create_files
 from skilllint.engine.lint import lint, tree_from_files
+from skilllint.engine.project import Project
 from skilllint.engine.settings import ALL, Settings
+from skilllint.index.plugins import WrittenPath, listing_edit
+from skilllint.index.routes import Routes
+from skilllint.syntax.document import Document
 from skilllint.syntax.scalars import quoted, written
 from skilllint.tree.discovery import CATALOG_NAME, discover
 from skilllint.tree.disk import DISK
@@ -32,10 +38,27 @@ def create_skill(home: str, name: str, description: str | None, settings: Settin
     ).encode("utf-8", "replace")
     if findings := lint(tree_from_files({f"{name}/{paths.SKILL_FILE}": data}), everywhere).findings:
         raise UsageError(f"the skill would not pass: {findings[0].message}.")
-    os.makedirs(folder := _free_place(home, name))
-    with open(path := paths.join(folder, paths.SKILL_FILE), "xb") as file:
-        file.write(data)
+    create_files({(path := paths.join(_free_place(home, name), paths.SKILL_FILE)): data})
     return path
+
+
+def listing_changes(project: Project, folder: str) -> tuple[list[Change], list[str]]:
+    """Adds a skill to each manifest that lists its siblings. Also the manifests with several such lists."""
+    home = paths.parent(folder)
+    tree = discover(DISK, [home], project.base, project.settings.filters)
+    lists: dict[Document, dict[KeyPath, WrittenPath]] = {}
+    for plugin in (plugin for offer in Routes(tree, project.settings.profiles).offers for plugin in offer.plugins):
+        for path in plugin.skill_paths:
+            if paths.parent(path.target) == home and all(each.target != folder for each in plugin.skill_paths):
+                lists.setdefault(path.manifest, {})[path.at[:-1]] = path
+    changes, undecided = [], []
+    for manifest, (last, *others) in ((manifest, by_place.values()) for manifest, by_place in lists.items()):
+        edit = listing_edit(last, f"./{paths.relative(folder, last.origin)}")
+        if edit and manifest.is_editable and not others:
+            changes.append(Change(manifest.absolute, manifest.data, splice(manifest.text, [edit]).encode()))
+        else:
+            undecided.append(manifest.absolute)
+    return changes, undecided
 
 
 def import_skill(home: str, origin: str, settings: Settings) -> tuple[str | None, Report]:

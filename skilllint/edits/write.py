@@ -1,7 +1,8 @@
 """Puts planned changes on the disk."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from contextlib import ExitStack
 
 from skilllint.base import paths
 from skilllint.base.atomic import replacing, write_atomically
@@ -51,3 +52,16 @@ def write_all_and_move(changes: Sequence[Change], old: str, new: str) -> None:
             for change in started:
                 write_atomically(change.path, change.before)
         raise
+
+
+def create_files(contents: Mapping[str, bytes]) -> None:
+    """All of them, with their folders, or none: a full disk must leave nothing in the way of another try."""
+    with ExitStack() as undo:
+        for path, data in contents.items():
+            for folder in reversed([each for each in paths.ancestors(path) if not os.path.isdir(each)]):
+                os.mkdir(folder)
+                undo.callback(os.rmdir, folder)
+            with open(path, "xb") as file:
+                undo.callback(os.unlink, path)
+                file.write(data)
+        undo.pop_all()

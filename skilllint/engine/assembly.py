@@ -1,46 +1,87 @@
 """Joins what is known of the skills' contents and of their deliveries into a report."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from skilllint.base import paths
-from skilllint.base.model import CatalogSummary, Finding, Report, SkillSummary, in_order
+from skilllint.base.model import (
+    REJECTIONS,
+    CatalogSummary,
+    DeliverySummary,
+    Finding,
+    Reason,
+    Report,
+    SkillSummary,
+    in_order,
+)
+from skilllint.checks import RULES
 from skilllint.checks.own_limits import unreadable_file
 from skilllint.engine.content import SkillResult, is_about_content
-from skilllint.engine.deliveries import Judged, by_best_way, judge_deliveries
-from skilllint.engine.findings import Sheet, Stated, make_finding
+from skilllint.engine.deliveries import DeliveryJudge, Judged, by_best_way
+from skilllint.engine.findings import Sheet, Stated, make_finding, merged
 from skilllint.engine.guard import run_rule
 from skilllint.engine.settings import Settings
-from skilllint.index.delivery import folder_deliveries
+from skilllint.index.delivery import Member
 from skilllint.index.head import head_of
+from skilllint.index.routes import Routes
 from skilllint.index.skill import Skill
+from skilllint.index.strays import find_strays
+from skilllint.syntax.directives import MARKER
 from skilllint.syntax.document import Document
+from skilllint.tree.discovery import CATALOG_NAME
 from skilllint.tree.folder import SkillFolder, Tree
-from skilllint.tree.source import Entry
+from skilllint.tree.source import Entry, stat_or_none
+
+_STRAY_RULES = [rule for rule in RULES.values() if rule.scope == "stray"]
 
 
-def assemble(tree: Tree, results: Sequence[SkillResult], settings: Settings) -> Report:
+def assemble(tree: Tree, routes: Routes, results: Sequence[SkillResult], settings: Settings) -> Report:
     """`results` are those of `tree.skills`, in order."""
-    heads = {folder.path: result.head for folder, result in zip(tree.skills, results, strict=True)}
+    by_skill = {result.head.shown: result for result in results}
+    heads = {folder.path: by_skill[folder.shown].head for folder in tree.skills}
     heads |= {folder.path: head_of(Skill(folder, settings.vocabulary)) for folder in tree.neighbours}
-    judged = judge_deliveries(folder_deliveries((*tree.skills, *tree.neighbours), heads, settings.profiles), settings)
-    standing = by_best_way(judged, settings)
-    findings = list(_without_repeats(tree, results))
-    skills = []
-    for folder, result in zip(tree.skills, results, strict=True):
-        stated = standing.get(folder.shown, [])
-        findings += _about_place(folder, result, stated, settings)
-        reasons = {(each.rule.name, each.judgement.outcomes): each for each in stated if each.judgement.outcomes}
-        catalog = paths.relative(folder.places[0].catalog, tree.base)
-        all_reasons = (*result.reasons, *(each.reason for each in reasons.values()))
-        skills.append(SkillSummary(folder.shown, result.head.name, catalog, result.head.cost, all_reasons))
-    for delivery, whole, _ in judged:
-        if any(paths.below(delivery.root, root) is not None for root in tree.roots):
-            findings += _about_folder(tree, delivery.root, whole, settings)
-    for path, why in tree.unreadable:
-        facts = run_rule(unreadable_file, [Document(tree.source, path, Entry("unreadable", detail=why))])
-        findings += _about_folder(tree, path, (Stated.for_no_host(rule, fact) for _, rule, fact in facts), settings)
-    catalogs = tuple(_catalog(tree, each) for each in judged)
-    return Report(tuple(sorted(skills, key=lambda skill: skill.path)), in_order(set(findings)), catalogs)
+
+    def is_valid(host: str, member: Member) -> bool:
+        reasons = by_skill[member.head.shown].reasons if member.head.shown in by_skill else ()
+        return not any((host, verdict) in reason.outcomes for reason in reasons for verdict in REJECTIONS)
+
+    judged = DeliveryJudge(settings).judge_all(routes.deliveries(heads, is_valid))
+    standing = by_best_way(judged)
+    manifests = {each.absolute: each for root in routes.manifests.roots for each in routes.manifests.all_in(root)}
+    in_manifests = [stated for each in judged for stated in each.in_manifests]
+    findings, skills = list(_without_repeats(tree, results)), []
+    for folder in tree.skills:
+        result, stated = by_skill[folder.shown], standing.get(folder.shown, [])
+        in_manifests += (each for each in stated if each.fact.place and each.fact.path in manifests)
+        findings += _about_place(folder, result, [each for each in stated if each.fact.path not in manifests], settings)
+        catalog, reasons = paths.relative(folder.places[0].catalog, tree.base), result.reasons + _reasons(stated)
+        skills.append(SkillSummary(folder.shown, result.head.name, catalog, result.head.cost, reasons, result.reasons))
+    findings += _about_manifests(tree, manifests, in_manifests, settings)
+    findings += _about_folders(tree, judged, settings)
+    catalogs = tuple(_catalog(tree, each) for each in judged if each.delivery.route == "folder")
+    deliveries = tuple(_summary(tree, each, by_skill) for each in judged)
+    skills.sort(key=lambda skill: skill.path)
+    return Report(tuple(skills), in_order(set(findings)), catalogs, 0, deliveries, _marked(tree, settings))
+
+
+def _marked(tree: Tree, settings: Settings) -> tuple[str, ...]:
+    tops = {folder.top or tree.base for folder in tree.skills}
+    return tuple(
+        name
+        for name, host in settings.profiles.items()
+        if name in settings.named_targets
+        or any(stat_or_none(tree.source, paths.join(top, marker)) for top in tops for marker in host.markers)
+    )
+
+
+def _reasons(stated: Sequence[Stated]) -> tuple[Reason, ...]:
+    """One for each rule and message, with all the hosts that it holds for."""
+    alike: dict[tuple[str, str], Reason] = {}
+    for reason in (each.reason for each in stated if each.judgement.outcomes):
+        known = alike.get((reason.rule, reason.message), reason)
+        alike[reason.rule, reason.message] = known._replace(
+            outcomes=tuple(dict(known.outcomes + reason.outcomes).items())
+        )
+    return tuple(alike.values())
 
 
 def _without_repeats(tree: Tree, results: Sequence[SkillResult]) -> Iterable[Finding]:
@@ -62,11 +103,45 @@ def _about_place(
     if result.awaits_deliveries or any(each.final_severity(settings, folder.main_path) for each in stated):
         document = Document(folder.source, folder.main_path, folder.entries[folder.main], is_main=True)
         sheet = Sheet(document, settings, folder.base, folder.path, folder.shown)
-        yield from sheet.findings(stated)
+        yield from sheet.findings(merged(stated))
         yield from sheet.unused_suppressions(lambda rule: not is_about_content(rule))
 
 
-def _about_folder(tree: Tree, path: str, stated: Iterable[Stated], settings: Settings) -> Iterator[Finding]:
+def _about_manifests(
+    tree: Tree, manifests: Mapping[str, Document], stated: Iterable[Stated], settings: Settings
+) -> Iterator[Finding]:
+    by_path: dict[str | None, list[Stated]] = {path: [] for path, each in manifests.items() if MARKER in each.text}
+    for each in merged({id(each): each for each in stated}.values()):
+        by_path.setdefault(each.fact.path, []).append(each)
+    for path, held in by_path.items():
+        if path is None:  # a crash
+            yield from _about(tree, tree.base, held, settings)
+            continue
+        sheet = Sheet(manifests[path], settings, tree.base, paths.parent(path), None)
+        yield from sheet.findings(held)
+        yield from sheet.unused_suppressions(lambda _: _is_named(tree, path))  # noqa: B023
+
+
+def _is_named(tree: Tree, path: str) -> bool:
+    return any(paths.below(path, root) is not None for root in tree.roots)
+
+
+def _about_folders(tree: Tree, judged: Iterable[Judged], settings: Settings) -> Iterator[Finding]:
+    by_root: dict[str, list[Stated]] = {}
+    for each in judged:
+        by_root.setdefault(each.delivery.root, []).extend(each.whole)
+    for root, stated in by_root.items():
+        if _is_named(tree, root) or _is_named(tree, paths.join(root, CATALOG_NAME)):
+            yield from _about(tree, root, merged(stated), settings)
+    strays = list(find_strays(tree))
+    unreadable = [Document(tree.source, path, Entry("unreadable", detail=why)) for path, why in tree.unreadable]
+    for document, rule, fact in run_rule(unreadable_file, unreadable):
+        yield from _about(tree, document.absolute, [Stated.for_no_host(rule, fact)], settings)
+    for stray, rule, fact in (found for each in _STRAY_RULES for found in run_rule(each, strays)):
+        yield from _about(tree, stray.path, [Stated.for_no_host(rule, fact)], settings)
+
+
+def _about(tree: Tree, path: str, stated: Iterable[Stated], settings: Settings) -> Iterator[Finding]:
     for each in stated:
         if severity := each.final_severity(settings, path):
             yield make_finding(each, severity, paths.relative(path, tree.base), None)
@@ -75,5 +150,21 @@ def _about_folder(tree: Tree, path: str, stated: Iterable[Stated], settings: Set
 def _catalog(tree: Tree, judged: Judged) -> CatalogSummary:
     costs = [member.head.cost for member in judged.delivery.members]
     characters, tokens = sum(cost.listing_characters for cost in costs), sum(cost.listing_tokens for cost in costs)
-    reasons = tuple(each.reason for each in judged.whole if each.judgement.outcomes)
-    return CatalogSummary(paths.relative(judged.delivery.root, tree.base), len(costs), characters, tokens, reasons)
+    return CatalogSummary(
+        paths.relative(judged.delivery.root, tree.base), len(costs), characters, tokens, _reasons(judged.whole)
+    )
+
+
+def _summary(tree: Tree, judged: Judged, checked: Mapping[str, SkillResult]) -> DeliverySummary:
+    delivery, offer = judged.delivery, judged.delivery.offer
+    whole = [each for each in judged.whole if any(verdict in REJECTIONS for _, verdict in each.judgement.outcomes)]
+    skills = (
+        (head.shown, _reasons([*whole, *judged.against(place.path)]))
+        for head, place in (*delivery.members, *delivery.strays)
+        if head.shown in checked
+    )
+    manifest = paths.relative(offer.manifest.absolute, tree.base) if offer else None
+    is_own = offer is not None and offer.owns(delivery.plugin)
+    return DeliverySummary(
+        delivery.hosts, delivery.route, paths.relative(delivery.root, tree.base), manifest, is_own, tuple(skills)
+    )

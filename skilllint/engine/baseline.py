@@ -2,7 +2,7 @@
 
 import json
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
 from skilllint.base import paths
 from skilllint.base.errors import UsageError
@@ -53,8 +53,8 @@ class Baseline:
         lines = ",".join(f"\n    {json.dumps(entry)}" for entry in entries)
         return f'{{\n  "version": {FORMAT_VERSION},\n  "findings": [{lines}\n  ]\n}}\n'.encode()
 
-    def moved(self, old: str, new: str) -> "Baseline":
-        return Baseline(Counter({(paths.moved(key[0], old, new), *key[1:]): n for key, n in self._known.items()}))
+    def moved(self, to: Callable[[str], str]) -> "Baseline":
+        return Baseline(Counter({(to(key[0]), *key[1:]): n for key, n in self._known.items()}))
 
     def new_among(self, findings: Iterable[Finding], base: str) -> list[Finding]:
         used: Counter[_Key] = Counter()

@@ -74,7 +74,7 @@ def _state(rules: Sequence[Rule], judges: dict[_Subject, Judge]) -> Iterable[tup
     for each in rules:
         for subject, rule, fact in run_rule(each, judges):
             if judgement := (judge := judges[subject]).judge(rule.name, fact):
-                found[subject].append(Stated.of(rule, fact, judgement, judge))
+                found[subject].append(Stated(rule, fact, judgement, judge))
     return found.items()
 
 
@@ -82,7 +82,7 @@ class _Tally:
     """Holds the facts about one skill until the file that each concerns comes by."""
 
     def __init__(self, skill: Skill, settings: Settings) -> None:
-        self.judge = settings.judge
+        self.judge = settings.judge_with(skill.folder.shipping.targets)
         self._skill = skill
         self._settings = settings
         self._main = self._sheet(skill.main)

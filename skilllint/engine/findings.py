@@ -9,7 +9,7 @@ from zlib import crc32
 from skilllint.base import paths
 from skilllint.base.facts import UNREPORTED, Fact
 from skilllint.base.limits import MAX_FINDINGS_PER_RULE_AND_FILE
-from skilllint.base.model import SEVERITIES, Excerpt, Finding, Reason, Related, Severity, Span
+from skilllint.base.model import SEVERITIES, Excerpt, Finding, Reason, Related, Severity, Span, worst_verdicts
 from skilllint.base.secrets import mask
 from skilllint.checks import RULES
 from skilllint.checks.own_limits import internal_error
@@ -33,16 +33,22 @@ class Stated(NamedTuple):
     rule: Rule
     fact: Fact
     judgement: Judgement
-    severity: Severity | None  # before the user's settings for rules and paths
-
-    @classmethod
-    def of(cls, rule: Rule, fact: Fact, judgement: Judgement, judge: Judge) -> "Stated":
-        return cls(rule, fact, judgement, judge.severity(fact.level or rule.level, judgement))
+    judge: Judge | None = None  # None for a fact that concerns no host
 
     @classmethod
     def for_no_host(cls, rule: Rule, fact: Fact) -> "Stated":
-        level = fact.level or rule.level
-        return cls(rule, fact, Judgement(fact.message), None if level == "quiet" else level)
+        return cls(rule, fact, Judgement(fact.message))
+
+    @property
+    def severity(self) -> Severity | None:
+        """Before the user's settings for rules and paths."""
+        level = self.fact.level or self.rule.level
+        return self.judge.severity(level, self.judgement) if self.judge else None if level == "quiet" else level
+
+    @property
+    def is_decisive(self) -> bool:
+        """Whether some host does not, or may not, load the skill over this."""
+        return any(verdict != "altered" for _, verdict in self.judgement.outcomes)
 
     @property
     def reason(self) -> Reason:
@@ -182,3 +188,19 @@ class Sheet:
         return Excerpt(
             text[max(line.start, start - _CONTEXT) : start], text[start:end], text[end : min(line.end, end + _CONTEXT)]
         )
+
+
+def merged(stated: Iterable[Stated]) -> list[Stated]:
+    """One fact that was met on several ways, with all their hosts. The gravest wording stands."""
+    alike: dict[object, list[Stated]] = {}
+    for each in stated:
+        fact = each.fact
+        alike.setdefault(
+            (each.rule.name, fact.path, fact.span, fact.subject if fact.fix else None, fact.key), []
+        ).append(each)
+    results = []
+    for group in alike.values():
+        outcomes = tuple(worst_verdicts(each.judgement.outcomes for each in group).items())
+        first = min(group, key=lambda each: (each.fact.defect == UNREPORTED, (*SEVERITIES, None).index(each.severity)))
+        results.append(first._replace(judgement=first.judgement._replace(outcomes=outcomes)))
+    return results

@@ -9,6 +9,7 @@ from skilllint.engine.assembly import assemble
 from skilllint.engine.content import SkillResult, check_skills
 from skilllint.engine.memo import Memo
 from skilllint.engine.settings import Settings
+from skilllint.index.routes import Routes
 from skilllint.tree.discovery import discover
 from skilllint.tree.disk import DISK
 from skilllint.tree.folder import SkillFolder, Tree
@@ -23,8 +24,10 @@ def lint(
 ) -> Report:
     """Check every skill in `tree`. `memo` and `run` change how fast, never what is found."""
     settings = settings or Settings()
+    routes = Routes(tree, settings.profiles, settings.named_targets)
+    tree = tree._replace(skills=tuple(map(routes.shipped, tree.skills)))
     results = check_all(tree, settings, memo, run)
-    report = assemble(tree, results, settings)
+    report = assemble(tree, routes, results, settings)
     if memo:
         memo.reads = [tree.source.reads, *(result.reads for result in results)]
     return report

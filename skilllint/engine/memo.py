@@ -49,4 +49,4 @@ class Memo:
 def _state(folder: SkillFolder) -> object:
     """What discovery learnt of its content, as plain values."""
     entries = [(path, *entry) for path, entry in folder.entries.items()]
-    return folder.base, folder.main, entries, folder.ignored, folder.top
+    return folder.base, folder.main, entries, folder.ignored, folder.top, tuple(folder.shipping)

@@ -13,6 +13,7 @@ from skilllint.engine.settings import Settings
 from skilllint.tree.discovery import discover
 from skilllint.tree.disk import DISK
 from skilllint.tree.folder import Tree
+from skilllint.tree.repository import repository_of
 from skilllint.tree.source import Source, stat_or_none
 
 
@@ -31,6 +32,12 @@ class Project(NamedTuple):
 
     def read(self, source: Source = DISK) -> Tree:
         return discover(source, self.roots, self.base, self.settings.filters)
+
+    def read_everything(self, source: Source = DISK) -> Tree:
+        """The whole repository, for a change that must be followed everywhere."""
+        top = repository_of(source, self.base) or (self.settings.root if self.settings.paths else self.base)
+        roots = [top, *(root for root in self.roots if paths.below(root, top) is None and stat_or_none(source, root))]
+        return discover(source, roots, self.base, self.settings.filters._replace(exclude=()))
 
     def read_what_exists(self, source: Source = DISK, towards: str | None = None) -> Tree:
         """For programs that keep running, a folder that has gone holds no skills."""

@@ -1,8 +1,8 @@
 """What the user chose, checked and ready to use."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cache, cached_property, partial
 from typing import Any, Literal
 
 from skilllint.base.data import read_schema
@@ -69,6 +69,21 @@ class Settings:
         return Judge(self.profiles, self.selected_targets, self.limits)
 
     @cached_property
+    def _judge_with(self) -> Callable[[tuple[str, ...]], Judge]:
+        """For the hosts that a manifest makes targets too."""
+        return cache(partial(_judge, self.profiles, self.selected_targets, self.limits))
+
+    def judge_with(self, hosts: tuple[str, ...]) -> Judge:
+        return self._judge_with(hosts) if hosts else self.judge
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {name: value for name, value in vars(self).items() if name != "_judge_with"}
+
+    @property
+    def named_targets(self) -> tuple[str, ...]:
+        return self.selected_targets if self.targets else ()
+
+    @cached_property
     def all_known_keys(self) -> frozenset[str]:
         return frozenset([*self.known_keys, *(key for host in self.hosts.values() for key in host.get("fields", ()))])
 
@@ -79,7 +94,8 @@ class Settings:
     @cached_property
     def vocabulary(self) -> Vocabulary:
         listed = dict.fromkeys(key for host in self.profiles.values() for key in host.listed_fields)
-        return Vocabulary(self.all_known_keys, tuple(listed))
+        dropped = (name for host in self.profiles.values() for name in host.dropped_files)
+        return Vocabulary(self.all_known_keys, tuple(listed), frozenset(dropped))
 
     @property
     def baseline_path(self) -> str | None:
@@ -102,3 +118,7 @@ class Settings:
             if rule in rules and any(patterns.decide(path, is_folder=each) for each in (False, True)):
                 return None
         return chosen
+
+
+def _judge(hosts: Mapping[str, Host], targets: Sequence[str], limits: Mapping[str, int], more: Sequence[str]) -> Judge:
+    return Judge(hosts, (*targets, *more), limits)

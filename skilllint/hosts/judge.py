@@ -4,7 +4,7 @@ from collections.abc import Collection, Mapping
 from functools import lru_cache
 from typing import NamedTuple
 
-from skilllint.base.facts import Fact, FileType, Level, Measure, Name, Test, Typed, Written
+from skilllint.base.facts import Fact, FileType, Level, Listed, Measure, Name, Test, Typed, Written
 from skilllint.base.model import REJECTIONS, Outcomes, Severity, Verdict
 from skilllint.hosts.load import pattern_traits
 from skilllint.hosts.profile import Host, Limit, Objection
@@ -26,6 +26,8 @@ class Judge:
         self._hosts = hosts
         self._own_limits = own_limits
         self._reserved_words = {word for host in hosts.values() for word in host.reserved_words}
+        self._listed = {Listed("commands", word) for host in hosts.values() for word in host.commands}
+        self._listed |= {Listed("dropped_files", name) for host in hosts.values() for name in host.dropped_files}
         self._smallest = dict(own_limits)
         for host in hosts.values():
             for name, limit in host.limits.items():
@@ -46,13 +48,15 @@ class Judge:
         if isinstance(test, Measure) and test.limit in self._own_limits:
             return self._by_own_limit(rule, fact, test, outcomes, objections)
         if not objections:
-            return None if isinstance(test, Measure | Name) else Judgement(fact.message, outcomes)
+            return None if isinstance(test, Measure | Name | Listed) else Judgement(fact.message, outcomes)
         return Judgement(_worded(fact, self._first(objections)), outcomes)
 
     def _passes_everywhere(self, test: Test) -> bool:
         if isinstance(test, Measure):
             at_most = test.amount if isinstance(test.amount, int) else 2 * len(test.amount)
             return at_most <= self._smallest.get(test.limit, at_most)
+        if isinstance(test, Listed):
+            return test not in self._listed
         return isinstance(test, Name) and not any(word in test.text.lower() for word in self._reserved_words)
 
     def _first(self, objections: Mapping[str, Objection]) -> Objection:
@@ -87,7 +91,9 @@ class Judge:
     def verdicts(self, rule: str, traits: tuple[str, ...], test: Test | None) -> tuple[Outcomes, dict[str, Objection]]:
         objections = {name: each for name, host in self._hosts.items() if test and (each := host.objection(test))}
         # A host that passes the test has nothing to say, unless the test is only one side of the fact.
-        is_gate = isinstance(test, Measure | FileType | Name) or (isinstance(test, Typed) and rule == _WRONG_TYPE)
+        is_gate = isinstance(test, Measure | FileType | Name | Listed) or (
+            isinstance(test, Typed) and rule == _WRONG_TYPE
+        )
         outcomes = []
         for name, host in self._hosts.items():
             objection = objections.get(name)

@@ -3,9 +3,10 @@
 from collections.abc import Mapping
 from typing import Any, Literal, NamedTuple
 
-from skilllint.base.facts import FileType, Measure, Name, Test, Typed
+from skilllint.base.facts import FileType, Listed, Measure, Name, Test, Typed
 from skilllint.base.model import Verdict
 from skilllint.base.wording import plural, series, size
+from skilllint.hosts.routes import InstallerRoute, PluginRoute, keyed
 
 OTHERWISE = "otherwise"
 _NOUNS = {
@@ -64,6 +65,10 @@ class Host(NamedTuple):
     markers: tuple[str, ...]
     folders: tuple[str, ...]
     listed_fields: tuple[str, ...]
+    plugins: PluginRoute | None
+    installer: InstallerRoute | None
+    commands: tuple[str, ...]
+    dropped_files: tuple[str, ...]
     scalars: str
     fields: Mapping[str, list[str]]
     limits: Mapping[str, Limit]
@@ -89,6 +94,10 @@ class Host(NamedTuple):
             markers=tuple(data.get("markers", ())),
             folders=tuple(data.get("folders", ())),
             listed_fields=tuple(data.get("listed-fields", ("name", "description"))),
+            plugins=PluginRoute(**keyed(data["plugins"])) if "plugins" in data else None,
+            installer=InstallerRoute(**keyed(data["installer"])) if "installer" in data else None,
+            commands=tuple(data.get("commands", ())),
+            dropped_files=tuple(data.get("dropped-files", ())),
             scalars=data.get("scalars", "yaml-1.2"),
             fields=data.get("fields", {}),
             limits=limits,
@@ -115,6 +124,8 @@ class Host(NamedTuple):
                 return Objection(series(self.file_types, "and"))
             case Name(text) if words := [word for word in self.reserved_words if word in text.lower()]:
                 return Objection(words[0])
+            case Listed(key, word) if word in getattr(self, key):
+                return Objection(word, "altered")
             case Typed(key, types) if accepted := self.fields.get(key):
                 found = dict(types)[self.scalars]
                 if found not in accepted and not (found == "strings" and "array" in accepted):

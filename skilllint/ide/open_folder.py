@@ -15,6 +15,7 @@ from skilllint.engine.lint import check_all
 from skilllint.engine.memo import Memo
 from skilllint.engine.project import Project
 from skilllint.engine.settings import Settings
+from skilllint.index.routes import Routes
 from skilllint.tree.discovery import SKIPPED
 from skilllint.tree.disk import DISK
 from skilllint.tree.folder import SkillFolder, Tree
@@ -62,6 +63,8 @@ class OpenFolder:
         memo = self._saved.memo if project.settings == self._saved.project.settings else Memo()
         memo.begin()
         tree = project.read_what_exists()
+        routes = Routes(tree, project.settings.profiles, project.settings.named_targets)
+        tree = tree._replace(skills=tuple(map(routes.shipped, tree.skills)))
         results = check_all(tree, project.settings, memo)
         checked = {folder.path: (folder, result) for folder, result in zip(tree.skills, results, strict=True)}
         memo.keep_only(checked)
@@ -73,7 +76,7 @@ class OpenFolder:
     def skills_around(self, path: str, source: Source) -> list[SkillFolder]:
         """Outermost first, exactly as a search of the whole root finds them."""
         tree = self.project.read_what_exists(source, towards=path)
-        return [folder for folder in tree.skills if paths.below(path, folder.path)]
+        return [self._with_saved_places(folder) for folder in tree.skills if paths.below(path, folder.path)]
 
     def check_buffer(self, path: str, source: Source) -> bool:
         """Returns whether the buffer is, or was, part of a skill."""
@@ -82,7 +85,7 @@ class OpenFolder:
             for folder, result in self._saved.checked.values()
             if result.head.origin == path and not paths.below(path, folder.path)
         ]
-        folders = [*map(self._with_saved_places, self.skills_around(path, source)), *mirrors]
+        folders = [*self.skills_around(path, source), *mirrors]
         before = self._open.pop(path, None)  # the newest check of a skill must come last
         self._open[path] = {folder.path: (folder, check_skill(folder, self.project.settings)) for folder in folders}
         return bool(folders or before)
@@ -90,7 +93,7 @@ class OpenFolder:
     def _with_saved_places(self, folder: SkillFolder) -> SkillFolder:
         """A search towards one path meets no other way to its skill."""
         saved = self._saved.checked.get(folder.path)
-        return folder._replace(places=saved[0].places) if saved else folder
+        return folder._replace(places=saved[0].places, shipping=saved[0].shipping) if saved else folder
 
     def forget_buffer(self, path: str) -> None:
         self._open.pop(path, None)
@@ -108,9 +111,9 @@ class OpenFolder:
     def sum_up(self, source: Source) -> None:
         checked = self.checked().values()
         tree = self._saved.tree._replace(source=Recording(source), skills=tuple(folder for folder, _ in checked))
-        self.report = self.project.without_known(
-            assemble(tree, [result for _, result in checked], self.project.settings)
-        )
+        settings = self.project.settings
+        routes = Routes(tree, settings.profiles, settings.named_targets)
+        self.report = self.project.without_known(assemble(tree, routes, [result for _, result in checked], settings))
         self.findings = {}
         for finding in self.report.findings:
             self.findings.setdefault(self.absolute(finding.path), []).append(finding)

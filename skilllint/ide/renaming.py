@@ -7,7 +7,7 @@ from typing import NamedTuple
 from skilllint.base import paths
 from skilllint.base.errors import UsageError
 from skilllint.base.model import Span
-from skilllint.edits.moves import FileEdits, edits_for_move, edits_for_rename
+from skilllint.edits.moves import FileEdits, Moves, add_new_name, edits_for_moves, edits_for_rename, left_unchanged
 from skilllint.ide.open_folder import OpenFolder
 from skilllint.ide.workspace import View
 from skilllint.index.skill import SkillFile
@@ -33,16 +33,20 @@ def name_at(document: SkillFile, offset: int) -> Span | None:
 
 def rename_skill(view: View, name: str) -> Changes:
     folder = view.document.skill.folder
-    edits = edits_for_rename(view.opened.project, view.opened.tree(folder.source), folder, name)
+    edits = edits_for_rename(view.opened.project, view.opened.project.read_everything(folder.source), folder, name)
     new = paths.join(paths.parent(folder.path), name)
     return Changes(list(edits.values()), (folder.path, new) if new != folder.path else None)
 
 
-def follow_move(opened: OpenFolder, source: Source, old: str, new: str) -> list[FileEdits]:
-    """For a move that the editor makes. A skill's name follows its folder, if it can."""
-    tree = opened.tree(source)
-    folder = next((skill for skill in tree.skills if skill.path == old), None)
-    if folder and paths.parent(old) == paths.parent(new):
-        with suppress(UsageError):
-            return list(edits_for_rename(opened.project, tree, folder, paths.name(new)).values())
-    return list(edits_for_move(opened.project, tree, old, new).values())
+def follow_moves(opened: OpenFolder, source: Source, moves: Moves) -> tuple[list[FileEdits], list[str]]:
+    """For moves that the editor makes: the edits, and the files with mentions that were left.
+
+    A skill's name follows its folder, if it can.
+    """
+    tree = opened.project.read_everything(source)
+    planned = edits_for_moves(opened.project, tree, moves)
+    for folder in tree.skills:
+        if (new := moves.get(folder.path)) and paths.parent(new) == paths.parent(folder.path):
+            with suppress(UsageError):
+                add_new_name(planned, folder, paths.name(new), opened.project.settings)
+    return list(planned.values()), left_unchanged(tree, moves)

@@ -1,11 +1,13 @@
 """A delivery is one way in which skills reach a host."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Container, Sequence
 from typing import NamedTuple
 
+from skilllint.base import paths
 from skilllint.base.model import Route
 from skilllint.index.head import Head
-from skilllint.tree.folder import Place, SkillFolder
+from skilllint.index.plugins import Offer, Plugin
+from skilllint.tree.folder import Place
 
 
 class Member(NamedTuple):
@@ -16,25 +18,28 @@ class Member(NamedTuple):
 
     @property
     def depth(self) -> int:
-        return self.place.in_catalog.count("/") + 1
+        """0 for a skill that is named itself, 1 for one directly in the folder that is searched."""
+        return (
+            self.place.path.count("/", len(self.place.catalog.rstrip("/")))
+            if self.place.path != self.place.catalog
+            else 0
+        )
+
+    def within(self, folder: str, skills: Container[str] = ()) -> "Member":
+        """As a search of `folder` meets it. `skills` are the places of the others."""
+        path = self.place.path
+        is_nested = any(each in skills for each in paths.ancestors(path) if paths.below(each, folder) is not None)
+        is_linked = self.place.is_linked or path != paths.parent(self.head.main)
+        return Member(self.head, Place(path, folder, is_linked, is_nested))
 
 
 class Delivery(NamedTuple):
     hosts: tuple[str, ...]  # all that take this way alike
     route: Route
-    root: str
+    root: str  # a plugin's whole folder travels; on the other routes, each skill's own
     members: Sequence[Member]
-
-
-def folder_deliveries(
-    folders: Iterable[SkillFolder], heads: Mapping[str, Head], hosts: Iterable[str]
-) -> list[Delivery]:
-    """One for each catalog, with every way to a skill that lies in it."""
-    catalogs: dict[str, list[Member]] = {}
-    for folder in folders:
-        for place in folder.places:
-            catalogs.setdefault(place.catalog, []).append(Member(heads[folder.path], place))
-    return [
-        Delivery(tuple(hosts), "folder", root, sorted(members, key=lambda member: member.place))
-        for root, members in sorted(catalogs.items())
-    ]
+    strays: Sequence[Member] = ()  # skills below the root that no search meets
+    traits: tuple[str, ...] = ()
+    offer: Offer | None = None
+    plugin: Plugin | None = None
+    delivered_folders: frozenset[str] = frozenset()  # those in which the host gets some skill, by any plugin

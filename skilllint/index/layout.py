@@ -16,6 +16,7 @@ Status = Literal[
     "wrong-case",  # found only where letter case does not matter
     "from-root",  # names a file of this skill by way of the repository's root or an install folder
     "outside",
+    "no-plugin",  # starts at the root of a plugin, but the skill is in none
     "ignored",  # exists, but does not ship
     "behind-link",
     "missing",

@@ -1,7 +1,7 @@
 """The index of a document's references, each resolved against its skill."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from functools import cached_property
 from typing import NamedTuple
 from urllib.parse import quote, unquote
@@ -10,7 +10,7 @@ from skilllint.base import paths
 from skilllint.base.model import Span
 from skilllint.index.layout import Layout, Status
 from skilllint.syntax.document import Document
-from skilllint.syntax.mentions import FOLDER_PREFIX, find_bare_names, find_mentions
+from skilllint.syntax.mentions import FOLDER_PREFIX, PLUGIN_PREFIX, find_bare_names, find_mentions
 from skilllint.tree.source import Entry
 
 _BEFORE_DESTINATION = re.compile(r"""(?:\]\([^)\n]*+\n?\s*+|\]:\s*+(?:<[^>\n]*+)?|=["'][^"'\n]*+)\Z""")
@@ -73,10 +73,16 @@ class ReferringFile(Document):
         return list(mentions(self)) if self.is_markdown else []
 
     @cached_property
+    def tool_mentions(self) -> list[Reference]:
+        """Paths in the patterns of `allowed-tools`."""
+        node = self.frontmatter.get("allowed-tools")
+        return list(mentions(self, within=node.span)) if node and "/" in self.frontmatter.written(node) else []
+
+    @cached_property
     def references(self) -> list[Reference]:
         """Every reference of every kind, in order."""
         names = _bare_names(self) if self.is_markdown else ()
-        return sorted([*self.links, *self.mentions, *names], key=lambda reference: reference.span)
+        return sorted([*self.links, *self.mentions, *self.tool_mentions, *names], key=lambda reference: reference.span)
 
 
 def _link(document: ReferringFile, destination: str, whole: Span) -> Reference:
@@ -93,20 +99,20 @@ def _link(document: ReferringFile, destination: str, whole: Span) -> Reference:
     return reference._replace(anchor=unquote(anchor), anchor_span=Span(whole.start + len(written), whole.end))
 
 
-def mentions(document: ReferringFile, naming: str | None = None) -> Iterator[Reference]:
-    """Paths outside links that concern this skill, or hold the word `naming`. Most name the user's own project."""
+def mentions(document: ReferringFile, naming: Collection[str] = (), within: Span | None = None) -> Iterator[Reference]:
+    """Paths outside links that concern this skill, or hold a word of `naming`. Most name the user's own project."""
     text, skill = document.text, document.skill
     own_folder = f"{skill.folder.name}/"
     own_prefix = document.path.rpartition("/")[0]
-    for span in find_mentions(text, document.body_start):
+    for span in find_mentions(text, *(within or (document.body_start, len(text)))):
         word = text[span.start : span.end]
         first = word.partition("/")[0]
         concerns_skill = (
             first.lower() in skill.first_segments
             or first in (".", "..")
             or own_folder in word
-            or (naming and naming in word)
-            or (word[0] in "${<[Ss" and FOLDER_PREFIX.match(word))
+            or (naming and any(each in word for each in naming))
+            or (word[0] in "${<[Ss" and (FOLDER_PREFIX.match(word) or PLUGIN_PREFIX.match(word)))
             or (own_prefix and f"{own_prefix}/{first}" in skill.folder.entries)
         )
         if concerns_skill and not _is_part_of_link(document, span):
@@ -134,15 +140,19 @@ def _resolve(document: ReferringFile, span: Span, path: str, *, is_link: bool) -
     skill = document.skill
     root = skill.folder.path
     own = paths.parent(document.absolute)
-    if prefix := FOLDER_PREFIX.match(path):
+    if (prefix := PLUGIN_PREFIX.match(path)) and not skill.folder.shipping.plugin:
+        return Reference(is_link, span, path, "no-plugin", None, own)
+    if prefix:
+        root = skill.folder.shipping.plugin or root
+    if prefix := prefix or FOLDER_PREFIX.match(path):
         path, own = path[prefix.end() :], root
         span = Span(min(span.start + prefix.end(), span.end), span.end)
 
     def reference(status: Status, target: str | None, origin: str) -> Reference:
         return Reference(is_link, span, path, status, target, origin, prefix is not None)
 
-    if own == root and path in skill.folder.entries:
-        return reference("found", f"{root}/{path}", root)
+    if own == skill.folder.path and path in skill.folder.entries:
+        return reference("found", f"{own}/{path}", own)
     if not path:
         return reference("found", root if prefix else document.absolute, own)
     is_rooted = path.startswith(("/", "~/"))

@@ -9,10 +9,11 @@ from skilllint.tree.folder import SkillFolder
 
 
 class Vocabulary(NamedTuple):
-    """What the config and the profiles say about frontmatter keys."""
+    """What the config and the profiles say about keys and names."""
 
     known_keys: frozenset[str] = frozenset()  # beyond the schema's
     listed_keys: Sequence[str] = ()  # those whose text some host shows to the model
+    dropped_files: frozenset[str] = frozenset()  # names that some host does not install
 
 
 class SkillFile(ReferringFile):

@@ -3,8 +3,9 @@
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from skilllint.base.model import CatalogSummary, Outcomes, Reason, Report, SkillSummary
+from skilllint.base.model import REJECTIONS, CatalogSummary, Outcomes, Reason, Report, SkillSummary
 from skilllint.hosts.profile import Host
+from skilllint.report.reach import own_hosts
 
 DOCUMENTED_ONLY = "* known from documentation only; the loader was not run"
 
@@ -13,7 +14,7 @@ class Cause(NamedTuple):
     """One rule's effect on the same hosts, wherever it occurs."""
 
     example: Reason
-    places: list[str]
+    places: list[tuple[str, str]]  # each with its own message
 
 
 def label(host: Host) -> str:
@@ -21,13 +22,21 @@ def label(host: Host) -> str:
 
 
 def causes(report: Report) -> list[Cause]:
-    """The most widespread first."""
+    """Losses on the repository's own hosts first, and then the most widespread."""
     found: dict[tuple[str, Outcomes], Cause] = {}
     holders: list[SkillSummary | CatalogSummary] = [*report.skills, *report.catalogs]
     for holder in holders:
         for reason in holder.reasons:
-            found.setdefault((reason.rule, reason.outcomes), Cause(reason, [])).places.append(holder.path)
-    return sorted(found.values(), key=lambda cause: (-len(cause.places), cause.example.rule))
+            found.setdefault((reason.rule, reason.outcomes), Cause(reason, [])).places.append(
+                (holder.path, reason.message)
+            )
+    own = own_hosts(report)
+
+    def weight(cause: Cause) -> tuple[bool, bool, int, str]:
+        losing = {host for host, verdict in cause.example.outcomes if verdict in REJECTIONS}
+        return own.isdisjoint(losing), not losing, -len(cause.places), cause.example.rule
+
+    return sorted(found.values(), key=weight)
 
 
 def budget_shares(catalog: CatalogSummary, hosts: Mapping[str, Host]) -> list[tuple[Host, float]]:

@@ -1,27 +1,29 @@
-"""Skills against hosts in 80 columns, for one skill or a thousand."""
+"""What each host gets, in 80 columns, for one skill or a thousand."""
 
-from collections import Counter
 from collections.abc import Iterator, Mapping
 
-from skilllint.base.model import Report, SkillSummary, Verdict
+from skilllint.base.model import Report, SkillSummary
 from skilllint.base.wording import inert, plural
 from skilllint.hosts.profile import Host
 from skilllint.report.compat import DOCUMENTED_ONLY, budget_shares, causes, label
+from skilllint.report.reach import rows
 from skilllint.report.style import WIDTH, Style, consequences, wrapped
 
-_MARKS: dict[Verdict, str] = {"loads": ".", "altered": "~", "refused": "R", "dropped": "D", "unknown": "?"}
-_MOST_ROWS = 20
-_MOST_COSTS = 10
+_MOST_PLACES = 3
+_MOST_COSTS = 5
 _MOST_CATALOGS = 3
+_WIDEST_WAY = 32
 
 
 def compat_text(report: Report, hosts: Mapping[str, Host], style: Style, *, verbose: bool) -> Iterator[str]:
     if len(report.skills) == 1:
-        yield from _one_skill(report.skills[0], hosts, style)
+        yield from _one_skill(report.skills[0], report, hosts, style)
+        yield style("dim", f"\n{DOCUMENTED_ONLY}")
+        yield from _fixes(report, style)
     else:
-        yield from _matrix(report, hosts, style, verbose=verbose)
-    yield style("dim", DOCUMENTED_ONLY)
-    yield from _reasons(report, style)
+        yield from _table(report, hosts, style)
+        yield style("dim", f"\n{DOCUMENTED_ONLY}")
+        yield from _reasons(report, style, verbose=verbose)
     yield from _costs(report, hosts, style, verbose=verbose)
 
 
@@ -30,62 +32,59 @@ def _tail(path: str, room: int) -> str:
     return path if len(path) <= room else "..." + path[3 - max(room, 12) :]
 
 
-def _one_skill(skill: SkillSummary, hosts: Mapping[str, Host], style: Style) -> Iterator[str]:
-    yield style("bold", _tail(skill.path, WIDTH))
+def _one_skill(skill: SkillSummary, report: Report, hosts: Mapping[str, Host], style: Style) -> Iterator[str]:
+    yield style("bold", _tail(skill.path, WIDTH)) + "\n"
     width = max(len(label(host)) for host in hosts.values())
-    for name, host in hosts.items():
-        verdict = skill.verdict(name)
-        start = f"  {inert(label(host)):<{width}}  {verdict:<7}  "
-        line = wrapped(", ".join(skill.rules(name)), start, " " * len(start)) or start.rstrip()
-        yield line.replace(f"  {verdict}", f"  {style(verdict, verdict)}", 1)
-    yield ""
+    for host, _, through, *_ in rows(report, hosts):
+        verdict = skill.verdict(host.name)
+        way = _tail(through, WIDTH - width - 11)
+        yield f"{inert(label(host)):<{width}}  {style(verdict, f'{verdict:<7}')}  {style('dim', way)}"
+        for reason in (each for each in skill.reasons if host.name in dict(each.outcomes)):
+            yield wrapped(inert(f"{reason.message} ({reason.rule})"), " " * (width + 11), " " * (width + 11))
 
 
-def _matrix(report: Report, hosts: Mapping[str, Host], style: Style, *, verbose: bool) -> Iterator[str]:
-    """Each host's name stands at the top of its column. In a long list, skills that fare alike share a row."""
-    rows: dict[object, list[str]] = {}
-    patterns: dict[object, tuple[Verdict, ...]] = {}
-    loaded: Counter[str] = Counter()
-    is_folded = len(report.skills) > _MOST_ROWS and not verbose
-    for skill in report.skills:
-        verdicts = skill.verdicts()
-        pattern = tuple(verdicts.get(name, "loads") for name in hosts)
-        key: object = pattern if is_folded else skill.path
-        patterns[key] = pattern
-        rows.setdefault(key, []).append(skill.path)
-    for key, skills in rows.items():
-        loaded.update(
-            {name: len(skills) for name, v in zip(hosts, patterns[key], strict=True) if v in ("loads", "altered")}
-        )
-
-    width = max(2 * index + len(label(host)) for index, host in enumerate(hosts.values()))
-    total = f"{len(report.skills):,}"
-    for index, (name, host) in enumerate(hosts.items()):
-        share = style("loads" if loaded[name] == len(report.skills) else "altered", f"{loaded[name]:>{len(total)},}")
-        yield f"{style('dim', '| ' * index)}{inert(label(host)):<{width - 2 * index}}  loads {share} of {total}"
-    yield style("dim", "| " * len(hosts)).rstrip()
-
-    ordered = sorted(rows.items(), key=lambda row: -len(row[1]))
-    for key, skills in ordered[:_MOST_ROWS] if is_folded else ordered:
-        more = f" and {len(skills) - 1:,} more" if len(skills) > 1 else ""
-        marks = " ".join(style(verdict, _MARKS[verdict]) for verdict in patterns[key])
-        yield f"{marks}  {_tail(skills[0], WIDTH - 2 * len(hosts) - 1 - len(more))}{more}"
-    if is_folded:
-        rest = sum(len(skills) for _, skills in ordered[_MOST_ROWS:])
-        yield (f"Not shown: {plural(rest, 'skill')}. " if rest else "") + "--verbose lists every skill."
-    yield ""
-    yield "  ".join(f"{style(verdict, mark)} {verdict}" for verdict, mark in _MARKS.items())
+def _fixes(report: Report, style: Style) -> Iterator[str]:
+    if advice := {(cause.example.rule, cause.example.help): None for cause in causes(report)}:
+        yield "\n" + style("bold", "Fixes")
+        yield from (wrapped(inert(f"{rule}: {text}"), "  ", "    ") for rule, text in advice)
 
 
-def _reasons(report: Report, style: Style) -> Iterator[str]:
-    for index, cause in enumerate(causes(report)):
+def _table(report: Report, hosts: Mapping[str, Host], style: Style) -> Iterator[str]:
+    found = rows(report, hosts)
+    cells = [(inert(label(row.host)), row.gets, _tail(row.through, _WIDEST_WAY)) for row in found]
+    header = ("Host", "Gets", "Through")
+    widths = [max(len(line[column]) for line in (header, *cells)) + 2 for column in range(len(header))]
+    yield style("bold", "".join(map(str.ljust, header, widths)) + "The others")
+    # Where the last column would be too narrow to read, it goes below its row.
+    room = WIDTH - sum(widths)
+    for row, (host, gets, through) in zip(found, cells, strict=True):
+        count = style("loads" if row.is_whole else "altered", gets) + " " * (widths[1] - len(gets))
+        start = f"{host:<{widths[0]}}{count}{through:<{widths[2]}}"
+        if len(row.others) <= room:
+            yield (start + row.others).rstrip()
+        else:
+            yield start.rstrip()
+            yield wrapped(row.others, " " * sum(widths[:2]), " " * sum(widths[:2]))
+
+
+def _reasons(report: Report, style: Style, *, verbose: bool) -> Iterator[str]:
+    for index, (example, places) in enumerate(causes(report)):
         if index == 0:
             yield "\n" + style("bold", "Reasons")
-        more = f" and {len(cause.places) - 1:,} more" if len(cause.places) > 1 else ""
-        rule = cause.example.rule
-        yield f"\n{style('warning', rule)}: {_tail(cause.places[0], WIDTH - len(rule + more) - 2)}{more}"
-        notes = [inert(cause.example.message), *consequences(cause.example.outcomes, with_unknown=True)]
-        yield from (wrapped(note, "  ", "    ") for note in [*notes, f"fix: {inert(cause.example.help)}"])
+        hosts = "; ".join(consequences(example.outcomes, with_unknown=True))
+        yield "\n" + wrapped(f"{example.rule}: {hosts}", "", "  ").replace(
+            example.rule, style("warning", example.rule), 1
+        )
+        shown = places if verbose else places[:_MOST_PLACES]
+        if is_alike := len({message for _, message in shown}) == 1:
+            yield wrapped(inert(f"{example.message}:"), "  ", "  ")
+        for place, message in shown:
+            yield f"  {_tail(place, WIDTH - 2)}"
+            if not is_alike:
+                yield wrapped(inert(message), "    ", "    ")
+        if len(places) > len(shown):
+            yield style("dim", f"  and {len(places) - len(shown):,} more, which --verbose lists")
+        yield wrapped(f"fix: {inert(example.help)}", "  ", "    ")
 
 
 def _costs(report: Report, hosts: Mapping[str, Host], style: Style, *, verbose: bool) -> Iterator[str]:

@@ -3,8 +3,9 @@
 import json
 from collections.abc import Iterable, Mapping, Sequence
 
-from skilllint.base.model import Finding, Json, Position, Reason, Report, SkillSummary
+from skilllint.base.model import REJECTIONS, Finding, Json, Position, Reason, Report, SkillSummary
 from skilllint.hosts.profile import Host
+from skilllint.report.reach import Way, ways
 
 FORMAT_VERSION = 1
 
@@ -66,7 +67,19 @@ def compat_json(report: Report, hosts: Mapping[str, Host]) -> Json:
             }
             for catalog in report.catalogs
         ],
+        "deliveries": [_way_json(way) for way in ways(report, hosts)],
         "skills": [skill_json(skill, hosts) for skill in report.skills],
+    }
+
+
+def _way_json(way: Way) -> Json:
+    return {
+        "host": way.host,
+        "route": way.route,
+        "manifest": way.manifest,
+        "skills": way.with_verdict("loads", "altered"),
+        "unknown": way.with_verdict("unknown"),
+        "lost": [{"path": skill, "rules": sorted(way.fates[skill].rules)} for skill in way.with_verdict(*REJECTIONS)],
     }
 
 

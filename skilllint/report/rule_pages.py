@@ -11,14 +11,15 @@ from skilllint.report.style import Style, wrapped
 
 _LEVELS = {"error": "error", "warning": "warning", "info": "hint", "quiet": "by target"}
 _FIXES = {"safe": "safe", "unsafe": "unsafe", "mixed": "safe or unsafe", None: ""}
-_LANGUAGES = {"frontmatter": "yaml", "folder": "text"}
+_LANGUAGES = {"frontmatter": "yaml", "folder": "text", "repository": "text"}
 _INTRODUCTION = """# Rules
 
 <!-- Generated from the checks' docstrings by tools/generate.py. -->
 
 The level is a rule's own. Any finding becomes an error when a target refuses or drops the skill over it, and at least
 a warning when a target alters it. Rules marked "by target" are reported only then; otherwise they show in
-`skilllint compat`. In examples, `<U+FEFF>` and the like stand for what cannot be printed. Traits are the words by
+`skilllint compat`. In examples, `<U+FEFF>` and the like stand for what cannot be printed, and a
+repository also holds `skills/refunds/SKILL.md`. Traits are the words by
 which a profile tells a rule's cases apart; `FIELD` stands for the dotted name of any field."""
 
 
@@ -53,7 +54,7 @@ def rule_markdown(rule: Rule) -> str:
 def rule_list(style: Style) -> Iterator[str]:
     for subject, rules in RULES_BY_SUBJECT.items():
         yield style("bold", subject)
-        yield from (wrapped(rule.page.summary, f"  {rule.name:<25}", " " * 27) for rule in rules)
+        yield from (wrapped(rule.page.summary, f"  {rule.name:<28}", " " * 30) for rule in rules)
         yield ""
 
 

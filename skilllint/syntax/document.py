@@ -6,6 +6,7 @@ from skilllint.base import paths
 from skilllint.base.limits import KIB, MAX_MARKDOWN_BYTES, MAX_TEXT_BYTES
 from skilllint.base.secrets import may_hold_secret
 from skilllint.syntax.frontmatter import Frontmatter
+from skilllint.syntax.json_text import JsonText
 from skilllint.syntax.lines import Lines, first_offset
 from skilllint.syntax.markdown import Markdown
 from skilllint.tree.source import Entry, Source, stat_or_none
@@ -106,6 +107,10 @@ class Document:
     @property
     def body_start(self) -> int:
         return self.frontmatter.body_start if self.is_main and self.is_markdown else first_offset(self.text)
+
+    @cached_property
+    def json(self) -> JsonText:
+        return JsonText(self.text)
 
     @cached_property
     def markdown(self) -> Markdown:

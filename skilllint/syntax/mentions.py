@@ -12,6 +12,10 @@ FOLDER_PREFIX = re.compile(
     r"|base[-_]?dir)\s?(?:\}\}?|[>\]])?/|SKILL_(?:DIR|ROOT|PATH)/",
     re.IGNORECASE,
 )
+PLUGIN_PREFIX = re.compile(r"\$\{?(?:CLAUDE_|CODEX_|CURSOR_)?PLUGIN_ROOT\}?/")
+HOME_PREFIX = re.compile(
+    r"^(?:~|\$\{?(?:HOME|USERPROFILE|CLAUDE_PROJECT_DIR|CODEX_HOME)\}?|%USERPROFILE%|USERPROFILE)/", re.IGNORECASE
+)
 _PATH_CHARACTER = r"[^\s`'\"()|,;:=!?\\#、。,:;()「」]"
 _FROM_SLASH = re.compile(rf"/{_PATH_CHARACTER}*+")
 _UP_TO_SLASH = re.compile(rf"{_PATH_CHARACTER}*+")
@@ -19,9 +23,9 @@ _LONGEST_FIRST_SEGMENT = 100
 _BARE_NAME = re.compile(r"(?<=`)[\w-][\w.-]*\.\w+(?=`)")
 
 
-def find_mentions(text: str, start: int) -> Iterator[Span]:
+def find_mentions(text: str, start: int, stop: int) -> Iterator[Span]:
     """Each word with a slash in it, less the punctuation around it. Web addresses are left out."""
-    for match in _FROM_SLASH.finditer(text, start):
+    for match in _FROM_SLASH.finditer(text, start, stop):
         slash, end = match.span()
         if end - slash < 2 or text[slash + 1] == "/":
             continue

@@ -87,8 +87,8 @@ class _Walk:
         self._host_folders = tuple(f"/{folder}" for folder in filters.host_folders)
         self._found: dict[str, _Found] = {}  # by real path
         self._unreadable: dict[str, str] = {}
-        self._files: dict[str, None] = {}
-        self._links: dict[str, None] = {}
+        self._files: dict[str, str] = {}  # by real path, like the next
+        self._links: dict[str, str] = {}
         self._unfollowed: list[_Step] = []
         self._times_followed: Counter[str] = Counter()
         self._catalogs = {root: self._named_catalog(root) for root in roots}
@@ -112,8 +112,8 @@ class _Walk:
             tuple(self._folder(each) for each in found if each.is_named),
             tuple(self._folder(each) for each in found if not each.is_named),
             tuple(self._unreadable.items()),
-            tuple(self._files),
-            tuple(self._links),
+            tuple(self._files.values()),
+            tuple(self._links.values()),
         )
 
     def _folder(self, found: _Found) -> SkillFolder:
@@ -155,7 +155,7 @@ class _Walk:
         if skill := enclosing_skill(self._source, root):
             self._descend(self._start(skill))
         elif not is_folder:
-            self._files[root] = None
+            self._files[root] = root
 
     def _start(self, root: str) -> _Step:
         real, is_skill = self._source.resolve(root), self._is_skill(root)
@@ -280,7 +280,7 @@ class _Walk:
         if kind == "link":
             self._unfollowed.append(step)
         if step.is_named:
-            (self._links if kind == "link" else self._files)[step.path] = None
+            (self._links if kind == "link" else self._files).setdefault(step.real, step.path)
 
     def _list(self, step: _Step) -> Mapping[str, Kind]:
         try:

@@ -22,6 +22,15 @@ class Place(NamedTuple):
         return paths.relative(self.path, self.catalog)
 
 
+class Shipping(NamedTuple):
+    """What a skill's deliveries mean for its content. Discovery leaves this to the index."""
+
+    plugin: str | None = None  # the root of a plugin that brings its whole folder along
+    targets: tuple[str, ...] = ()  # hosts that a manifest of their own makes targets
+    alone_for: tuple[str, ...] = ()  # named targets that take the skill's folder and nothing else
+    is_clone: bool = False  # whether its folder is a repository's, and so has any name
+
+
 class SkillFolder(NamedTuple):
     source: Source
     base: str  # reported paths start here
@@ -32,6 +41,7 @@ class SkillFolder(NamedTuple):
     ignored: frozenset[str]
     top: str | None  # the root of its repository
     places: tuple[Place, ...]  # the first is at `path`
+    shipping: Shipping = Shipping()
 
     @property
     def name(self) -> str:

@@ -17,13 +17,14 @@ def test_the_table_fits_80_columns(folder, count):
     folder.write({f"{'long/' * 15}skills/s{n}/SKILL.md": skill(f"s{n}", "a: b") for n in range(count)})
     lines = folder.run("compat", code=0).stdout.splitlines()
     assert max(map(len, lines)) <= 80 and len(lines) < 90
-    assert "  fix: quote the value" in lines and any("claude-code*" in line for line in lines)
+    assert any(line.endswith(": quote the value") for line in lines) and any("cursor*" in line for line in lines)
 
 
-def test_markdown_has_a_row_a_skill(folder):
+def test_markdown_has_a_row_a_host_and_keeps_text_as_text(folder):
     shown = folder.write({MAIN: skill(more="argument-hint: [a|b]\n")}).run("compat", "--format", "markdown").stdout
-    [row] = [line for line in shown.splitlines() if line.startswith("| `skills/refunds`")]
-    assert row.count("|") == HOSTS + 4 and "**refused**" in row
+    rows = [line for line in shown.splitlines() if line.startswith("| `")]
+    assert len(rows) == HOSTS and "| `copilot-cli` | **0 of 1** | `skills/, as it is` | 1 wrong-type |" in rows
+    assert "- `skills/refunds`: `" in shown
 
 
 @pytest.mark.parametrize(

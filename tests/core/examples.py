@@ -15,13 +15,19 @@ def _expanded(text):
     text = re.sub(r"<0x(\w+)>", lambda match: chr(0xDC00 + int(match[1], 16)), text)
     text = re.sub(r"<(\d+) letters>", lambda match: "a" * int(match[1]), text)
     text = re.sub(r"<(\d+) lines>", lambda match: "\n".join(["Go."] * int(match[1])), text)
+    text = text.replace("<a shop>", '"name": "shop", "owner": {"name": "Support"}').replace(
+        "<an entry>", "{<its fields>}"
+    )
+    text = text.replace("<its fields>", '"name": "support", "source": "./"')
     return text.replace("<a GitHub token>", TOKEN).encode("utf-8", "surrogateescape")
 
 
 def files_of(example):
     """Contents and special entries, by absolute path."""
     if example.part == "folder":
-        return _folder(example.text)
+        return _folder(example.text, "/skills")
+    if example.part == "repository":
+        return _folder(f"skills/refunds/SKILL.md\n{example.text}", "")
     text = f"{example.text}\n"
     if example.part == "frontmatter":
         required = [line for line in skill().splitlines()[1:3] if f"\n{line.split()[0]}" not in f"\n{text}"]
@@ -34,16 +40,17 @@ def files_of(example):
     return {f"/skills/refunds/{path}": data for path, data in {"SKILL.md": _expanded(text), **beside}.items()}, {}
 
 
-def _folder(text):
+def _folder(text, root):
     contents, entries = {}, {}
     for line in (re.fullmatch(_LINE, line) for line in text.splitlines()):
         numbers = re.search(r"\{1\.\.(\d+)\}", line["path"])
         names = [line["path"].replace(numbers[0], str(n + 1)) for n in range(int(numbers[1]))] if numbers else []
         for name in names or [line["path"]]:
-            path = posixpath.normpath(f"/skills/{_expanded(name).decode()}")
+            path = posixpath.normpath(f"{root}/{_expanded(name).decode()}")
             data, note = line["text"] or "Some text.\n", line["note"] or ""
-            if path.lower().endswith("/skill.md"):
-                data = skill(path.split("/")[-2], "Drafts the replies to refund requests.", body=data)
+            if "/skill.md" in path.lower() or note == "a skill":
+                folder = path.split("/")[-2] or "top"
+                data = skill(folder, f"Drafts the replies to requests about {path}.", body=data)
             contents[path] = b"\0\1" if note == "binary" else _expanded(data)
             if note.endswith("KiB"):
                 contents[path] = b"1234 67\n" * (128 * int(note.split()[0]))

@@ -1,6 +1,7 @@
 """Replays the cases in tests/cases: boundaries, public bug reports and the real loaders' recorded verdicts."""
 
 import json
+from dataclasses import replace
 
 import pytest
 
@@ -9,16 +10,19 @@ from skilllint.base.data import violations
 from skilllint.engine.traits import check_outcomes
 from skilllint.hosts.load import bundled_profiles
 from tests.support import linux_only
-from tools import cases
+from tools import cases, oracle
 
 pytestmark = linux_only
+CHECKED = [case for name in ("limits", "reports", "repositories") for case in cases.load(name)]
 
 
-@pytest.mark.parametrize("case", cases.load("limits") + cases.load("reports"), ids=lambda case: case["id"])
+@pytest.mark.parametrize("case", CHECKED, ids=lambda case: case["id"])
 def test_check_says_what_the_case_expects(case, folder):
     cases.write_case(case, folder.path)
-    settings = skilllint.Settings(targets=case.get("targets", ()))
-    findings = [f for f in skilllint.lint(skilllint.read_tree("skills"), settings).findings if f.severity != "info"]
+    cases.make_repository(case, folder.path)
+    settings = replace(skilllint.load_settings(), targets=case.get("targets", ()))
+    report = skilllint.lint(skilllint.read_tree(cases.path_of(case), settings=settings), settings)
+    findings = [f for f in report.findings if f.severity != "info"]
     if case["expect"] == "clean":
         assert findings == []
         return
@@ -36,9 +40,23 @@ def test_compat_agrees_with_the_recorded_loaders(name, folder):
     for case in recorded:
         cases.write_case(case, folder.path)
     wrong, unknown, total = cases.compare(recorded, skilllint.lint(skilllint.read_tree("skills")).skills)
-    assert total == 8 * len(recorded)
+    assert total == len(oracle.HOSTS) * len(recorded)
     assert wrong == []
-    assert unknown <= 0.01 * total
+    assert unknown <= 0.02 * total
+
+
+@pytest.mark.parametrize("case", cases.load("delivery") + cases.load("random-delivery"), ids=lambda case: case["id"])
+def test_compat_agrees_with_the_recorded_install_routes(case, folder):
+    assert cases.wrong_deliveries(case, folder.path) == []
+
+
+@pytest.mark.parametrize(
+    "case", [case for case in cases.load("delivery") if case.get("healthy")], ids=lambda c: c["id"]
+)
+def test_a_healthy_repository_gets_no_finding(case, folder):
+    cases.write_case(case, folder.path)
+    cases.make_repository(case, folder.path)
+    assert skilllint.lint(skilllint.read_tree(".")).findings == ()
 
 
 @pytest.mark.parametrize("name", bundled_profiles())

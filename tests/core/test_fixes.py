@@ -10,7 +10,7 @@ from ruamel.yaml import YAML
 
 from skilllint.syntax.frontmatter import Frontmatter
 from tests.support import fixed, found, lint_files, skill
-from tools import faults
+from tools import random_skills
 
 PROSE = st.lists(
     st.sampled_from(["word", "é🙂", ": ", " ", '"', "'", "`", "[", "]", "{", "\\", "@", "*", ",", "-", "%", "."]),
@@ -23,8 +23,8 @@ FAULTY = st.builds(
     ).replace("\n", newline),
     st.sampled_from(["", "\ufeff"]),
     st.sampled_from(["---", "---", "--- ", "\n---"]),
-    st.sampled_from(faults.DESCRIPTIONS) | PROSE,
-    st.lists(st.sampled_from(faults.FIELDS), max_size=3).map("\n".join),
+    st.sampled_from(random_skills.DESCRIPTIONS) | PROSE,
+    st.lists(st.sampled_from(random_skills.FIELDS), max_size=3).map("\n".join),
     st.sampled_from(["---", "---", "----"]),
     st.sampled_from(["\n", "\r\n"]),
 )

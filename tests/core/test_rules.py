@@ -22,7 +22,8 @@ WITH_EXAMPLES = [name for name, rule in RULES.items() if rule.scope != "server" 
 def _project(name):
     # Where the only verdict is "unknown", a quiet rule shows only when it is given a severity.
     severity = {name: "warning"} if name == "too-many-folders" else {}
-    return Project("/", ("/skills",), skilllint.Settings(targets=["all"], severity=severity))
+    targets = ["claude-code"] if name == "argument-substitution" else ["all"]
+    return Project("/", ("/",), skilllint.Settings(targets=targets, severity=severity))
 
 
 def _lint(name, contents, entries):

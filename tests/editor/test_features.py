@@ -9,7 +9,7 @@ from skilllint.ide import navigation
 from skilllint.ide.actions import actions
 from skilllint.ide.completion import completions
 from skilllint.ide.hover import hover
-from skilllint.ide.renaming import follow_move
+from skilllint.ide.renaming import follow_moves
 from skilllint.ide.workspace import Workspace
 from tests.support import MAIN, TOKEN, skill
 
@@ -106,7 +106,6 @@ def test_a_suppression_goes_where_it_does_no_harm(at, text, result):
 
 def test_a_folder_renamed_in_the_editor_takes_the_name_along(at):
     view, _ = at(skill(body="‸"))
-    [main] = follow_move(
-        view.opened, view.document.skill.folder.source, absolute("skills/refunds"), absolute("skills/returns")
-    )
+    moves = {absolute("skills/refunds"): absolute("skills/returns")}
+    [main], _ = follow_moves(view.opened, view.document.skill.folder.source, moves)
     assert splice(main.text, main.edits) == skill("returns", body="")

@@ -1,8 +1,8 @@
 title: Claude Code
-evidence: documentation
-version: "2.1.246"
-checked: "2026-12-25"
-sources: ["https://code.claude.com/docs/en/skills", "its changelog", "public bug reports"]
+evidence: ran
+version: "2.1.358"
+checked: "2026-12-26"
+sources: ["@anthropic-ai/claude-code on npm", "https://code.claude.com/docs/en/skills, for its fields, syntax and commands"]
 markers: [.claude, .claude-plugin, CLAUDE.md]
 folders: [.claude/skills]
 notes:
@@ -10,30 +10,65 @@ notes:
   - The listing budget is 1% of the context window; the figure here is for 200,000 tokens.
 listed-fields: [name, description, when_to_use]
 fields:
-  {name: [], description: [], license: [], compatibility: [], metadata: [], allowed-tools: [], when_to_use: [],
+  {name: [], description: [string, number, boolean, "null"], license: [], compatibility: [], metadata: [], allowed-tools: [], when_to_use: [],
    argument-hint: [], arguments: [], disable-model-invocation: [], user-invocable: [], disallowed-tools: [],
    model: [], effort: [], context: [], agent: [], background: [], hooks: [], paths: [], shell: [],
    display-name: [], default-enabled: [], fallback: []}
 limits:
   listing-entry: {max: 1536, beyond: altered}
   listing-budget: {max: 8000, beyond: altered}
-  discovery-depth: {max: 1, beyond: unknown}
+  discovery-depth: {max: 1, beyond: dropped}
+  skill-file-size: 1000000
+commands:
+  [add-dir, agents, batch, bug, clear, code-review, color, compact, config, context, copy, cost, debug, deep-research,
+   diff, doctor, effort, exit, export, fast, feedback, focus, goal, help, hooks, ide, init, insights, login, logout,
+   loop, mcp, memory, model, permissions, plan, plugin, recap, release-notes, rename, resume, review, rewind, run,
+   sandbox, security-review, simplify, skills, stats, status, tasks, theme, upgrade, usage, verify]
+plugins:
+  marketplaces: [.claude-plugin/marketplace.json]
+  manifests: [.claude-plugin/plugin.json]
+  own: [.claude-plugin/marketplace.json, .claude-plugin/plugin.json]
+  marketplace-schema: manifests/claude-marketplace
+  manifest-schema: manifests/claude-plugin
+  faults-of-one-entry: [invalid-manifest, duplicate-plugin]
+  plugin-root: bare
+  path-keys: [skills, commands, agents, hooks, mcpServers]
+  listed-skills: add
+  entry-skills: add
+  skipped-paths: [outside, missing, file]
+  has-root-skill: true
 outcomes:
-  skill-file-case: unknown
-  invalid-encoding: unknown
-  bare-carriage-return: unknown
+  invalid-json: {byte-order-mark: loads, otherwise: refused}
+  invalid-manifest: {tolerated: loads, otherwise: refused}
+  duplicate-plugin: dropped
+  bad-plugin-source: refused
+  bad-manifest-path: {bare: refused, only: dropped, outside: altered, missing: altered, file: altered}
+  conflicting-manifests: refused
+  unlisted-plugin: {forgotten: dropped, inner: unknown}
+  unlisted-skill: dropped
+  nested-skill: {inner: dropped}
+  duplicate-name: {ordered first: loads, ordered: dropped}
+  skill-file-case: dropped
+  invalid-encoding: {nul: loads, otherwise: altered}
+  bare-carriage-return: altered
   missing-frontmatter: altered
   frontmatter-not-first: altered
-  unclosed-frontmatter: unknown
-  untidy-fence: unknown
-  yaml-syntax: {colon one-line: loads, otherwise: altered}
-  duplicate-key: unknown
-  control-character: unknown
+  unclosed-frontmatter: altered
+  untidy-fence: {trailing-space: loads, closing long: loads, closing indented: loads, otherwise: altered}
+  yaml-syntax:
+    tab: loads
+    colon one-line top-level: loads
+    symbol one-line top-level: loads
+    bracket one-line top-level: loads
+    otherwise: altered
+  control-character: {control: altered}
+  unindented-continuation: altered
   truncated-value: altered
-  dashes-in-value: unknown
+  dashes-in-value: {first: altered}
+  wrong-type: altered
   argument-substitution: altered
   accidental-command: altered
-  symlink: {dangling: dropped, main: unknown}
+  symlink: {dangling: dropped, unread: unknown}
   special-file: {main: unknown}
   unreadable-file: {main: unknown}
   too-large-to-check: {main: unknown}

@@ -31,7 +31,30 @@ patterns:
     in: entry
     match: '\A[^:\n]*:[ \t]++[\[{@`]'
     means: its value starts with a bracket, a brace, an at sign or a backtick
+plugins:
+  marketplaces: [.agents/plugins/marketplace.json, .claude-plugin/marketplace.json, .cursor-plugin/marketplace.json]
+  manifests: [.codex-plugin/plugin.json, .claude-plugin/plugin.json, .cursor-plugin/plugin.json]
+  portable: plugin.json
+  own: [.agents/plugins/marketplace.json, .codex-plugin/plugin.json]
+  marketplace-schema: manifests/codex-marketplace
+  manifest-schema: manifests/codex-plugin
+  faults-of-one-entry: [duplicate-plugin]
+  bare-sources-in: [.cursor-plugin/marketplace.json]
+  entry-skills: stand-in
+  skipped-paths: [bare, dots, root, outside]
 outcomes:
+  invalid-json: refused
+  invalid-manifest: {tolerated: loads, otherwise: refused}
+  duplicate-plugin: dropped
+  bad-plugin-source: dropped
+  bad-manifest-path: {only: dropped, otherwise: altered}
+  missing-plugin-manifest: refused
+  plugin-name-mismatch: {entry: refused}
+  unlisted-plugin: {inner: unknown, otherwise: dropped}
+  unlisted-skill: dropped
+  skill-too-deep: dropped
+  linked-folder: {plugin: dropped}
+  foreign-syntax: altered
   skill-file-case: dropped
   invalid-encoding: {nul: loads, otherwise: refused}
   byte-order-mark: refused
@@ -51,7 +74,7 @@ outcomes:
   wrong-type: {"null": loads, has-separator: loads}
   missing-field: {description: refused}
   empty-field: {description: refused}
-  symlink: {main: dropped}
+  symlink: {main: dropped, plugin: altered}
   special-file: {main: dropped}
   hidden-folder: dropped
   invalid-sidecar: altered

@@ -19,7 +19,25 @@ limits:
   name-length: {max: 64, trimmed: true}
   description-length: {max: 1024, unit: utf-16, trimmed: if-last}
   skill-file-size: 1048576
+plugins:
+  marketplaces: [marketplace.json, .plugin/marketplace.json, .github/plugin/marketplace.json, .claude-plugin/marketplace.json]
+  manifests: [.plugin/plugin.json, plugin.json, .github/plugin/plugin.json, .claude-plugin/plugin.json]
+  portable: plugin.json
+  own: [.plugin/marketplace.json, .github/plugin/marketplace.json, .plugin/plugin.json, .github/plugin/plugin.json]
+  marketplace-schema: manifests/copilot-marketplace
+  manifest-schema: manifests/copilot-plugin
+  plugin-root: always
+  is-empty-list-default: false
+  has-root-skill: true
 outcomes:
+  invalid-json: {listed: altered, otherwise: refused}
+  invalid-manifest: {marketplace: refused, otherwise: dropped}
+  duplicate-plugin: refused
+  bad-plugin-source: {outside: refused, missing: refused, file: refused}
+  bad-manifest-path: {only: dropped, outside: altered, missing: altered, file: altered}
+  unlisted-plugin: {forgotten: dropped, inner: unknown}
+  unlisted-skill: dropped
+  foreign-syntax: altered
   skill-file-case: dropped
   invalid-encoding: {utf-16: refused, bytes: altered}
   bare-carriage-return: {at-fence: refused}
@@ -27,7 +45,7 @@ outcomes:
   frontmatter-not-first: refused
   unclosed-frontmatter: refused
   untidy-fence: {trailing-space: loads, otherwise: refused}
-  yaml-syntax: refused
+  yaml-syntax: {no-mapping: altered, otherwise: refused}
   duplicate-key: refused
   control-character: {control: refused, line-separator: refused}
   truncated-value: altered
@@ -41,6 +59,6 @@ outcomes:
   special-file: {main: unknown}
   nested-skill: {inner: dropped}
   hidden-folder: dropped
-  duplicate-name: unknown
+  duplicate-name: {ordered first: loads, ordered: dropped, otherwise: unknown}
   unreadable-file: {main: unknown}
   too-large-to-check: {main: unknown}

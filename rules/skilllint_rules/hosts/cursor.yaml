@@ -2,14 +2,30 @@ title: Cursor
 evidence: documentation
 version: undated
 checked: "2026-12-25"
-sources: ["https://cursor.com/docs/skills"]
+sources: ["https://cursor.com/docs/skills", "https://cursor.com/docs/plugins/building"]
 markers: [.cursor]
 folders: [.agents/skills, .cursor/skills, .claude/skills, .codex/skills]
 notes:
   - Its page states the name rules, but not what happens when they are broken.
 fields:
   {name: [], description: [], paths: [], globs: [], disable-model-invocation: [], icon: [], color: [], metadata: []}
+plugins:
+  marketplaces: [.cursor-plugin/marketplace.json]
+  manifests: [.cursor-plugin/plugin.json]
+  portable: plugin.json
+  own: [.cursor-plugin/marketplace.json, .cursor-plugin/plugin.json]
+  entry-skills: stand-in
+  has-root-skill: true
+  marketplace-schema: manifests/documented-marketplace
+  manifest-schema: manifests/documented-plugin
+  plugin-root: always
 outcomes:
+  invalid-json: {byte-order-mark: unknown, otherwise: refused}
+  invalid-manifest: unknown
+  bad-plugin-source: {outside: dropped, missing: dropped, file: dropped}
+  bad-manifest-path: {only: dropped}
+  unlisted-plugin: {forgotten: dropped, inner: unknown}
+  unlisted-skill: dropped
   skill-file-case: unknown
   invalid-encoding: unknown
   byte-order-mark: unknown

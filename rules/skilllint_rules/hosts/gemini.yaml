@@ -19,7 +19,17 @@ patterns:
     in: frontmatter
     match: '(?ims)\A(?=.*?^[ \t]*+name[ \t]*+:)(?=.*?^[ \t]*+description[ \t]*+:)'
     means: one line starts with name and another with description
+plugins:
+  manifests: [gemini-extension.json]
+  own: [gemini-extension.json]
+  manifest-schema: manifests/gemini-extension
+  path-keys: []
 outcomes:
+  invalid-json: refused
+  invalid-manifest: {tolerated: loads, otherwise: refused}
+  unlisted-plugin: {inner: unknown}
+  unlisted-skill: dropped
+  foreign-syntax: altered
   skill-file-case: dropped
   invalid-encoding: {utf-16: unknown, bytes: altered}
   bare-carriage-return: {at-fence: dropped}

@@ -25,6 +25,7 @@ patterns:
     match: '\A[^\n]*+(?:\n(?:  [^\n]*+)?)*+\Z'
     means: its later lines start with two spaces
 outcomes:
+  foreign-syntax: altered
   skill-file-case: dropped
   invalid-encoding: {utf-16: dropped, bytes: altered}
   bare-carriage-return: {at-fence: dropped}

@@ -2,7 +2,7 @@ title: VS Code (Copilot Chat)
 evidence: documentation
 version: "2026-07-29"
 checked: "2026-12-25"
-sources: ["https://github.com/microsoft/vscode-docs, agent-skills.md", "https://github.com/microsoft/vscode, promptFileParser.ts"]
+sources: ["https://github.com/microsoft/vscode-docs, agent-skills.md", "https://github.com/microsoft/vscode, promptFileParser.ts", "https://code.visualstudio.com/docs/agent-customization/agent-plugins"]
 markers: [.github/skills]
 folders: [.github/skills, .claude/skills, .agents/skills]
 notes:
@@ -14,7 +14,23 @@ limits:
   description-length: {max: 1024, unit: utf-16, beyond: altered}
   listing-budget: {max: 15000, beyond: altered}
   discovery-depth: {max: 1, beyond: unknown}
+plugins:
+  marketplaces: [marketplace.json, .plugin/marketplace.json, .github/plugin/marketplace.json, .claude-plugin/marketplace.json]
+  manifests: [.plugin/plugin.json, plugin.json, .github/plugin/plugin.json, .claude-plugin/plugin.json]
+  portable: plugin.json
+  marketplace-schema: manifests/documented-marketplace
+  manifest-schema: manifests/documented-plugin
+  plugin-root: always
+  listed-skills: add
+  entry-skills: add
+  has-root-skill: true
 outcomes:
+  invalid-json: {byte-order-mark: unknown, otherwise: refused}
+  invalid-manifest: unknown
+  bad-plugin-source: {outside: dropped, missing: dropped, file: dropped}
+  bad-manifest-path: {only: dropped}
+  unlisted-plugin: {forgotten: dropped, inner: unknown}
+  unlisted-skill: dropped
   skill-file-case: unknown
   invalid-encoding: unknown
   byte-order-mark: unknown

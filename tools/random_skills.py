@@ -162,7 +162,7 @@ OPENINGS = ["--- ", "---\t", " ---", "----", "---yaml", "\n---", "# Title\n---"]
 CLOSINGS = ["--- ", "---\t", "  ---", "----", "...", "--", None]
 BODIES = ["", "\n# Title\n\nText: here.\n\n---\n\nMore.\n", "Caf\udce9.\n", "Nul \0 here.\n"]
 SLOTS = ("description",) * 4 + ("field",) * 4 + ("name", "folder", "parent", "opening", "closing", "body")
-SLOTS += ("crlf", "bom", "order", "link", "no-description")
+SLOTS += ("crlf", "bom", "order", "link", "no-description", "no-mapping")
 
 
 def make_cases(seed, count):
@@ -185,6 +185,10 @@ def _case(name, chance):
         lines.append(chance.choice(FIELDS))
     if "order" in slots:
         lines.reverse()
+    if "no-mapping" in slots:
+        lines = chance.choice(
+            ([line.replace(": ", ":") for line in lines], [f"- {line}" for line in lines], ["Words."])
+        )
     lines = [pick("opening", OPENINGS, "---"), *lines, pick("closing", CLOSINGS, "---")]
     text = "".join(f"{line}\n" for line in lines if line is not None) + pick("body", BODIES, "\nSay hello.\n")
     text = "\ufeff" * ("bom" in slots) + (text.replace("\n", "\r\n") if "crlf" in slots else text)

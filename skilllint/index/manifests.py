@@ -1,0 +1,51 @@
+"""Finds the manifests in and above a tree."""
+
+from collections.abc import Iterable
+from functools import cache
+
+from skilllint.base import paths
+from skilllint.hosts.routes import PluginRoute
+from skilllint.index.layout import folders_above
+from skilllint.syntax.document import Document
+from skilllint.tree.folder import Tree
+from skilllint.tree.repository import repository_of
+from skilllint.tree.source import stat_or_none
+
+_PORTABLE_SCHEMA = "https://agent-plugins.org/"
+
+
+class Manifests:
+    def __init__(self, tree: Tree, routes: Iterable[PluginRoute]) -> None:
+        self._source = source = tree.source
+        self._open = cache(lambda path: Document.at(source, path, is_main=True))
+        # The longest first: .github/plugin/plugin.json is not a plugin.json in the folder .github/plugin.
+        kinds = {kind for route in routes for kind in (*route.manifests, *route.marketplaces, route.portable) if kind}
+        self._kinds = sorted(kinds, key=lambda kind: (-len(kind), kind))
+        names = tuple({f"/{paths.name(kind)}" for kind in kinds})
+        found = [path for path in (*tree.files, *tree.links) if path.endswith(names)]
+        found += (
+            paths.join(folder.path, path)
+            for folder in tree.skills
+            for path in folder.entries
+            if f"/{path}".endswith(names)
+        )
+        starts = {paths.parent(root) if root in tree.files else root for root in tree.roots}
+        above = {each for start in starts for each in folders_above(start, repository_of(source, start))}
+        for folder in above | (starts - set(tree.roots)):
+            found += (path for kind in kinds if stat_or_none(source, path := paths.join(folder, kind)))
+        self.roots: dict[str, set[str]] = {}  # each folder that has manifests, with their paths in it
+        for path in sorted(found):
+            if kind := next((kind for kind in self._kinds if path.endswith(f"/{kind}")), None):
+                self.roots.setdefault(path.removesuffix(f"/{kind}") or "/", set()).add(kind)
+
+    def first(self, root: str, kinds: Iterable[str]) -> Document | None:
+        present = self.roots.get(root, ())
+        return next((self._open(paths.join(root, kind)) for kind in kinds if kind in present), None)
+
+    def portable(self, root: str, route: PluginRoute) -> Document | None:
+        """A manifest in the format that several hosts share, which only its `$schema` tells from other files."""
+        manifest = self.first(root, [route.portable])
+        return manifest if manifest and str(manifest.json.get("$schema")).startswith(_PORTABLE_SCHEMA) else None
+
+    def all_in(self, root: str) -> list[Document]:
+        return [self._open(paths.join(root, kind)) for kind in sorted(self.roots.get(root, ()))]
