@@ -8,7 +8,10 @@ import subprocess
 from pathlib import Path
 
 import skilllint
+from skilllint.machine.diagnosis import diagnose
+from skilllint.machine.host_setup import Computer
 from skilllint.report.reach import ways
+from skilllint.tree.disk import UnfilteredDisk
 
 CASES = Path(__file__).parent.parent / "tests" / "cases"
 LOADS = ("loads", "altered")
@@ -98,3 +101,19 @@ def _differences(case, truth, said, root):
     real = {host: sorted({os.path.relpath((root / path).resolve(), root) for path in said[host]}) for host in said}
     wrong = (host for host in truth if real.get(host, []) != sorted(truth[host] or []))
     return [f"{case['id']} on {host}: said {real.get(host)}, really {truth[host]}" for host in wrong]
+
+
+def wrong_sights(case, root):
+    """Writes the machine out, and returns each host for which `doctor` differs from the recording."""
+    write_case(case, root)
+    for folder in (case["cwd"], *(f"{each}/.git" for each in case["git"])):
+        (root / folder).mkdir(parents=True, exist_ok=True)
+    computer = Computer(UnfilteredDisk(), str(root / "home"), str(root / case["cwd"]), {})
+    diagnoses = diagnose(computer, skilllint.Settings(targets=["all"]))
+    said = {each.host.name: [seen.path for seen in each.sees] for each in diagnoses}
+    for each in (each for each in diagnoses if each.host.machine.twins == "unknown"):
+        # Such a host keeps one of several twins in no fixed order, so any of them is right.
+        kept = [root / path for path in case["sees"].get(each.host.name, ())]
+        twins = {m.name: m.path for m in each.misses if m.rule == "shadowed-skill" and Path(m.path).resolve() in kept}
+        said[each.host.name] = [twins.get(seen.name, seen.path) for seen in each.sees]
+    return _differences(case, case["sees"], said, root)

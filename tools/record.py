@@ -12,11 +12,13 @@ import tempfile
 from pathlib import Path
 
 import skilllint
-from tools import cases, oracle, random_repositories, random_skills, routes
+from tools import cases, listings, oracle, random_machines, random_repositories, random_skills, routes
 
 KINDS = {
     "loaders": (("loaders", "combined"), random_skills.make_cases),
     "delivery": (("delivery", "random-delivery"), random_repositories.make_cases),
+    "installed": (("installed", "random-installed"), random_machines.make_cases),
+    "listings": (("listings",), listings.make_cases),
 }
 
 
@@ -52,12 +54,17 @@ def ask_loaders(batch, arguments):
     return recorded, wrong, f"{total} verdicts, {unknown} unknown"
 
 
-def ask_routes(batch, arguments):
-    recorded, wrong = [routes.record(arguments.hosts, case, from_git=arguments.git) for case in batch], []
+def ask_hosts(batch, arguments):
+    if arguments.kind == "listings":
+        recorded, score = [listings.record(arguments.hosts, case) for case in batch], listings.wrong_counts
+    else:
+        recorded = [routes.record(arguments.hosts, case, from_git=arguments.git) for case in batch]
+        score = cases.wrong_sights if arguments.kind == "installed" else cases.wrong_deliveries
+    wrong = []
     for case in recorded:
         with tempfile.TemporaryDirectory() as scratch:
-            wrong += cases.wrong_deliveries(case, Path(scratch).resolve() / "repo")
-    return recorded, wrong, f"{len(routes.ROUTES) * len(batch)} answers"
+            wrong += score(case, Path(scratch).resolve() / "repo")
+    return recorded, wrong, f"{len(batch)} cases"
 
 
 def main():
@@ -78,7 +85,7 @@ def main():
     else:
         batches = {"new": make_cases(arguments.seed, arguments.count)}
     for name, batch in batches.items():
-        recorded, wrong, tally = (ask_loaders if arguments.kind == "loaders" else ask_routes)(batch, arguments)
+        recorded, wrong, tally = (ask_loaders if arguments.kind == "loaders" else ask_hosts)(batch, arguments)
         if name in names:
             cases.save(name, recorded)
         print(*wrong, f"{name}: {tally}, {len(wrong)} wrong", sep="\n")

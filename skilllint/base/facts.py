@@ -2,7 +2,7 @@
 
 from typing import Literal, NamedTuple
 
-from skilllint.base.model import Fix, Related, Severity, Span
+from skilllint.base.model import Fix, Offered, Related, Severity, Span
 
 # A quiet fact counts for verdicts, and becomes a finding only where a target minds it.
 Level = Severity | Literal["quiet"]
@@ -14,7 +14,7 @@ class Measure(NamedTuple):
     """An amount to hold against each host's limit of that name. A text is measured in the host's own unit."""
 
     limit: str
-    amount: int | str
+    amount: int | str | tuple[Offered, ...]
     is_last: bool = False  # whether the text's final line end is that of the whole frontmatter
 
 

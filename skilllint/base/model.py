@@ -120,6 +120,14 @@ class Cost(NamedTuple):
     body_tokens: int
 
 
+class Offered(NamedTuple):
+    """A skill as a host may name it to the model."""
+
+    path: str
+    name: str
+    fields: tuple[tuple[str, str], ...]  # those that decide what some host lists
+
+
 class SkillSummary(NamedTuple):
     """One skill that was checked."""
 
@@ -129,6 +137,7 @@ class SkillSummary(NamedTuple):
     cost: Cost
     reasons: tuple[Reason, ...]
     content_reasons: tuple[Reason, ...] = ()  # those of them that hold wherever it lies
+    offered: Offered = Offered("", "", ())
 
     def verdict(self, host: str) -> Verdict:
         """What `host` would do with this skill."""

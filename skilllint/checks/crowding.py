@@ -86,9 +86,10 @@ def too_many_folders(delivery: Delivery) -> Facts:
 
 @rule("quiet", "delivery")
 def listing_budget(delivery: Delivery) -> Facts:
-    """The catalog's names and descriptions do not fit in a host's listing.
+    """The names and descriptions of a folder or a plugin do not fit in a host's listing, even with no others installed.
 
-    The host shortens or leaves out descriptions, and those skills stop being chosen.
+    The host leaves out descriptions, and those skills stop being chosen. Without `context-size` this goes by each host's
+    smallest budget. `compat` and `doctor` give the total for all that a host loads together.
 
     Bad folder:
         queue-{1..300}/SKILL.md
@@ -98,7 +99,7 @@ def listing_budget(delivery: Delivery) -> Facts:
     """
     if not delivery.members:
         return
-    total = Measure("listing-budget", sum(member.head.cost.listing_characters for member in delivery.members))
+    total = Measure("listing-budget", tuple(member.head.offered for member in delivery.members))
     longest = max(delivery.members, key=lambda member: member.head.cost.listing_characters)
-    message = "the catalog's listing takes {measured}; the budget is {limit}"
+    message = "listing these skills takes {measured}; the budget can be as small as {limit}"
     yield Fact(message, help=f"shorten the descriptions; the longest is in {longest.head.shown}", test=total)

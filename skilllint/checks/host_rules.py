@@ -65,9 +65,7 @@ def listing_entry_too_long(skill: Skill) -> Facts:
     Good frontmatter:
         description: <1000 letters>
     """
-    if nodes := [
-        node for key in skill.vocabulary.listed_keys if key != "name" and (node := skill.frontmatter.get(key))
-    ]:
+    if nodes := [node for key in skill.vocabulary.listed_keys if (node := skill.frontmatter.get(key))]:
         entry = Measure("listing-entry", "".join(node.text for node in nodes))
         message = "the listed text is {measured} long, and is cut after {limit}"
         yield Fact(message, nodes[-1].span, "put the trigger words first", defect="description-length", test=entry)

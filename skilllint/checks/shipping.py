@@ -8,6 +8,7 @@ from skilllint.base.wording import quote
 from skilllint.checks.rule import Facts, rule
 from skilllint.index.references import Reference
 from skilllint.index.skill import Skill, SkillFile
+from skilllint.syntax.document import Document
 from skilllint.tree.source import LARGEST_LFS_POINTER, LFS_SIGNATURE
 
 _LONGEST_LINK = 255
@@ -144,7 +145,7 @@ def _is_command(document: SkillFile, mention: Reference) -> bool:
 
 
 @rule("warning", "file")
-def private_file(document: SkillFile) -> Facts:
+def private_file(document: Document) -> Facts:
     """A file that usually holds credentials would ship with the skill.
 
     Installers copy it and some servers publish it. Files that git ignores are not reported.
@@ -157,7 +158,7 @@ def private_file(document: SkillFile) -> Facts:
         refunds/SKILL.md
         refunds/.env.example
     """
-    name = paths.name(document.path)
+    name = paths.name(document.absolute)
     if _PRIVATE_NAME.fullmatch(name):
         yield Fact(
             f"{quote(name)} is a private file, and would ship with the skill", help="move it out, or git-ignore it"

@@ -10,7 +10,7 @@ import typer
 from skilllint.base.errors import UsageError
 from skilllint.base.version import __version__
 from skilllint.base.wording import inert
-from skilllint.cli import build, check, compat, explain, init, new, preview, rename, verify
+from skilllint.cli import build, check, compat, doctor, explain, init, inspect, new, preview, rename, verify
 from skilllint.cli.terminal import log, prepare_streams, show
 
 app = typer.Typer(
@@ -19,7 +19,16 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for command in (check.check, compat.compat, explain.explain, init.init, new.new, rename.rename):
+for command in (
+    check.check,
+    compat.compat,
+    doctor.doctor,
+    inspect.inspect,
+    explain.explain,
+    init.init,
+    new.new,
+    rename.rename,
+):
     app.command()(command)
 for serving in (preview.preview, build.build, verify.verify):
     app.command()(serving)

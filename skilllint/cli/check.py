@@ -69,7 +69,11 @@ def check(
     project = project_now()
     with ExitStack() as stack:
         source: Source = DISK
-        if staged:
+        if upload := _upload(project, may_change=fix or diff or staged):
+            from skilllint.engine.uploads import lint_upload
+
+            tree, report = lint_upload(project, upload)
+        elif staged:
             project, source = _staged(project, stack)
             tree = project.read(source)
             report = project.lint(tree)
@@ -87,6 +91,16 @@ def check(
                 raise typer.Exit(exit_code(report, strict=project.settings.strict))
             report = apply_fixes(project, source, tree, planned) or report
     _finish(project, report, write_baseline, present)
+
+
+def _upload(project: Project, *, may_change: bool) -> str | None:
+    """A zip that is named by itself. Among other paths, as a hook passes them, it is one more file."""
+    [path, *others] = project.roots
+    if others or paths.suffix(path) not in (".zip", ".skill") or not os.path.isfile(path):
+        return None
+    if may_change:
+        raise UsageError("a zip is only read. Leave out --fix, --diff and --staged.")
+    return path
 
 
 def _staged(project: Project, stack: ExitStack) -> tuple[Project, Source]:

@@ -23,15 +23,16 @@ class CompatFormat(StrEnum):
 def compat(
     given: options.Paths = None,
     form: Annotated[CompatFormat, typer.Option("--format", help="The form of the report.")] = CompatFormat.text,
+    context_size: options.ContextSize = None,
     allow_empty: options.AllowEmpty = False,
     no_cache: options.NoCache = False,
-    verbose: Annotated[bool, typer.Option("--verbose", "-v", help="List every skill and catalog.")] = False,
+    verbose: Annotated[bool, typer.Option("--verbose", "-v", help="List every skill.")] = False,
 ) -> None:
     """Show which skills reach each host, why the others do not, and what they cost."""
     from skilllint.report.compat_markdown import compat_markdown
     from skilllint.report.compat_text import compat_text
 
-    project = options.open_project(given, without_baseline=True)
+    project = options.open_project(given, without_baseline=True, context_size=context_size)
     tree, report = lint_disk(project, use_cache=not no_cache)
     if not allow_empty:
         options.require_skills(project, tree)

@@ -20,6 +20,11 @@ from skilllint.tree.discovery import CATALOG_NAME
 from skilllint.tree.folder import Tree
 
 
+class PlainFormat(StrEnum):
+    text = "text"
+    json = "json"
+
+
 class Format(StrEnum):
     text = "text"
     concise = "concise"
@@ -42,7 +47,9 @@ def rules_and_hosts(incomplete: str) -> list[str]:
 
 Paths = Annotated[
     list[str] | None,
-    typer.Argument(metavar="[PATH]...", help="Skills, or folders to search. Default: the configured paths, or here."),
+    typer.Argument(
+        metavar="[PATH]...", help="Skills, folders to search, or one zip. Default: the configured paths, or here."
+    ),
 ]
 Targets = Annotated[
     list[str] | None,
@@ -51,9 +58,14 @@ Targets = Annotated[
     ),
 ]
 FormatOption = Annotated[Format, typer.Option("--format", help="The form of the report.")]
+PlainFormatOption = Annotated[PlainFormat, typer.Option("--format", help="The form of the report.")]
 Strict = Annotated[bool, typer.Option("--strict", help="Fail on warnings too.")]
 AllowEmpty = Annotated[bool, typer.Option("--allow-empty", help="Succeed when there is no skill.")]
 NoCache = Annotated[bool, typer.Option("--no-cache", help="Neither read nor write the result cache.")]
+ContextSize = Annotated[
+    int | None,
+    typer.Option(metavar="TOKENS", min=1, help="The model's context window. Default: each host's usual one."),
+]
 Hints = Annotated[bool, typer.Option("--verbose", "-v", help="Show hints too.")]
 
 

@@ -54,7 +54,8 @@ def assemble(tree: Tree, routes: Routes, results: Sequence[SkillResult], setting
         in_manifests += (each for each in stated if each.fact.place and each.fact.path in manifests)
         findings += _about_place(folder, result, [each for each in stated if each.fact.path not in manifests], settings)
         catalog, reasons = paths.relative(folder.places[0].catalog, tree.base), result.reasons + _reasons(stated)
-        skills.append(SkillSummary(folder.shown, result.head.name, catalog, result.head.cost, reasons, result.reasons))
+        head = result.head
+        skills.append(SkillSummary(folder.shown, head.name, catalog, head.cost, reasons, result.reasons, head.offered))
     findings += _about_manifests(tree, manifests, in_manifests, settings)
     findings += _about_folders(tree, judged, settings)
     catalogs = tuple(_catalog(tree, each) for each in judged if each.delivery.route == "folder")

@@ -17,7 +17,7 @@ from platformdirs import user_cache_dir
 import skilllint
 from skilllint.base.atomic import write_atomically
 from skilllint.base.data import DATA_FOLDER
-from skilllint.base.model import Cost, Edit, Excerpt, Finding, Fix, Position, Reason, Related
+from skilllint.base.model import Cost, Edit, Excerpt, Finding, Fix, Offered, Position, Reason, Related
 from skilllint.base.version import __version__
 from skilllint.engine.content import SkillResult
 from skilllint.engine.memo import Records
@@ -26,7 +26,7 @@ from skilllint.index.head import Head
 from skilllint.tree.recording import Failed
 from skilllint.tree.source import Entry
 
-_STORED = (SkillResult, Head, Failed, Cost, Reason, Finding, Position, Fix, Edit, Related, Excerpt, Entry)
+_STORED = (SkillResult, Head, Offered, Failed, Cost, Reason, Finding, Position, Fix, Edit, Related, Excerpt, Entry)
 _CHECKSUM_SIZE = 16
 _UNUSED_FOR = 30 * 24 * 3600
 

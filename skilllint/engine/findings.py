@@ -18,7 +18,7 @@ from skilllint.checks.suppressions import unused_suppression
 from skilllint.engine.guard import run_rule
 from skilllint.engine.settings import Settings
 from skilllint.hosts.judge import Judge, Judgement
-from skilllint.syntax.directives import Directives
+from skilllint.syntax.directives import Directives, find_directives
 from skilllint.syntax.document import Document
 
 _MOST_REPEATS_LISTED = 10
@@ -86,9 +86,18 @@ def make_finding(stated: Stated, severity: Severity, path: str, skill: str | Non
 class Sheet:
     """The findings about one file, whatever it is. Relative paths in facts start at `folder`."""
 
-    def __init__(self, document: Document, settings: Settings, base: str, folder: str, skill: str | None) -> None:
+    def __init__(
+        self,
+        document: Document,
+        settings: Settings,
+        base: str,
+        folder: str,
+        skill: str | None,
+        *,
+        heeds_comments: bool = True,
+    ) -> None:
         self.document = document
-        self.directives = Directives(document)
+        self.directives = Directives(find_directives(document) if heeds_comments else ())
         self._settings = settings
         self._base = base
         self._folder = folder

@@ -38,6 +38,7 @@ class Settings:
     baseline: str | None = None
     strict: bool = False
     root: str = "/"  # the absolute folder that paths and patterns start from
+    context_size: int | None = None
 
     def __post_init__(self) -> None:
         named = [*self.select, *self.ignore, *self.severity]
@@ -56,7 +57,7 @@ class Settings:
 
     @cached_property
     def profiles(self) -> dict[str, Host]:
-        return load_hosts(self.hosts)
+        return load_hosts(self.hosts, self.context_size)
 
     @cached_property
     def selected_targets(self) -> tuple[str, ...]:
@@ -93,9 +94,11 @@ class Settings:
 
     @cached_property
     def vocabulary(self) -> Vocabulary:
-        listed = dict.fromkeys(key for host in self.profiles.values() for key in host.listed_fields)
+        listings = [host.listing for host in self.profiles.values() if host.listing]
+        listed = dict.fromkeys(key for listing in listings for key in listing.fields)
+        hiding = frozenset(listing.hidden_by for listing in listings if listing.hidden_by)
         dropped = (name for host in self.profiles.values() for name in host.dropped_files)
-        return Vocabulary(self.all_known_keys, tuple(listed), frozenset(dropped))
+        return Vocabulary(self.all_known_keys, tuple(listed), frozenset(dropped), hiding)
 
     @property
     def baseline_path(self) -> str | None:

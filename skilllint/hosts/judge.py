@@ -53,6 +53,8 @@ class Judge:
 
     def _passes_everywhere(self, test: Test) -> bool:
         if isinstance(test, Measure):
+            if isinstance(test.amount, tuple):
+                return False
             at_most = test.amount if isinstance(test.amount, int) else 2 * len(test.amount)
             return at_most <= self._smallest.get(test.limit, at_most)
         if isinstance(test, Listed):
@@ -70,7 +72,7 @@ class Judge:
         holder = next(
             (host for each, host in self._hosts.items() if each in self.targets and name in host.limits), None
         )
-        limit = (holder.limits[name] if holder else Limit(name, 0))._replace(max=self._own_limits[name])
+        limit = (holder.limits[name] if holder else Limit(name, 0))._replace(max=self._own_limits[name], listing=None)
         policy = (holder or Host.from_data("", {}))._replace(limits={name: limit})
         if objection := policy.objection(measure):
             message = _worded(fact, objection._replace(limit=f"{objection.limit}, by your config"))

@@ -16,7 +16,7 @@ from skilllint.hosts.profile import Host
 
 Profile = Mapping[str, Any]
 _EVIDENCE_ORDER = ("specification", "ran", "documentation", "policy")
-_INHERITED = ("scalars", "listed-fields", "fields", "limits", "file-types", "reserved-words", "outcomes")
+_INHERITED = ("scalars", "listing", "fields", "limits", "file-types", "reserved-words", "outcomes")
 
 
 @cache
@@ -35,12 +35,12 @@ def pattern_traits(written: Written) -> tuple[str, ...]:
     return tuple(name for name, each in patterns().items() if re.search(each["match"], getattr(written, each["in"])))
 
 
-def load_hosts(own: Mapping[str, Profile]) -> dict[str, Host]:
+def load_hosts(own: Mapping[str, Profile], context: int | None = None) -> dict[str, Host]:
     """All hosts, the best evidenced first."""
     profiles = dict(bundled_profiles())
     for name, profile in own.items():
         profiles[name] = _merged(profiles.get(name, {}), profile)
-    hosts = [Host.from_data(name, _with_inherited(name, profiles, ())) for name in profiles]
+    hosts = [Host.from_data(name, _with_inherited(name, profiles, ()), context) for name in profiles]
     hosts.sort(key=lambda host: (_EVIDENCE_ORDER.index(host.evidence), host.default != "always"))
     return {host.name: host for host in hosts}
 

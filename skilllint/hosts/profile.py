@@ -1,11 +1,13 @@
 """One host: its limits, and what it does about each fact."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any, Literal, NamedTuple
 
 from skilllint.base.facts import FileType, Listed, Measure, Name, Test, Typed
-from skilllint.base.model import Verdict
+from skilllint.base.model import Offered, Verdict
 from skilllint.base.wording import plural, series, size
+from skilllint.hosts.listing import Listing, Shown
+from skilllint.hosts.machine import Installed, Machine, Trust
 from skilllint.hosts.routes import InstallerRoute, PluginRoute, keyed
 
 OTHERWISE = "otherwise"
@@ -26,10 +28,13 @@ class Limit(NamedTuple):
     unit: str = "code-points"
     trimmed: bool | Literal["if-last"] = False
     beyond: Verdict = "refused"
+    listing: Listing | None = None  # how skills are counted, if not by their text alone
 
     def measure(self, measure: Measure) -> int:
         if isinstance(text := measure.amount, int):
             return text
+        if not isinstance(text, str):
+            return (self.listing or Listing(per_skill=1)).fitted(text, None).characters
         if self.trimmed is True:
             text = text.strip()
         elif self.trimmed and measure.is_last:
@@ -64,7 +69,8 @@ class Host(NamedTuple):
     default: str | None
     markers: tuple[str, ...]
     folders: tuple[str, ...]
-    listed_fields: tuple[str, ...]
+    listing: Listing | None
+    machine: Machine | None
     plugins: PluginRoute | None
     installer: InstallerRoute | None
     commands: tuple[str, ...]
@@ -77,11 +83,20 @@ class Host(NamedTuple):
     outcomes: Mapping[str, Verdict | Mapping[str, Verdict]]
 
     @classmethod
-    def from_data(cls, name: str, data: Mapping[str, Any]) -> "Host":
+    def from_data(cls, name: str, data: Mapping[str, Any], context: int | None = None) -> "Host":
+        """`context` is the model's window in tokens, in place of the one that the profile assumes."""
         limits = {
             key: Limit(key, value) if isinstance(value, int) else Limit(key, **value)
             for key, value in data.get("limits", {}).items()
         }
+        listing = Listing(**keyed(data["listing"])) if "listing" in data else None
+        if listing and "listing-entry" in limits:
+            listing = listing._replace(longest_entry=limits["listing-entry"].max)
+        if listing and (budget := limits.get("listing-budget")):
+            if context and listing.context:
+                listing = listing._replace(context=context)
+                budget = budget._replace(max=listing.budget(budget.max))
+            limits["listing-budget"] = budget._replace(listing=listing)
         return cls(
             name=name,
             title=data.get("title", name),
@@ -93,7 +108,8 @@ class Host(NamedTuple):
             default=data.get("default"),
             markers=tuple(data.get("markers", ())),
             folders=tuple(data.get("folders", ())),
-            listed_fields=tuple(data.get("listed-fields", ("name", "description"))),
+            listing=listing,
+            machine=_machine(data["machine"]) if "machine" in data else None,
             plugins=PluginRoute(**keyed(data["plugins"])) if "plugins" in data else None,
             installer=InstallerRoute(**keyed(data["installer"])) if "installer" in data else None,
             commands=tuple(data.get("commands", ())),
@@ -109,6 +125,10 @@ class Host(NamedTuple):
     @property
     def is_documented_only(self) -> bool:
         return self.evidence == "documentation"
+
+    def listed(self, skills: Iterable[Offered]) -> Shown:
+        listing, least = self.listing or Listing(), self.limits.get("listing-budget")
+        return listing.fitted(skills, listing.budget(least.max) if least else None)
 
     def exceeded(self, measure: Measure) -> Limit | None:
         limit = self.limits.get(measure.limit)
@@ -140,3 +160,8 @@ class Host(NamedTuple):
             return cases
         present = {*traits, *(objection.traits if objection else ()), OTHERWISE}
         return next((verdict for words, verdict in cases.items() if present.issuperset(words.split())), otherwise)
+
+
+def _machine(data: Mapping[str, Any]) -> Machine:
+    parts = {key: kind(**keyed(data[key])) for key, kind in (("installed", Installed), ("trust", Trust)) if key in data}
+    return Machine(**keyed({**data, **parts}))

@@ -1,9 +1,8 @@
 """What is known of a skill without its files: enough to judge it beside others."""
 
-from collections.abc import Mapping
 from typing import NamedTuple
 
-from skilllint.base.model import Cost, Position
+from skilllint.base.model import Cost, Offered, Position
 from skilllint.base.secrets import mask
 from skilllint.index.skill import Skill
 
@@ -16,7 +15,8 @@ class Head(NamedTuple):
     origin: str  # its real SKILL.md; links to one file share it
     name: str | None
     name_place: tuple[Position, ...]  # its start and end, if it has one
-    fields: Mapping[str, str]  # each top-level key, with its text if it has any
+    keys: tuple[str, ...]  # those of its frontmatter
+    offered: Offered
     cost: Cost
     inner_skill: str | None
     folder_depths: tuple[int, ...]  # how far below the skill each of its own folders lies
@@ -37,7 +37,10 @@ def head_of(skill: Skill) -> Head:
     fields = {key.text: frontmatter.string(key.text) or "" for key, _ in frontmatter.pairs}
     if main.may_hold_secret:
         fields = {mask(key): mask(text) for key, text in fields.items()}
-    listing = " ".join(text.strip() for key in skill.vocabulary.listed_keys if (text := fields.get(key)))
+    listed_keys, hiding_keys = skill.vocabulary.listed_keys, skill.vocabulary.hiding_keys
+    is_hidden = any((switch := frontmatter.get(key)) and switch.as_json() is True for key in hiding_keys)
+    listing = "" if is_hidden else " ".join(text.strip() for key in ("name", *listed_keys) if (text := fields.get(key)))
+    told = tuple((key, text) for key, text in fields.items() if key in listed_keys or key in hiding_keys)
     node = frontmatter.get("name")
     folders = folder.entries.keys() - skill.files.keys()
     return Head(
@@ -46,7 +49,8 @@ def head_of(skill: Skill) -> Head:
         main.origin,
         None if frontmatter.string("name") is None else fields["name"],
         tuple(map(main.lines.position, node.span)) if node else (),
-        fields,
+        tuple(fields),
+        Offered(folder.shown, fields.get("name", "").strip() or folder.name, told),
         Cost(len(listing), estimate_tokens(listing), body_tokens(skill)),
         skill.nested[0] if skill.nested else None,
         tuple(sorted(path.count("/") + 1 for path in folders if skill.owns(f"{path}/."))),

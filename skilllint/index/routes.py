@@ -127,9 +127,9 @@ def _plugins(offer: Offer, below: Mapping[str, Sequence[Member]]) -> Iterator[De
     """One for each plugin, and one for what lies outside them all."""
     inside = below.get(offer.root, ())
     places = {member.place.path for member in inside}
-    searched = [_searched(plugin, below, places) for plugin in offer.plugins]
-    met = {member.head.shown for members in searched for member in members}
-    delivered = frozenset(paths.parent(member.place.path) for members in searched for member in members)
+    found = [searched(plugin, below, places) for plugin in offer.plugins]
+    met = {member.head.shown for members in found for member in members}
+    delivered = frozenset(paths.parent(member.place.path) for members in found for member in members)
     strays: dict[str | None, list[Member]] = {}
     roots = {plugin.root for plugin in offer.plugins}
     for member in inside:
@@ -137,7 +137,7 @@ def _plugins(offer: Offer, below: Mapping[str, Sequence[Member]]) -> Iterator[De
             holders = (each for each in (member.place.path, *paths.ancestors(member.place.path)) if each in roots)
             strays.setdefault(next(holders, None), []).append(member)
     hosts = (offer.host,)
-    for plugin, members in zip(offer.plugins, searched, strict=True):
+    for plugin, members in zip(offer.plugins, found, strict=True):
         traits = ("plugin", *["portable"] * plugin.is_portable)
         yield Delivery(
             hosts, "plugin", plugin.root, members, strays.pop(plugin.root, ()), traits, offer, plugin, delivered
@@ -146,7 +146,7 @@ def _plugins(offer: Offer, below: Mapping[str, Sequence[Member]]) -> Iterator[De
         yield Delivery(hosts, "plugin", offer.root, (), strays.pop(None, ()), ("plugin",), offer, None, delivered)
 
 
-def _searched(plugin: Plugin, below: Mapping[str, Sequence[Member]], places: Collection[str]) -> list[Member]:
+def searched(plugin: Plugin, below: Mapping[str, Sequence[Member]], places: Collection[str]) -> list[Member]:
     """Each skill once, as the nearest search meets it."""
     found: dict[str, Member] = {}
     for folder in plugin.folders:

@@ -14,6 +14,7 @@ class Vocabulary(NamedTuple):
     known_keys: frozenset[str] = frozenset()  # beyond the schema's
     listed_keys: Sequence[str] = ()  # those whose text some host shows to the model
     dropped_files: frozenset[str] = frozenset()  # names that some host does not install
+    hiding_keys: frozenset[str] = frozenset()  # switches that keep a skill from the model
 
 
 class SkillFile(ReferringFile):

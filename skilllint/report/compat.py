@@ -1,6 +1,5 @@
 """What the text and Markdown forms of `compat` share."""
 
-from collections.abc import Mapping
 from typing import NamedTuple
 
 from skilllint.base.model import REJECTIONS, CatalogSummary, Outcomes, Reason, Report, SkillSummary
@@ -37,8 +36,3 @@ def causes(report: Report) -> list[Cause]:
         return own.isdisjoint(losing), not losing, -len(cause.places), cause.example.rule
 
     return sorted(found.values(), key=weight)
-
-
-def budget_shares(catalog: CatalogSummary, hosts: Mapping[str, Host]) -> list[tuple[Host, float]]:
-    budgets = ((host, host.limits.get("listing-budget")) for host in hosts.values())
-    return [(host, catalog.listing_characters / max(budget.max, 1)) for host, budget in budgets if budget]

@@ -3,9 +3,9 @@
 from collections.abc import Iterator, Mapping
 
 from skilllint.base.model import Report
-from skilllint.base.wording import plural
 from skilllint.hosts.profile import Host
-from skilllint.report.compat import DOCUMENTED_ONLY, budget_shares, causes, label
+from skilllint.report.compat import DOCUMENTED_ONLY, causes, label
+from skilllint.report.listing import listing_words, listings
 from skilllint.report.markdown import code, table
 from skilllint.report.reach import rows
 from skilllint.report.style import consequences
@@ -27,7 +27,5 @@ def compat_markdown(report: Report, hosts: Mapping[str, Host]) -> Iterator[str]:
         yield from (f"- {code(place)}: {code(message)}" for place, message in places[:_MOST_NAMED])
         yield from [f"- and {len(places) - _MOST_NAMED:,} more"] * (len(places) > _MOST_NAMED)
         yield "\n</details>\n"
-    for catalog in report.catalogs:
-        shares = ", ".join(f"{share:,.0%} for {code(host.name)}" for host, share in budget_shares(catalog, hosts))
-        tokens = plural(catalog.listing_tokens, "token")
-        yield f"- The listing of {code(catalog.path)} takes about {tokens}: of the budget, {shares}."
+    costs = ([code(label(host)), listing_words(host, shown)] for host, shown in listings(report, hosts))
+    yield from table(["Host", "Its listing of these skills"], costs)

@@ -3,15 +3,15 @@
 from collections.abc import Iterator, Mapping
 
 from skilllint.base.model import Report, SkillSummary
-from skilllint.base.wording import inert, plural
+from skilllint.base.wording import inert
 from skilllint.hosts.profile import Host
-from skilllint.report.compat import DOCUMENTED_ONLY, budget_shares, causes, label
+from skilllint.report.compat import DOCUMENTED_ONLY, causes, label
+from skilllint.report.listing import costliest_words, is_over, listing_words, listings
 from skilllint.report.reach import rows
 from skilllint.report.style import WIDTH, Style, consequences, wrapped
 
 _MOST_PLACES = 3
 _MOST_COSTS = 5
-_MOST_CATALOGS = 3
 _WIDEST_WAY = 32
 
 
@@ -95,12 +95,8 @@ def _costs(report: Report, hosts: Mapping[str, Host], style: Style, *, verbose: 
         yield f"  {skill.cost.listing_tokens:>7,}  {skill.cost.body_tokens:>7,}  {_tail(skill.path, WIDTH - 20)}"
     if len(skills) > _MOST_COSTS and not verbose:
         yield f"{'':20}and {len(skills) - _MOST_COSTS:,} with smaller bodies"
-    catalogs = sorted(report.catalogs, key=lambda catalog: -catalog.listing_characters)
-    for catalog in catalogs if verbose else catalogs[:_MOST_CATALOGS]:
-        total = f": {plural(catalog.skills, 'skill')}, listed in {plural(catalog.listing_tokens, 'token')}"
-        yield f"\nCatalog {_tail(catalog.path, WIDTH - 8 - len(total))}{total}"
-        for host, share in budget_shares(catalog, hosts):
-            percent = style("altered" if share > 1 else "loads", f"{share:>7,.0%}")
-            yield f"  {percent}  of the budget of {inert(label(host))}"
-    if len(catalogs) > _MOST_CATALOGS and not verbose:
-        yield f"\nNot shown: {plural(len(catalogs) - _MOST_CATALOGS, 'smaller catalog')}."
+    yield "\n" + style("bold", "Listings") + " of all the skills that each host gets\n"
+    for host, shown in listings(report, hosts):
+        yield wrapped(listing_words(host, shown), f"  {inert(label(host)):<13}", " " * 15)
+        if is_over(shown):
+            yield style("dim", wrapped(inert(f"costliest: {costliest_words(shown)}"), " " * 15, " " * 15))

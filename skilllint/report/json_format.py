@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 
 from skilllint.base.model import REJECTIONS, Finding, Json, Position, Reason, Report, SkillSummary
 from skilllint.hosts.profile import Host
+from skilllint.report.listing import listing_json, listings
 from skilllint.report.reach import Way, ways
 
 FORMAT_VERSION = 1
@@ -37,19 +38,24 @@ def finding_json(finding: Finding) -> Json:
         "message": finding.message,
         "skill": finding.skill,
         "path": finding.path,
-        "start": _position(finding.start),
-        "end": _position(finding.end),
+        "start": position_json(finding.start),
+        "end": position_json(finding.end),
         "hosts": finding.hosts,
         "fix": finding.fix and {"title": finding.fix.title, "safe": finding.fix.safe},
         "help": finding.help,
         "related": [
-            {"path": each.path, "message": each.message, "start": _position(each.start), "end": _position(each.end)}
+            {
+                "path": each.path,
+                "message": each.message,
+                "start": position_json(each.start),
+                "end": position_json(each.end),
+            }
             for each in finding.related
         ],
     }
 
 
-def _position(position: Position | None) -> Json | None:
+def position_json(position: Position | None) -> Json | None:
     return position and {"line": position.line, "column": position.column}
 
 
@@ -67,6 +73,7 @@ def compat_json(report: Report, hosts: Mapping[str, Host]) -> Json:
             }
             for catalog in report.catalogs
         ],
+        "listings": [{"host": host.name, **listing_json(host, shown)} for host, shown in listings(report, hosts)],
         "deliveries": [_way_json(way) for way in ways(report, hosts)],
         "skills": [skill_json(skill, hosts) for skill in report.skills],
     }

@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from skilllint.base.model import Span
@@ -21,8 +21,8 @@ class Directive(NamedTuple):
 class Directives:
     """Those of one file, and which of them have silenced something."""
 
-    def __init__(self, document: Document) -> None:
-        self.all = list(find_directives(document))
+    def __init__(self, found: Iterable[Directive]) -> None:
+        self.all = list(found)
         self.used: set[Directive] = set()
         self._whole: dict[str, list[Directive]] = {}
         self._local: dict[str, list[tuple[int, int, Directive]]] = {}  # with its start, and the furthest end so far

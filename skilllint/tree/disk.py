@@ -53,4 +53,11 @@ class DiskSource:
         return listed_files(top, *options, "--", paths.relative(folder, top))
 
 
+class UnfilteredDisk(DiskSource):
+    """As a host reads it: git has no say."""
+
+    def ignored(self, top: str, folder: str) -> frozenset[str] | None:
+        return frozenset()
+
+
 DISK = DiskSource()

@@ -10,7 +10,7 @@ from skilllint.base.data import violations
 from skilllint.engine.traits import check_outcomes
 from skilllint.hosts.load import bundled_profiles
 from tests.support import linux_only
-from tools import cases, oracle
+from tools import cases, listings, oracle
 
 pytestmark = linux_only
 CHECKED = [case for name in ("limits", "reports", "repositories") for case in cases.load(name)]
@@ -65,3 +65,13 @@ def test_a_bundled_profile_is_valid_and_has_its_evidence(name):
     assert [error.message for error in violations(profile, "host")] == []
     assert profile["sources"] and profile["checked"] and profile["evidence"] != "policy"
     check_outcomes(name, profile.get("outcomes", {}))
+
+
+@pytest.mark.parametrize("case", cases.load("installed") + cases.load("random-installed"), ids=lambda case: case["id"])
+def test_doctor_agrees_with_the_recorded_hosts(case, folder):
+    assert cases.wrong_sights(case, folder.path) == []
+
+
+@pytest.mark.parametrize("case", cases.load("listings"), ids=lambda case: case["id"])
+def test_the_count_of_described_skills_is_near_the_recorded_one(case, folder):
+    assert listings.wrong_counts(case, folder.path) == []

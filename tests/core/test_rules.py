@@ -16,7 +16,11 @@ from tests.support import lint_files, skill
 from tools import cases
 from tools.generate import generated
 
-WITH_EXAMPLES = [name for name, rule in RULES.items() if rule.scope != "server" and name != "internal-error"]
+WITH_EXAMPLES = [
+    name
+    for name, rule in RULES.items()
+    if rule.scope not in ("server", "machine", "archive") and name != "internal-error"
+]
 
 
 def _project(name):

@@ -7,8 +7,24 @@ markers: [.claude, .claude-plugin, CLAUDE.md]
 folders: [.claude/skills]
 notes:
   - Nothing is required. With broken YAML the skill loads without its fields.
-  - The listing budget is 1% of the context window; the figure here is for 200,000 tokens.
-listed-fields: [name, description, when_to_use]
+  - The listing budget follows the model's context window; the limit here is for 200,000 tokens. Skills that were used least lose their descriptions first.
+  - It leaves $2,500, awk's $2 and the place of an argument that was not given as they are. Older releases did not.
+listing:
+  {fields: [description, when_to_use], hidden-by: disable-model-invocation, per-skill: 5, per-name: 3, built-in: 6333,
+   context: 1000000, budget-per-token: 0.03}
+machine:
+  signs: [~/.claude, .claude]
+  moved: {~/.claude: CLAUDE_CONFIG_DIR}
+  user: [~/.claude/skills]
+  above: repository-or-all
+  order: [user, project, plugin]
+  twins: first
+  known-by: folder
+  settings: [~/.claude/settings.json, .claude/settings.json, .claude/settings.local.json]
+  switch: skillOverrides
+  installed:
+    {registry: ~/.claude/plugins/installed_plugins.json, key: plugins, path-key: installPath, switch: enabledPlugins,
+     marketplaces: ~/.claude/plugins/marketplaces, has-own-names: true}
 fields:
   {name: [], description: [string, number, boolean, "null"], license: [], compatibility: [], metadata: [], allowed-tools: [], when_to_use: [],
    argument-hint: [], arguments: [], disable-model-invocation: [], user-invocable: [], disallowed-tools: [],

@@ -7,7 +7,17 @@ markers: [.codex, .agents]
 folders: [.agents/skills, .codex/skills]
 notes:
   - After a YAML error it quotes one-line values that hold a colon or start with a bracket, and tries again.
-  - By default its listing holds names and paths only. The budget applies with descriptions turned on and an unknown context window.
+  - By default its listing holds names and paths only. Setting features.omit_skill_descriptions to false brings descriptions back.
+listing: {has-descriptions: false, per-skill: 25, built-in: 230, context: 272000, budget-per-token: 0.08}
+machine:
+  signs: [~/.codex, .codex]
+  moved: {~/.codex: CODEX_HOME}
+  user: [~/.agents/skills, ~/.codex/skills]
+  above: repository
+  twins: all
+  settings: [~/.codex/config.toml]
+  switch: skills.config
+  installed: {folder: ~/.codex/plugins/cache, has-versions: true, switch: plugins, has-own-names: true}
 scalars: text
 fields:
   name: [string]

@@ -8,6 +8,18 @@ folders: [.github/skills, .agents/skills, .claude/skills]
 notes:
   - A wrong type in any field that it reads loses the whole skill.
   - Of two skills with one name it keeps one.
+listing: {hidden-by: disable-model-invocation, per-skill: 95}
+machine:
+  signs: [~/.copilot]
+  moved: {~/.copilot: COPILOT_HOME}
+  user: [~/.copilot/skills, ~/.agents/skills]
+  above: repository-or-all
+  twins: first
+  settings: [~/.copilot/settings.json]
+  switch: disabledSkills
+  installed:
+    {registry: ~/.copilot/config.json, key: installedPlugins, path-key: cache_path, switch: enabledPlugins,
+     is-on-by-default: true}
 fields:
   name: [string]
   description: [string]
@@ -18,6 +30,7 @@ fields:
 limits:
   name-length: {max: 64, trimmed: true}
   description-length: {max: 1024, unit: utf-16, trimmed: if-last}
+  listing-budget: {max: 15000, beyond: altered}
   skill-file-size: 1048576
 plugins:
   marketplaces: [marketplace.json, .plugin/marketplace.json, .github/plugin/marketplace.json, .claude-plugin/marketplace.json]

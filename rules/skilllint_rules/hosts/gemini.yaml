@@ -8,6 +8,16 @@ folders: [.agents/skills, .gemini/skills]
 notes:
   - When the YAML fails, it takes the name and description from lines that look like them.
   - It never says why a skill did not load.
+listing: {per-skill: 150}
+machine:
+  signs: [~/.gemini, .gemini]
+  moved: {"~": GEMINI_CLI_HOME}
+  user: [~/.agents/skills, ~/.gemini/skills]
+  twins: first
+  settings: [~/.gemini/settings.json, .gemini/settings.json]
+  switch: skills.disabled
+  trust: {file: ~/.gemini/trustedFolders.json, switch: security.folderTrust.enabled, variable: GEMINI_CLI_TRUST_WORKSPACE}
+  installed: {folder: ~/.gemini/extensions, overrides: ~/.gemini/extensions/extension-enablement.json, is-on-by-default: true}
 fields:
   name: []
   description: []

@@ -11,6 +11,7 @@ limits:
   file-size: 25000000
   path-depth: 19
 outcomes:
+  archive-layout: refused
   skill-file-case: unknown
   byte-order-mark: unknown
   untidy-fence: unknown

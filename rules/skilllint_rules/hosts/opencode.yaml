@@ -8,6 +8,14 @@ folders: [.opencode/skills, .opencode/skill, .agents/skills, .claude/skills]
 notes:
   - After a YAML error it turns top-level values with a colon into blocks, for keys without a hyphen. A byte order mark or an untidy first fence prevents that.
   - It enforces none of the name and length rules in its documentation. Of two skills with one name it keeps one.
+listing: {per-skill: 150}
+machine:
+  signs: [~/.config/opencode, ~/.opencode, .opencode]
+  moved: {~/.config: XDG_CONFIG_HOME}
+  user:
+    [~/.config/opencode/skills, ~/.config/opencode/skill, ~/.opencode/skills, ~/.opencode/skill, ~/.agents/skills,
+     ~/.claude/skills]
+  above: repository-or-all
 scalars: js-yaml-3
 fields:
   name: [string]

@@ -1,0 +1,1 @@
+"""Looks at a user's machine as each agent would."""
