@@ -10,18 +10,22 @@ inputs:
   strict:
     description: Whether warnings fail the step too.
     default: "false"
+  since:
+    description: A branch or commit. Only what is new since then is reported. The checkout needs its history.
+    default: ""
 runs:
   using: composite
   steps:
-    - uses: astral-sh/setup-uv@v7
+    - uses: astral-sh/setup-uv@37802adc94f370d6bfd71619e3f0bf239e1f3b78 # v7.6.0
     - shell: bash
       # Inputs travel as variables, so that they never become shell code.
       env:
         PATHS: ${{ inputs.paths }}
         TARGETS: ${{ inputs.targets }}
         STRICT: ${{ inputs.strict }}
+        SINCE: ${{ inputs.since }}
       run: |
-        arguments=(--format github --target "$TARGETS")
+        arguments=(--format github --target "$TARGETS" --since "$SINCE" --summary "${GITHUB_STEP_SUMMARY:-}")
         if [ "$STRICT" = true ]; then arguments+=(--strict); fi
         arguments+=(--)
         while IFS= read -r path; do

@@ -6,6 +6,7 @@ import shutil
 import subprocess
 import sys
 from pathlib import Path
+from zlib import crc32
 
 import pytest
 
@@ -44,7 +45,11 @@ def node_package(name):
     return CLIENTS / name
 
 
-def skill(name="refunds", description="Drafts refund replies.", more="", body="Draft the reply.\n"):
+def skill(name="refunds", description=None, more="", body="Draft the reply.\n"):
+    if description is None:
+        description = (
+            "Drafts refund replies." if name == "refunds" else f"Drafts replies, kind {crc32(str(name).encode())}."
+        )
     return f"---\nname: {name}\ndescription: {description}\n{more}---\n\n{body}"
 
 

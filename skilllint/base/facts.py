@@ -66,3 +66,4 @@ class Fact(NamedTuple):
     subject: str = ""  # what a baseline knows the finding by, in place of the text at `span`
     place: str | None = None  # for a fact about one member of a delivery, that member's place
     key: str | None = None  # the field of its frontmatter to point at, in place of a `span`
+    is_fix_particular: bool = False  # whether the fix does harm on hosts that do not mind the fact

@@ -51,6 +51,9 @@ class Fix(NamedTuple):
     safe: bool = False
     # For a fix that quotes a value: its place, and the text that every parser must then read there.
     reads: tuple[KeyPath, str] | None = None
+    # In place of edits: the file's present encoding, from which it is saved as UTF-8; or a word for `known-keys`.
+    recodes: str = ""
+    adds_known_key: str = ""
 
 
 class Related(NamedTuple):
@@ -87,6 +90,8 @@ class Finding(NamedTuple):
     excerpt: Excerpt | None = None
     # Tells this defect from others of its rule and file, wherever its line moves.
     fingerprint: str = ""
+    traits: tuple[str, ...] = ()
+    excess: float = 0  # for a measured value, how many times its limit it is
 
     @property
     def hosts(self) -> tuple[str, ...]:
@@ -138,6 +143,7 @@ class SkillSummary(NamedTuple):
     reasons: tuple[Reason, ...]
     content_reasons: tuple[Reason, ...] = ()  # those of them that hold wherever it lies
     offered: Offered = Offered("", "", ())
+    checksum: int = 0  # of its SKILL.md, which copies share
 
     def verdict(self, host: str) -> Verdict:
         """What `host` would do with this skill."""

@@ -4,7 +4,7 @@ import os
 import posixpath
 import re
 import unicodedata
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 SKILL_FILE = "SKILL.md"
 _SAMPLE = re.compile(
@@ -87,6 +87,12 @@ def moved(path: str, old: str, new: str) -> str:
     """Where `path` is once the file or folder `old` has become `new`."""
     inside = below(path, old)
     return path if inside is None else join(new, inside)
+
+
+def after_moves(path: str, moves: Mapping[str, str]) -> str:
+    """`moves` has each old path with its new one. They all happen at once."""
+    old = next((each for each in (path, *ancestors(path)) if each in moves), None)
+    return moved(path, old, moves[old]) if old else path
 
 
 def is_sample(path: str) -> bool:

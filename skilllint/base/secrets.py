@@ -43,6 +43,11 @@ _MARKERS = tuple(prefix.encode() for shape in _MARKED for prefix in shape.prefix
 _PLACEHOLDER_WORDS = ("example", "xxxxx", "your", "sample", "dummy", "fake", "placeholder", "redacted", "00000")
 _COUNTING = ("123456", "abcdefg")
 _FEWEST_DISTINCT_CHARACTERS = 8
+_PRIVATE_FILE = re.compile(
+    r"(?:\.env(?:\.(?!.*(?:example|sample|template|dist|defaults|schema)).+)?|\.netrc|\.pypirc|\.git-credentials|\.pgpass"
+    r"|id_(?:rsa|dsa|ecdsa|ed25519)|.+\.(?:p12|pfx|keystore)|\.(?:bash|zsh)_history|\.htpasswd|\.credentials\.json)"
+)
+_PRIVATE_PATHS = ("/.aws/credentials", "/.docker/config.json", "/.kube/config")
 
 
 class Secret(NamedTuple):
@@ -77,6 +82,11 @@ def find_secrets(text: str) -> Iterator[Secret]:
         group = match.lastindex or 0
         if not _is_placeholder(match[group]):
             yield Secret(_SHAPES[group - 1].label, match.start(), match.start(group), match.end())
+
+
+def is_private(path: str) -> bool:
+    """Whether a file of this name usually holds credentials."""
+    return _PRIVATE_FILE.fullmatch(path.rpartition("/")[2]) is not None or f"/{path}".endswith(_PRIVATE_PATHS)
 
 
 def _is_placeholder(value: str) -> bool:

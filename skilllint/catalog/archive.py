@@ -5,6 +5,7 @@ import stat
 import zipfile
 import zlib
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from typing import BinaryIO
 
 from skilllint.base import paths
@@ -39,8 +40,16 @@ def write_snapshot(snapshot: Snapshot, output: BinaryIO) -> None:
 
 def write_upload(snapshot: Snapshot, place: str, output: BinaryIO) -> None:
     """One skill as upload forms take it: its folder at the top of a zip."""
-    inside = ((paths.below(path, place), file) for path, file in snapshot.files.items())
-    _write_zip(((f"{paths.name(place)}/{path}", file) for path, file in inside if path), output, zipfile.ZIP_DEFLATED)
+    above = paths.parent(place)
+    members = ((paths.relative(path, above) if above else path, snapshot.files[path]) for path in snapshot.held[place])
+    _write_zip(members, output, zipfile.ZIP_DEFLATED)
+
+
+def is_ours(path: str) -> bool:
+    """Whether a file is a snapshot, or a zip of skills."""
+    with suppress(*_DAMAGE), zipfile.ZipFile(path) as archive:
+        return any(name == _MANIFEST or paths.is_skill_file(name) for name in archive.namelist())
+    return False
 
 
 def _write_zip(members: Iterable[tuple[str, File]], output: BinaryIO, compression: int) -> None:

@@ -1,26 +1,25 @@
 """Decides what is served: it lints the very bytes that go into the snapshot."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from skilllint.base import paths
-from skilllint.base.limits import MAX_FILES, MAX_SERVED_SKILL_BYTES
 from skilllint.base.model import Finding, Json, Report, in_order
-from skilllint.base.wording import size
 from skilllint.catalog.frontmatter import entry_fault, frontmatter_of
 from skilllint.catalog.snapshot import File, Snapshot
-from skilllint.catalog.uris import can_be_named, uri_of
-from skilllint.checks.serving import unservable_skill
+from skilllint.catalog.uris import can_be_named
 from skilllint.engine.content import check_skills
-from skilllint.engine.findings import Stated, make_finding
-from skilllint.engine.guard import run_rule
 from skilllint.engine.lint import Runner, lint
 from skilllint.engine.memo import Memo
 from skilllint.engine.project import Project
+from skilllint.engine.serving import Places, is_too_large, unservable
 from skilllint.engine.settings import Settings
+from skilllint.index.packing import Withheld, withheld_files
 from skilllint.tree.disk import DISK
 from skilllint.tree.folder import SkillFolder, Tree
-from skilllint.tree.source import Entry, Source
+from skilllint.tree.source import Source
+
+_UNNAMEABLE = "its name cannot stand in a URI"
 
 
 class Publication(NamedTuple):
@@ -28,6 +27,7 @@ class Publication(NamedTuple):
     report: Report
     places: Mapping[str, str]  # each served skill's place in the catalog, by its path in the report
     withheld: Mapping[str, str]  # why a file of a served skill is not served, by its path
+    needed: Mapping[str, str] = {}  # those of them that a SKILL.md refers to, each with its skill
 
     def omitted(self) -> dict[str, list[Finding]]:
         """The skills that are left out, with their errors."""
@@ -41,6 +41,7 @@ class Publication(NamedTuple):
 class _Read(NamedTuple):
     files: dict[str, File]
     frontmatter: Json | None
+    withheld: Mapping[str, Withheld]
 
 
 class Publisher:
@@ -70,93 +71,65 @@ class Publisher:
         """The skills with their bytes in memory, which are kept for the snapshot."""
         frozen = []
         for folder in folders:
-            contents = {} if _is_too_large(folder) else folder.read_files()
+            contents = {} if is_too_large(folder) else folder.read_files()
             files = {p: File.of(data, is_executable=bool(folder.entries[p].executable)) for p, data in contents.items()}
-            self._read[folder.path] = _Read(files, frontmatter_of(contents.get(paths.SKILL_FILE, b"")))
             frozen.append(folder.with_contents(contents))
+            frontmatter = frontmatter_of(contents.get(paths.SKILL_FILE, b""))
+            self._read[folder.path] = _Read(files, frontmatter, withheld_files(frozen[-1]) if contents else {})
         return frozen
-
-
-def _is_too_large(folder: SkillFolder) -> bool:
-    sizes = [entry.size for entry in folder.entries.values() if entry.kind == "file"]
-    return len(sizes) > MAX_FILES or sum(sizes) > MAX_SERVED_SKILL_BYTES
-
-
-def _why_withheld(path: str, entry: Entry) -> str | None:
-    if "/." in f"/{path}":
-        return "a dotfile"
-    if "/__pycache__/" in f"/{path}":
-        return "Python's cache"
-    if entry.kind != "file":
-        return "a symlink" if entry.kind == "link" else "not a file that can be read"
-    return None if can_be_named(path) else "its name cannot stand in a URI"
 
 
 class _Selection:
     def __init__(self, tree: Tree, report: Report, read: Mapping[str, _Read]) -> None:
-        self._skills = {folder.path: folder for folder in tree.skills}
+        self._skills = tree.skills
+        self._places = Places(tree)
         self._report = report
         self._read = read
         self._frontmatters: dict[str, Json] = {}
         self._files: dict[str, File] = {}
         self._withheld: dict[str, str] = {}
-        self._origins: dict[str, str] = {}  # the folder on disk behind each served skill, and each prefix above one
+        self._needed: dict[str, str] = {}
 
     def publication(self) -> Publication:
         faulty = {finding.skill for finding in self._report.findings if finding.severity == "error"}
         findings, places = list(self._report.findings), {}
-        for folder in self._skills.values():
-            place, shown = self._place(folder), folder.shown
+        for folder in self._skills:
+            frontmatter, shown = self._read[folder.path].frontmatter, folder.shown
+            place = self._places.of(folder, name if isinstance(name := (frontmatter or {}).get("name"), str) else None)
             obstacle = None if shown in faulty else self._obstacle(folder, place)
-            facts = run_rule(unservable_skill, [obstacle] if obstacle else [])
-            findings += (make_finding(Stated.for_no_host(rule, fact), "error", shown, shown) for _, rule, fact in facts)
+            findings += unservable(folder, obstacle) if obstacle else ()
             if shown not in faulty and not obstacle:
                 places[shown] = place
                 self._add(folder, place)
-            elif (outer := self._outer(folder.path)) and outer.shown in places:
+            elif (outer := self._places.outer(folder.path)) and outer.shown in places:
                 self._withheld[shown] = "a nested skill that is left out"
         report = self._report._replace(findings=in_order(findings))
-        return Publication(Snapshot(self._frontmatters, self._files), report, places, self._withheld)
-
-    def _outer(self, path: str) -> SkillFolder | None:
-        return next((self._skills[above] for above in paths.ancestors(path) if above in self._skills), None)
-
-    def _place(self, folder: SkillFolder) -> str:
-        outer = self._outer(folder.path)
-        if folder.path == folder.top and isinstance(
-            name := (self._read[folder.path].frontmatter or {}).get("name"), str
-        ):
-            return name  # a clone's folder may have any name
-        if outer is None or outer.path == folder.places[0].catalog:
-            return folder.places[0].in_catalog
-        return paths.join(self._place(outer), paths.relative(folder.path, outer.path))
+        return Publication(Snapshot(self._frontmatters, self._files), report, places, self._withheld, self._needed)
 
     def _obstacle(self, folder: SkillFolder, place: str) -> str | None:
-        if _is_too_large(folder):
-            return f"it has more than {MAX_FILES:,} files or {size(MAX_SERVED_SKILL_BYTES)}"
-        if why := _why_withheld(paths.join(place, folder.main), folder.entries[folder.main]):
-            return "it lies in a dot folder" if why == "a dotfile" else f"{folder.main} is withheld: {why}"
-        for step, origin in _steps(place, folder.path):
-            is_a_skills_own = step == place or step in self._frontmatters
-            if is_a_skills_own and self._origins.get(step, origin) != origin:
-                return f"{paths.relative(self._origins[step], folder.base)} has the URI {uri_of(step)} already"
-        return entry_fault(self._read[folder.path].frontmatter, paths.name(place))
+        if not can_be_named(place):
+            return _UNNAMEABLE
+        return self._places.obstacle(folder, place) or entry_fault(
+            self._read[folder.path].frontmatter, paths.name(place)
+        )
 
     def _add(self, folder: SkillFolder, place: str) -> None:
-        files, frontmatter = self._read[folder.path]
+        files, frontmatter, withheld = self._read[folder.path]
         self._frontmatters[place] = frontmatter or {}
-        self._origins.update(_steps(place, folder.path))
+        self._places.take(folder, place)
         self._withheld |= {paths.join(folder.shown, path): "ignored" for path in sorted(folder.ignored)}
         for path, entry in folder.entries.items():
             # A nested skill brings its own files, so that both manifests name the same bytes.
-            if entry.kind == "folder" or ("/" in path and self._outer(paths.join(folder.path, path)) is not folder):
+            if entry.kind == "folder" or (
+                "/" in path and self._places.outer(paths.join(folder.path, path)) is not folder
+            ):
                 continue
-            if why := _why_withheld(path, entry if path in files or entry.kind == "link" else Entry("unreadable")):
-                self._withheld[paths.join(folder.shown, path)] = why
-            else:
+            if path in files and path not in withheld and can_be_named(path):
                 self._files[paths.join(place, path)] = files[path]
-
-
-def _steps(place: str, folder: str) -> Iterator[tuple[str, str]]:
-    """A place and those above it, each with its folder on disk."""
-    return zip((place, *paths.ancestors(place)), (folder, *paths.ancestors(folder)), strict=False)
+                continue
+            why = _UNNAMEABLE if path in files else "not a file that can be read"
+            is_named = paths.name(path).encode("utf-8", "replace") in files[folder.main].data
+            why, is_needed = withheld.get(path, (why, is_named))
+            self._withheld[paths.join(folder.shown, path)] = why
+            if is_needed:
+                self._needed[paths.join(folder.shown, path)] = folder.shown

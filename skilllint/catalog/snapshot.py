@@ -41,6 +41,7 @@ class Snapshot:
         self.contents: dict[str, File] = {}  # this and what follows are by URI
         self.resources: dict[str, Json] = {}
         self.directories: dict[str, dict[str, Json]] = {}
+        self.held: dict[str, list[str]] = {place: [] for place in frontmatters}  # each skill's files
         manifests: dict[str, list[Json]] = {place: [] for place in frontmatters}
         for path, file in self.files.items():
             uri = uri_of(path)
@@ -49,6 +50,7 @@ class Snapshot:
             self._add_to_directories(path, self.resources[uri])
             for folder in paths.ancestors(path):
                 if folder in manifests:
+                    self.held[folder].append(path)
                     manifests[folder].append({"uri": uri, "digest": file.digest, "size": len(file.data)})
         self.entries: dict[str, Json] = {
             skill_uri(place): {"uri": skill_uri(place), "frontmatter": frontmatters[place], "resources": manifest}

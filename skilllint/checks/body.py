@@ -4,11 +4,16 @@ import re
 
 from skilllint.base.facts import Fact, Measure
 from skilllint.base.model import Span
+from skilllint.base.wording import plural, quote
 from skilllint.checks.rule import Facts, rule
 from skilllint.index.head import body_tokens
 from skilllint.index.skill import Skill
+from skilllint.syntax.markdown import parts
 
 _MARKER = re.compile(r"`+|~+")
+_FENCE = re.compile(r"(?m)^( *)(`{3,}+|~{3,}+)([^`\r\n]*+)\r?$")
+_TWO_OPENINGS = re.compile(r"```[ ]?\w[^`]*+(?:`{1,2}+[^`]++)*+```[ ]?\w|~~~")
+_SECTION = re.compile(r"\n#{2,6} ")
 _SPLIT_IT = "move detail into files that are read only when needed"
 
 
@@ -33,10 +38,11 @@ def empty_body(skill: Skill) -> Facts:
 def long_body(skill: Skill) -> Facts:
     """The instructions are longer than the specification advises.
 
-    All of SKILL.md enters the model's context when the skill is used, and some hosts cut the end off.
+    All of SKILL.md enters the model's context when the skill is used, and some hosts cut the end off. Up to a third
+    beyond the advice this is a hint. `skilllint extract` moves a section into a file of its own.
 
     Bad body:
-        <501 lines>
+        <1001 lines>
 
     Good body:
         <499 lines>
@@ -46,7 +52,14 @@ def long_body(skill: Skill) -> Facts:
     lines = skill.text.count("\n", skill.main.body_start) + (not skill.text.endswith("\n"))
     for limit, amount, about in (("body-lines", lines, ""), ("body-tokens", body_tokens(skill), "about ")):
         message = f"the body has {about}{{measured}}; the advice is at most {{limit}}"
-        yield Fact(message, help=_SPLIT_IT, defect="length", test=Measure(limit, amount))
+        advice = _largest_sections(skill) if amount > skill.vocabulary.limits.get(limit, amount) else ""
+        yield Fact(message, help=advice, defect="length", test=Measure(limit, amount))
+
+
+def _largest_sections(skill: Skill) -> str:
+    found = sorted(parts(skill.main.markdown.sections), key=lambda each: each.span.start - each.span.end)[:3]
+    sizes = (f"{quote(each.heading.title)} ({plural(skill.text.count(chr(10), *each.span), 'line')})" for each in found)
+    return f"move a section out with skilllint extract; the largest: {', '.join(sizes)}" if found else _SPLIT_IT
 
 
 @rule("warning")
@@ -66,7 +79,7 @@ def unclosed_fence(skill: Skill) -> Facts:
         ```
     """
     text, markdown = skill.text, skill.main.markdown
-    if not markdown.ends_inside_fence:
+    if not markdown.ends_inside_fence or _inner_fence(skill):
         return
     region = markdown.region_at(len(text.rstrip()) - 1)
     if region and region.language is not None and (marker := _MARKER.search(text, *region.span)):
@@ -76,3 +89,52 @@ def unclosed_fence(skill: Skill) -> Facts:
             Span(marker.start(), skill.main.lines.line_at(marker.start()).end),
             advice,
         )
+
+
+def _inner_fence(skill: Skill) -> re.Match[str] | None:
+    """A fence that is meant to open a block inside another, after which a heading lands inside code."""
+    text, start = skill.text, skill.main.body_start
+    if not _TWO_OPENINGS.search(text, start):
+        return None
+    opened: re.Match[str] | None = None
+    inner: re.Match[str] | None = None
+    suspect: re.Match[str] | None = None
+    for fence in _FENCE.finditer(text, start):
+        if opened is None:
+            opened, inner, suspect = fence, None, None if fence[3].strip() else suspect
+        elif fence[2].startswith(opened[2]) and len(fence[1]) < len(opened[1]) + 4:
+            if fence[3].strip():
+                inner = inner or fence
+            elif suspect and _SECTION.search(text, opened.end(), fence.start()):
+                return suspect
+            else:
+                suspect = inner or (None if opened[3].strip() else suspect)
+                opened = None
+    return suspect if opened and suspect and _SECTION.search(text, opened.end()) else None
+
+
+@rule("warning")
+def fence_in_fence(skill: Skill) -> Facts:
+    """A code fence holds another of the same length, and so swallows the sections after it.
+
+    The inner block's end closes the outer one. From there on text and code change places.
+
+    Bad body:
+        ```markdown
+        ```sh
+        ls
+        ```
+        ```
+        ## Steps
+
+    Good body:
+        ````markdown
+        ```sh
+        ls
+        ```
+        ````
+        ## Steps
+    """
+    if fence := _inner_fence(skill):
+        message = "this fence stands inside another of the same length, so the sections after it become code"
+        yield Fact(message, Span(fence.start(2), fence.end(3)), f"make the outer fence longer: {fence[2]}{fence[2][0]}")

@@ -6,8 +6,10 @@ from itertools import accumulate
 from skilllint.base.facts import UNREPORTED, Fact, Measure
 from skilllint.base.model import Related
 from skilllint.base.wording import quote
+from skilllint.checks.leftovers import is_placeholder_text
 from skilllint.checks.rule import Facts, rule
 from skilllint.index.delivery import Delivery, Member
+from skilllint.index.head import Head
 
 
 @rule(
@@ -42,6 +44,30 @@ def duplicate_name(delivery: Delivery) -> Facts:
                 message=f"{first.head.shown} is also named {quote(name)}", related=related, traits=ordered
             )
             yield from (fact._replace(place=other.place.path) for other in others)
+
+
+@rule("warning", "delivery")
+def duplicate_description(delivery: Delivery) -> Facts:
+    """Two skills that reach a host together have the same description.
+
+    The model has only their names to tell them apart. Usually one was copied from the other.
+
+    Bad folder:
+        refunds/SKILL.md (a copy)
+        returns/SKILL.md (a copy)
+
+    Good folder:
+        refunds/SKILL.md
+        returns/SKILL.md
+    """
+    firsts: dict[str, Head] = {}
+    for head, place in (each for each in delivery.members if not each.place.is_nested):
+        text = " ".join(dict(head.offered.fields).get("description", "").lower().split())
+        first = firsts.setdefault(text, head)
+        if text and first.name != head.name and head.cost.listing_characters and not is_placeholder_text(text):
+            advice, related = "say what sets this skill apart", (Related(first.main, "the other skill"),)
+            message = f"{first.shown} has the same description"
+            yield Fact(message, help=advice, related=related, key="description", place=place.path)
 
 
 @rule("quiet", "delivery")
@@ -86,10 +112,10 @@ def too_many_folders(delivery: Delivery) -> Facts:
 
 @rule("quiet", "delivery")
 def listing_budget(delivery: Delivery) -> Facts:
-    """The names and descriptions of a folder or a plugin do not fit in a host's listing, even with no others installed.
+    """The skills of one folder or plugin do not fit in a host's listing, even with no others installed.
 
-    The host leaves out descriptions, and those skills stop being chosen. Without `context-size` this goes by each host's
-    smallest budget. `compat` and `doctor` give the total for all that a host loads together.
+    The host leaves out descriptions, and those skills stop being chosen. Without `context-size` this goes by each
+    host's smallest budget. `compat` and `doctor` give the total for all that a host loads together.
 
     Bad folder:
         queue-{1..300}/SKILL.md

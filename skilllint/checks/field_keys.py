@@ -5,7 +5,7 @@ import re
 from skilllint.base.facts import Fact
 from skilllint.base.model import Edit, Fix
 from skilllint.base.wording import nearest, quote
-from skilllint.checks.field_types import fits
+from skilllint.checks.field_types import as_spacing_slip, fits
 from skilllint.checks.names import NAME_FAULTS, name_from_folder, name_traits
 from skilllint.checks.rule import FIELD, Facts, rule
 from skilllint.index.skill import Skill
@@ -54,11 +54,12 @@ def missing_field(skill: Skill) -> Facts:
             traits.append("no-body")
         if re.compile(rf"(?im)^[ \t]*+{name}[ \t]*+:").search(skill.text, *fences.content):
             traits.append("has-line")
-        key = next((key for key, _ in _unknown_pairs(skill) if nearest(key.text, [name])), None)
+        key = next((key for key, _ in _unknown_pairs(skill) if nearest(key.text.partition(":")[0], [name])), None)
         if key:
             message = f'"{name}" is missing: {quote(key.text)} is not the same key'
             fix = _respelling(key, name)
-            yield Fact(message, key.span, f'write "{name}"', tuple(traits), fix, defect=f"key {key.span.start}")
+            fact = Fact(message, key.span, f'write "{name}"', tuple(traits), fix, defect=f"key {key.span.start}")
+            yield as_spacing_slip(skill.text, key.span, fact)
             continue
         addition, start = None, fences.content.start
         is_block = not frontmatter.pairs or frontmatter.pairs[0][0].span.start == next_line(skill.text, start - 1)
@@ -69,12 +70,13 @@ def missing_field(skill: Skill) -> Facts:
         yield Fact(f'the frontmatter has no "{name}"', fences.opening, advice, tuple(traits), addition, subject=name)
 
 
-@rule("warning", fixes="unsafe")
+@rule("warning", fixes="unsafe", traits={"own": "the key resembles no known one"})
 def unknown_key(skill: Skill) -> Facts:
     """Neither the specification nor any host knows this key.
 
     It has no effect, and strict hosts refuse the skill. Keys of your own belong under `metadata`; or list
-    them in the `known-keys` setting.
+    them in the `known-keys` setting. A key that three skills of a repository share, and that harms no target, is one
+    hint, whose fix adds it there.
 
     Bad frontmatter:
         version: "1.4.0"
@@ -88,10 +90,11 @@ def unknown_key(skill: Skill) -> Facts:
         guess = nearest(key.text, absent)
         message, defect = f"no host reads the key {quote(key.text)}", f"key {key.span.start}"
         if guess and _could_be(guess, key.text, value):
-            yield Fact(message, key.span, f'did you mean "{guess}"?', fix=_respelling(key, guess), defect=defect)
+            fact = Fact(message, key.span, f'did you mean "{guess}"?', fix=_respelling(key, guess), defect=defect)
         else:
-            fix = _move_under_metadata(skill, key, value)
-            yield Fact(message, key.span, "move it under metadata, or add it to known-keys", fix=fix, defect=defect)
+            fix, advice = _move_under_metadata(skill, key, value), "move it under metadata, or add it to known-keys"
+            fact = Fact(message, key.span, advice, ("own",) * (":" not in key.text), fix, defect=defect)
+        yield as_spacing_slip(skill.text, key.span, fact)
 
 
 def _unknown_pairs(skill: Skill) -> list[tuple[Node, Node]]:
@@ -127,17 +130,17 @@ def _move_under_metadata(skill: Skill, key: Node, value: Node) -> Fix | None:
     if metadata is None:
         at, indent, heading = fences.content.end, "  ", f"metadata:{lines.newline}"
     elif metadata.pairs and not (metadata.style or metadata.anchor or metadata.is_alias or metadata.get(key.text)):
-        at, heading = _end_of_lines(text, metadata), ""
+        at, heading = end_of_lines(text, metadata), ""
         indent = " " * (lines.position(metadata.pairs[0][0].span.start).column - 1)
     else:
         return None
-    end = _end_of_lines(text, value)
+    end = end_of_lines(text, value)
     moved = re.sub(r"(?m)^(?=[^\r\n])", indent, text[key.span.start : end])
     edits = sorted([Edit(key.span.start, end, ""), Edit(at, at, heading + moved)])
     return Fix("move the key under metadata", tuple(edits))
 
 
-def _end_of_lines(text: str, value: Node) -> int:
+def end_of_lines(text: str, value: Node) -> int:
     ends_line = text[value.span.end - 1] in "\r\n" and (value.style in BLOCK_STYLES or value.kind != "scalar")
     return value.span.end if ends_line else next_line(text, value.span.end)
 

@@ -1,13 +1,17 @@
 """What the checks of frontmatter values share."""
 
-from skilllint.base.facts import Typed
-from skilllint.base.model import Edit, Fix, KeyPath
+import re
+from collections.abc import Mapping
+
+from skilllint.base.facts import Fact, Typed
+from skilllint.base.model import Edit, Fix, KeyPath, Span
 from skilllint.base.wording import quote
 from skilllint.syntax.frontmatter import Frontmatter
 from skilllint.syntax.scalars import DIALECTS, Dialect, quoted
 from skilllint.syntax.schema import Field, fields
 from skilllint.syntax.yaml_tree import FLOW, Node, Visit
 
+_NO_PLAIN_SPACE = re.compile(r" *+([A-Za-z][\w-]*+):([^\S \t\r\n]++|(?=[^\s/]))")
 TYPE_NAMES = {
     "string": "text",
     "number": "a number",
@@ -27,8 +31,8 @@ def label(path: KeyPath) -> str:
     return quote(keys) if keys else "this value"
 
 
-def field_at(path: KeyPath) -> Field | None:
-    field, known = None, fields()
+def field_at(path: KeyPath, known: Mapping[str, Field] | None = None) -> Field | None:
+    field, known = None, known or fields()
     for step in path:
         if not (field := known.get(str(step))):
             return None
@@ -59,3 +63,18 @@ def quote_as_written(frontmatter: Frontmatter, visit: Visit, *, safe: bool) -> F
     if not (node.is_plain or is_brackets) or not written or not written.isprintable():
         return None
     return Fix("quote the value", (Edit(*node.span, quoted(written)),), safe, (visit.path, written))
+
+
+def as_spacing_slip(text: str, within: Span, fact: Fact) -> Fact:
+    """`key:value` can be valid YAML that means something else. Then `fact` is worded as the slip that it is."""
+    if not (match := _NO_PLAIN_SPACE.match(text, within.start, within.end + 1)):
+        return fact
+    fault = "a no-break or wide space follows the colon" if match[2] else "there is no space after the colon"
+    advice = "use a plain space" if match[2] else "add a space"
+    return fact._replace(
+        message=f"{fault}, so {match[1]} is not read as a key",
+        span=Span(match.end(1), match.end()),
+        help=advice,
+        fix=Fix(advice, (Edit(*match.span(2), " "),)),
+        subject=text[within.start : within.end],
+    )

@@ -3,7 +3,16 @@
 from skilllint.base.facts import Fact, Measure
 from skilllint.base.model import Edit, Fix, Span
 from skilllint.base.wording import nearest, quote, series
-from skilllint.checks.field_types import TYPE_NAMES, TYPE_TRAITS, field_at, fits, label, quote_as_written, typed
+from skilllint.checks.field_types import (
+    TYPE_NAMES,
+    TYPE_TRAITS,
+    as_spacing_slip,
+    field_at,
+    fits,
+    label,
+    quote_as_written,
+    typed,
+)
 from skilllint.checks.rule import FIELD, Facts, rule
 from skilllint.index.skill import Skill
 from skilllint.syntax.scalars import is_ambiguous
@@ -85,7 +94,8 @@ def wrong_type(skill: Skill) -> Facts:
         if field and not fits(field, node):
             wanted = series([TYPE_NAMES[each] for each in field.types])
             advice, fix = _repair(skill, visit, field)
-            yield fact._replace(message=f"{label(path)} is {found}, but must be {wanted}", help=advice, fix=fix)
+            fact = fact._replace(message=f"{label(path)} is {found}, but must be {wanted}", help=advice, fix=fix)
+            yield as_spacing_slip(skill.text, node.span, fact) if node.is_plain and "object" in field.types else fact
         elif not (node.is_plain and is_ambiguous(node.text)):
             message = f"{label(path)} is {TYPE_NAMES[node.type()]}, which a host does not accept there"
             yield fact._replace(message=message, help="see the host's fields in skilllint explain", level="quiet")
@@ -130,7 +140,8 @@ def non_string_metadata(skill: Skill) -> Facts:
     """A `metadata` value is not text.
 
     The specification allows only strings there. Loaders tolerate others but change them (`1.10` becomes
-    `1.1`), and the ready-made catalog of the MCP Python SDK refuses the skill.
+    `1.1`), and the ready-made catalog of the MCP Python SDK refuses the skill. A mapping is only a hint, as
+    some hosts keep their own settings in one.
 
     Bad frontmatter:
         metadata:
@@ -153,6 +164,7 @@ def non_string_metadata(skill: Skill) -> Facts:
                 fix=fix,
                 defect=f"value {node.span.start}",
                 subject=key.text,
+                level="info" if node.kind == "object" else None,
             )
 
 

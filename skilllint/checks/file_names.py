@@ -14,7 +14,10 @@ _NAME_FAULTS = (
     ("control", r"[\x00-\x1f\x7f]", "a control character"),
     ("not-utf-8", r"[\ud800-\udfff]", "bytes that are not UTF-8"),
     ("windows", r'[<>:"|?*]', "a character that Windows forbids"),
+    ("reserved", r"(?i:(?<![^/])(?:con|prn|aux|nul|(?:com|lpt)[1-9]) *(?:\.[^/]*)?$)", "a name that Windows reserves"),
+    ("ending", r"[. ]$", "a final dot or space, which Windows drops"),
 )
+_LONGEST_PATH = 240
 _ANY_NAME_FAULT = re.compile("|".join(pattern for _, pattern, _ in _NAME_FAULTS))
 
 
@@ -93,7 +96,7 @@ def special_file(skill: Skill) -> Facts:
 
 @rule("warning", traits={trait: f"the name holds {fault}" for trait, _, fault in _NAME_FAULTS})
 def invalid_path(skill: Skill) -> Facts:
-    """A file's name holds a character that other systems cannot take.
+    """A file's name is one that other systems cannot take.
 
     The file cannot be checked out, unpacked or named in a URI there.
 
@@ -105,10 +108,37 @@ def invalid_path(skill: Skill) -> Facts:
         refunds/SKILL.md
         refunds/references/policy.md
     """
-    for path in filter(_ANY_NAME_FAULT.search, skill.folder.entries):
-        if faults := [fault for fault in _NAME_FAULTS if re.search(fault[1], paths.name(path))]:
+    own = [""] * bool(re.search(_NAME_FAULTS[-2][1], skill.folder.name))
+    for path in (*own, *filter(_ANY_NAME_FAULT.search, skill.folder.entries)):
+        if faults := [fault for fault in _NAME_FAULTS if re.search(fault[1], paths.name(path) or skill.folder.name)]:
             traits = tuple(trait for trait, _, _ in faults)
-            yield Fact(f"this name holds {faults[0][2]}", help="rename it", traits=traits, path=path)
+            yield Fact(
+                f"this {'is' if traits[0] == 'reserved' else 'name holds'} {faults[0][2]}",
+                help="rename it",
+                traits=traits,
+                path=path,
+            )
+
+
+@rule("warning")
+def path_too_long(skill: Skill) -> Facts:
+    """A file's path is too long for a clone on Windows.
+
+    Git there stops at 260 characters, of which the folder that holds the clone takes some.
+
+    Bad folder:
+        refunds/SKILL.md
+        refunds/<240 letters>.md
+
+    Good folder:
+        refunds/SKILL.md
+        refunds/<200 letters>.md
+    """
+    folder, longest = skill.folder, max(skill.files, key=len)
+    length = len(paths.relative(folder.path, folder.top or paths.parent(folder.path))) + 1 + len(longest)
+    if length > _LONGEST_PATH:
+        message = f"this path is {length:,} characters long; a clone on Windows leaves room for about {_LONGEST_PATH}"
+        yield Fact(message, help="shorten it", path=longest)
 
 
 @rule("warning")

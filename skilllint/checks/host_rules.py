@@ -116,12 +116,13 @@ def invalid_sidecar(document: SkillFile) -> Facts:
         yield from (Fact(each.message, each.span, "correct or remove it") for each in faults)
 
 
-@rule("quiet", fixes="unsafe")
+@rule("quiet", fixes="unsafe", merges_repeats=True)
 def argument_substitution(skill: Skill) -> Facts:
     """A dollar sign and a digit will be replaced with one of the skill's arguments.
 
-    It happens in prose and in code, so prices and awk's fields change. In a skill that declares or uses
-    arguments, only amounts and awk programs are reported.
+    It happens in prose and in code, in a skill that neither declares nor uses arguments. Amounts such as $2,500 and
+    awk's fields were replaced by older releases only, and are reported if you name the host as a target. Inside code,
+    the backslash breaks the command on every other host, so the fix is offered only if that host is the only target.
 
     Bad body:
         Ask a manager above $2,500.
@@ -135,16 +136,22 @@ def argument_substitution(skill: Skill) -> Facts:
     takes_arguments = "$ARGUMENTS" in skill.text or any(map(skill.frontmatter.get, ("arguments", "argument-hint")))
     for match in matches:
         at = match.start()
-        if not takes_arguments or match[1] or "awk " in skill.text[max(at - 200, 0) : at].rpartition("\n")[2]:
+        is_older = bool(match[1]) or "awk " in skill.text[max(at - 200, 0) : at].rpartition("\n")[2]
+        if not skill.folder.shipping.targets if is_older else not takes_arguments:
+            is_code = skill.main.markdown.context_at(at) in ("span", "block")
+            advice = (
+                "reword it, or move the code into a script" if is_code else "put a backslash before the dollar sign"
+            )
             yield Fact(
-                f"{quote(match[0])} is read as an argument's place, and replaced",
+                f"this is replaced with one of the skill's arguments{' by older releases' * is_older}",
                 Span(*match.span()),
-                "put a backslash before the dollar sign; if an argument is meant, declare argument-hint",
+                f"{advice}; if an argument is meant, declare argument-hint",
                 fix=Fix("escape the dollar sign", (Edit(at, at, "\\"),)),
+                is_fix_particular=is_code,
             )
 
 
-@rule("quiet")
+@rule("quiet", merges_repeats=True)
 def accidental_command(skill: Skill) -> Facts:
     """`!` before a backtick, inside code, will be run as a shell command when the skill loads.
 

@@ -7,6 +7,7 @@ from skilllint.base.model import Severity
 from skilllint.index.layout import CONVENTIONAL_FOLDERS
 from skilllint.index.references import Reference
 from skilllint.index.skill import Skill, SkillFile
+from skilllint.syntax.document import MARKDOWN_SUFFIXES
 from skilllint.syntax.mentions import HOME_PREFIX
 
 _PLACEHOLDER = (
@@ -63,9 +64,29 @@ def grade_missing(document: SkillFile, reference: Reference) -> Severity | None:
     return _grade_link(document, reference) if reference.is_link else _grade_mention(document, reference)
 
 
+def _has_own_folder(document: SkillFile, link: Reference) -> bool:
+    return link.path.removeprefix(".").lstrip("/").partition("/")[0].lower() in document.skill.first_segments
+
+
+def _is_example(document: SkillFile, link: Reference) -> bool:
+    start = link.span.start
+    before = document.text[max(document.lines.line_at(start).start, start - _CUE_REACH) : start]
+    return (
+        re.search(r"(?i)\b(?:e\.g\.|for (?:example|instance)|such as|like)[,:]?\s+\W*\[[^\]]*\]\($", before) is not None
+    )
+
+
 def _grade_link(document: SkillFile, link: Reference) -> Severity | None:
     if re.search(_LINK_PLACEHOLDER, link.path) or not re.search(r"\w", link.path):
         return None
+    if (
+        link.path.startswith("/")
+        and paths.suffix(link.path) not in MARKDOWN_SUFFIXES
+        and not _has_own_folder(document, link)
+    ):
+        return "info"  # a page of some site
+    if _is_example(document, link) and not _has_own_folder(document, link):
+        return "info"
     has_shape_of_file = bool(paths.suffix(link.path)) or link.path.endswith("/")
     if document.is_main:
         is_certain = not link.path.startswith("/") and (has_shape_of_file or "/" in link.path or link.path.isupper())

@@ -19,6 +19,8 @@ from skilllint.index.references import Reference, rewritten
 from skilllint.index.skill import SkillFile
 
 _SCRIPT_SUFFIXES = (".sh", ".bash", ".py", ".js", ".mjs", ".ts", ".ps1", ".rb")
+_LONGEST_GUESS = 200
+_MOST_COMPARISONS = 5_000
 _UNIX_HOME = re.compile(rb"/(?:home|Users)/")
 _HOME = r"(?<![\w.:/~}>-])(?:file://)?(?:/mnt/c/Users/|/Users/|/home/|[A-Z]:[\\/]{1,2}Users[\\/]{1,2})(\w[\w.-]*+)[\\/]"
 _NOBODY_IN_PARTICULAR = (
@@ -38,7 +40,7 @@ def _checked(document: SkillFile) -> list[Reference]:
     return document.doubtful_links
 
 
-@rule("error", "file", fixes="unsafe", merges_repeats=True)
+@rule("error", "file", fixes="unsafe", merges_repeats=True, traits={"ignored": "it exists, but does not ship"})
 def missing_reference(document: SkillFile) -> Facts:
     """A link or path names a file that is not there.
 
@@ -55,15 +57,28 @@ def missing_reference(document: SkillFile) -> Facts:
     for reference in _checked(document):
         if reference.status == "ignored" and (reference.is_link or _is_needed(document, reference)):
             message = f"{quote(reference.path)} is ignored or excluded, so it does not ship"
-            yield Fact(message, reference.span, "stop ignoring it, or remove the link", level="warning")
+            yield Fact(message, reference.span, "stop ignoring it, or remove the link", ("ignored",), level="warning")
         elif reference.status == "missing" and (level := grade_missing(document, reference)):
-            name = paths.name(reference.path.replace("\\", "/"))
-            namesakes = [path for path in document.skill.by_name.get(name, ())[:3] if path != document.path]
             advice, fix = "add the file, or correct the path", None
-            if len(namesakes) == 1 and not paths.is_skill_file(name):
-                advice = f"did you mean {quote(namesakes[0])}?"
-                fix = _pointing_at(document, reference, paths.join(document.skill.folder.path, namesakes[0]))
+            if meant := _likely_file(document, reference):
+                advice = f"did you mean {quote(meant)}?"
+                fix = _pointing_at(document, reference, paths.join(document.skill.folder.path, meant))
             yield Fact(f"{quote(reference.path)} does not exist", reference.span, advice, fix=fix, level=level)
+
+
+def _likely_file(document: SkillFile, reference: Reference) -> str | None:
+    """The only file of that name, or the only one whose path is one slip of the hand away."""
+    skill, name = document.skill, paths.name(reference.path.replace("\\", "/"))
+    found = skill.by_name.get(name, [])[:3]
+    if (
+        not found
+        and (wanted := paths.below(reference.target or "", skill.folder.path))
+        and len(wanted) < _LONGEST_GUESS
+    ):
+        # A digit more or less makes another file, not a slip.
+        found = [path for path in skill.one_slip_from(wanted) if re.findall(r"\d", path) == re.findall(r"\d", wanted)]
+    found = [path for path in found if path != document.path]
+    return found[0] if len(found) == 1 and not paths.is_skill_file(name) else None
 
 
 def _is_needed(document: SkillFile, mention: Reference) -> bool:
@@ -127,7 +142,8 @@ def missing_anchor(document: SkillFile) -> Facts:
             known[link.target] = None if anchors is None else {_letters(anchor): anchor for anchor in sorted(anchors)}
         by_letters, path = known[link.target], paths.relative(link.target, document.skill.folder.path)
         if by_letters is not None and _letters(link.anchor) not in by_letters and not is_placeholder(link.anchor):
-            guess = nearest(link.anchor, by_letters.values(), cutoff=0.7) if len(document.links) < 500 else None
+            is_affordable = len(document.doubtful_links) * len(by_letters) < _MOST_COMPARISONS
+            guess = nearest(link.anchor, by_letters.values(), cutoff=0.7) if is_affordable else None
             advice = f"did you mean {quote('#' + percent_encode(guess, safe=guess))}?" if guess else "correct the link"
             where = "this file" if path == document.path else quote(path)
             message = f"{where} has no heading for {quote('#' + link.anchor)}"

@@ -7,9 +7,22 @@ from typing import Any, Literal, NamedTuple
 
 from skilllint.base.facts import Fact, Level
 
-# What the check is given: a Skill, a SkillFile, a manifest's Reading, a Plugin, a Delivery, a Stray, a zip's
-# layout, what the engine noticed, a server's reply, or what `doctor` found on a machine.
-Scope = Literal["skill", "file", "manifest", "plugin", "delivery", "stray", "archive", "engine", "server", "machine"]
+# What the check is given: a Skill, a SkillFile, a manifest's Reading, a Plugin, a Delivery or a Stray. In the later
+# scopes, each is given just the part that it judges.
+Scope = Literal[
+    "skill",
+    "file",
+    "manifest",
+    "plugin",
+    "delivery",
+    "stray",
+    "archive",
+    "index",
+    "change",
+    "engine",
+    "server",
+    "machine",
+]
 Check = Callable[[Any], Iterable[Fact]]
 # Declares that the dotted name of any frontmatter field may be a trait.
 FIELD = "FIELD"

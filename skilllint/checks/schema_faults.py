@@ -46,6 +46,10 @@ def _demand(error: Any, node: Node, schema: dict[str, Any]) -> str:
             return f"is {TYPE_NAMES[node.type()]}, but must be {names}"
         case "maxLength":
             return f"is longer than {wanted:,} characters"
+        case "minLength" if wanted > 1:
+            return f"is shorter than {wanted:,} characters"
+        case "const":
+            return f"must be {quote(str(wanted))}"
         case "minLength" | "minItems" if wanted == 1:
             return "is empty"
         case "enum":

@@ -4,6 +4,7 @@ import re
 
 from skilllint.base import paths
 from skilllint.base.facts import Fact
+from skilllint.base.secrets import is_private
 from skilllint.base.wording import quote
 from skilllint.checks.rule import Facts, rule
 from skilllint.index.references import Reference
@@ -16,10 +17,6 @@ _SHELL_SUFFIXES = (".sh", ".bash", ".zsh", ".ksh")
 _SCRIPT_SUFFIXES = (*_SHELL_SUFFIXES, ".py", ".js", ".mjs", ".ts", ".rb", ".pl", "")
 _SHELL_LANGUAGES = ("sh", "bash", "zsh", "shell", "console", "shell-session")
 _BEFORE_COMMAND = r"(?:^[\s>]*+(?:\$ )?|(?:&&|\|\||[|;]|\$\()\s*+)(?:(?:sudo|exec|time|[A-Z_]+=\S*+) )*+\"?"
-_PRIVATE_NAME = re.compile(
-    r"\.env(?:\.(?!.*(?:example|sample|template|dist|defaults|schema)).+)?|\.netrc|\.pypirc|\.git-credentials|\.pgpass"
-    r"|id_(?:rsa|dsa|ecdsa|ed25519)|.+\.(?:p12|pfx|keystore)|\.(?:bash|zsh)_history"
-)
 
 
 @rule("warning", "file")
@@ -148,7 +145,8 @@ def _is_command(document: SkillFile, mention: Reference) -> bool:
 def private_file(document: Document) -> Facts:
     """A file that usually holds credentials would ship with the skill.
 
-    Installers copy it and some servers publish it. Files that git ignores are not reported.
+    Installers copy it. Files that git ignores are not reported, as no clone has them; but a server that reads your own
+    folder, such as mcp-use or FastMCP, publishes those too.
 
     Bad folder:
         refunds/SKILL.md
@@ -159,7 +157,5 @@ def private_file(document: Document) -> Facts:
         refunds/.env.example
     """
     name = paths.name(document.absolute)
-    if _PRIVATE_NAME.fullmatch(name):
-        yield Fact(
-            f"{quote(name)} is a private file, and would ship with the skill", help="move it out, or git-ignore it"
-        )
+    if is_private(document.absolute):
+        yield Fact(f"{quote(name)} is a private file, and would ship with the skill", help="move it out of the skill")

@@ -1,7 +1,9 @@
 """The SKILL.md file itself: its name, its encoding and its fences."""
 
 import codecs
+import json
 import re
+from contextlib import suppress
 
 from skilllint.base import paths
 from skilllint.base.facts import Fact
@@ -38,6 +40,7 @@ def skill_file_case(skill: Skill) -> Facts:
 
 @rule(
     "error",
+    fixes="safe",
     traits={
         "utf-16": "it is UTF-16 or UTF-32",
         "bytes": "some bytes are not UTF-8",
@@ -50,14 +53,17 @@ def invalid_encoding(skill: Skill) -> Facts:
     Some hosts refuse it and others garble it. Windows PowerShell 5 writes UTF-16 unless told otherwise.
 
     Bad body:
-        Reply as the caf<0xE9> would.
+        <saved as UTF-16>Reply as the café would.
 
     Good body:
         Reply as the café would.
     """
     data, advice = skill.main.data, "save the file as UTF-8"
     if _is_wide(data):
-        yield Fact("the file is UTF-16 or UTF-32, not UTF-8", _START, advice, ("utf-16",), defect="unread")
+        encoding = json.detect_encoding(data)
+        fix = Fix(advice, (), safe=True, recodes=encoding) if _decodes(data, encoding) else None
+        message = f"the file is {encoding[:6].upper()}, not UTF-8"
+        yield Fact(message, _START, advice, ("utf-16",), fix, defect="unread")
         return
     if "\ufffd" in skill.text:
         try:
@@ -68,6 +74,12 @@ def invalid_encoding(skill: Skill) -> Facts:
             return
     if (at := skill.text.find("\0", skill.main.body_start)) >= 0:
         yield Fact("the file holds NUL bytes, so it is not text", Span(at, at + 1), "remove them", ("nul",))
+
+
+def _decodes(data: bytes, encoding: str) -> bool:
+    with suppress(UnicodeDecodeError):
+        return "\0" not in data.decode(encoding) and encoding != "utf-8"
+    return False
 
 
 def _is_wide(data: bytes) -> bool:

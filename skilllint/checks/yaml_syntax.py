@@ -2,10 +2,10 @@
 
 import re
 
-from skilllint.base.facts import Fact, Written
+from skilllint.base.facts import UNREPORTED, Fact, Written
 from skilllint.base.model import Edit, Fix, Related, Span
 from skilllint.base.wording import quote
-from skilllint.checks.field_types import field_at, label
+from skilllint.checks.field_types import as_spacing_slip, field_at, label
 from skilllint.checks.rule import FIELD, Facts, rule
 from skilllint.index.skill import Skill
 from skilllint.syntax.frontmatter import UNUSUAL_CHARACTER, Frontmatter
@@ -57,6 +57,9 @@ def yaml_syntax(skill: Skill) -> Facts:
     frontmatter = skill.frontmatter
     if not (fences := frontmatter.fences) or not fences.closing:
         return
+    if frontmatter.failure and "\n<<<<<<< " in skill.text[: fences.content.end]:
+        yield Fact("a merge conflict breaks the YAML", traits=("other",), defect=UNREPORTED, test=_written(frontmatter))
+        return
     if tabs := [slip for slip in frontmatter.slips if slip.cause == "tab"]:
         yield _tabs(frontmatter, tabs)
     repaired = {visit.node.span.start: visit for visit in frontmatter.visits} if frontmatter.slips else {}
@@ -79,7 +82,8 @@ def yaml_syntax(skill: Skill) -> Facts:
     elif root and root.kind != "object":
         line = skill.main.lines.line_at(root.span.start)
         advice = "write each field as key: value"
-        yield Fact("the frontmatter is not a mapping", line, advice, ("no-mapping", "other"), test=written)
+        fact = Fact("the frontmatter is not a mapping", line, advice, ("no-mapping", "other"), test=written)
+        yield as_spacing_slip(skill.text, line, fact)
 
 
 def _written(frontmatter: Frontmatter, slip: Slip | None = None) -> Written:

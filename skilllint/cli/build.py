@@ -1,6 +1,7 @@
 """`skilllint build`."""
 
 import os
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -8,15 +9,23 @@ import typer
 from skilllint.base import paths
 from skilllint.base.atomic import replacing
 from skilllint.base.errors import UsageError
-from skilllint.base.wording import inert, plural, size
+from skilllint.base.model import Report
+from skilllint.base.wording import inert, plural, series, size
 from skilllint.cli import options
 from skilllint.cli.options import Format
+from skilllint.cli.outputs import output_path, require_outside_skills
 from skilllint.cli.reporting import exit_code, show_report
 from skilllint.cli.terminal import log
 from skilllint.engine.parallel import in_parallel
+from skilllint.engine.project import Project
+from skilllint.tree.disk import DISK
+from skilllint.tree.folder import Tree
+from skilllint.tree.source import Overlaid
 
 if TYPE_CHECKING:
+    from skilllint.catalog.publisher import Publication
     from skilllint.catalog.snapshot import Snapshot
+    from skilllint.edits.adapt import Adapted
 
 
 def build(
@@ -31,32 +40,72 @@ def build(
     form: options.FormatOption = Format.text,
     strict: options.Strict = False,
 ) -> None:
-    """Pack skills into a reproducible snapshot, if they have no error."""
+    """Pack skills into a reproducible snapshot, or into zips that a target takes."""
     from skilllint.catalog.archive import write_snapshot
     from skilllint.catalog.publisher import Publisher
 
     project = options.open_catalog(given, target)
     tree = project.read()
     options.require_skills(project, tree)
-    if inside := next((each for each in tree.skills if paths.below(paths.absolute(output), each.path)), None):
-        raise UsageError(f"{output} would become part of the skill {inside.shown}. Write it somewhere else.")
-    if os.path.exists(output) and os.path.isdir(output) != per_skill:
-        raise UsageError(f"{output} is {'a file' if per_skill else 'a folder'}. Only --per-skill writes into a folder.")
-    snapshot, report, _, withheld = Publisher().publish(project, run=in_parallel)
+    require_outside_skills(output, tree)
+    if per_skill and os.path.exists(output) and not os.path.isdir(output):
+        raise UsageError(f"{output} is a file. --per-skill writes into a folder.")
+    path = output if per_skill else _zip_path(output)
+    copies = _adapted(project, tree)
+    source = Overlaid(DISK, {each.folder.main_path: each.data for each in copies}) if copies else DISK
+    publication = Publisher().publish(project, source, in_parallel)
+    report = _with_losses_as_errors(publication)
     show_report(report, form)
     if code := exit_code(report, strict=strict or project.settings.strict):
         log("Nothing was written.")
         raise typer.Exit(code)
-    for path, reason in withheld.items():
-        log(inert(f"Withheld {path}: {reason}."))
+    _log_changes(publication, copies)
+    snapshot = publication.snapshot
     if per_skill:
         _write_uploads(snapshot, output)
         log(f"Wrote {plural(len(snapshot.entries), 'zip')} to {inert(output)}.")
         return
-    os.makedirs(paths.parent(paths.absolute(output)), exist_ok=True)
-    with replacing(output) as file:
+    os.makedirs(paths.parent(path), exist_ok=True)
+    with replacing(path) as file:
         write_snapshot(snapshot, file)
-    log(f"Wrote {inert(output)}: {plural(len(snapshot.entries), 'skill')}, {size(os.path.getsize(output))}.")
+    log(f"Wrote {inert(output)}: {plural(len(snapshot.entries), 'skill')}, {size(os.path.getsize(path))}.")
+
+
+def _zip_path(given: str) -> str:
+    from skilllint.catalog.archive import is_ours
+
+    return output_path(given, "zip of skills", is_ours)
+
+
+def _adapted(project: Project, tree: Tree) -> "list[Adapted]":
+    from skilllint.edits.adapt import adapted
+
+    return [each for folder in tree.skills if project.settings.targets and (each := adapted(folder, project.settings))]
+
+
+def _with_losses_as_errors(publication: "Publication") -> Report:
+    """An archive must not lack a file that a SKILL.md refers to. `check` reports each of these as a warning."""
+    report = publication.report
+    mains = {paths.join(skill.path, paths.SKILL_FILE) for skill in report.skills}
+    findings = []
+    for each in report.findings:
+        is_lost = each.path in publication.needed or (each.path in mains and "ignored" in each.traits)
+        message = f"{each.message}; the archive would lack a file that {paths.SKILL_FILE} refers to"
+        findings.append(each._replace(severity="error", message=message) if is_lost else each)
+    if silenced := sorted(publication.needed.keys() - {each.path for each in findings}):
+        raise UsageError(
+            f"{silenced[0]} cannot be packed ({publication.withheld[silenced[0]]}), but its skill refers to it."
+        )
+    return report._replace(findings=tuple(findings))
+
+
+def _log_changes(publication: "Publication", copies: "Sequence[Adapted]") -> None:
+    for path, reason in publication.withheld.items():
+        log(inert(f"Withheld {path}: {reason}."))
+    for folder, _, keys, switches in copies:
+        log(inert(f"Left {series(keys, 'and')} out of the copy of {folder.shown}, as a target refuses it."))
+        if switches:
+            log(inert(f"warning: without {series(switches, 'and')}, anyone may call {folder.name} there."))
 
 
 def _write_uploads(snapshot: "Snapshot", folder: str) -> None:
@@ -66,7 +115,8 @@ def _write_uploads(snapshot: "Snapshot", folder: str) -> None:
     for place in snapshot.frontmatters:
         if (other := by_name.setdefault(paths.name(place), place)) != place:
             raise UsageError(f"{other} and {place} would both be {paths.name(place)}.zip. Rename one of them.")
+    targets = {place: _zip_path(os.path.join(folder, f"{name}.zip")) for name, place in by_name.items()}
     os.makedirs(folder, exist_ok=True)
-    for name, place in by_name.items():
-        with replacing(os.path.join(folder, f"{name}.zip")) as file:
+    for place, path in targets.items():
+        with replacing(path) as file:
             write_upload(snapshot, place, file)

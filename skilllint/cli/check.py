@@ -1,24 +1,28 @@
 """`skilllint check`."""
 
 import os
-from collections.abc import Callable
 from contextlib import ExitStack
 from typing import Annotated
 
 import typer
 
 from skilllint.base import paths
+from skilllint.base.atomic import write_atomically
 from skilllint.base.errors import UsageError
 from skilllint.base.model import Report
 from skilllint.base.wording import inert, plural
-from skilllint.cli import options
+from skilllint.checks import RULES
+from skilllint.cli import options, scopes
 from skilllint.cli.options import Format, listed, open_project, require_skills
-from skilllint.cli.reporting import exit_code, lint_disk, show_report
+from skilllint.cli.outputs import output_path
+from skilllint.cli.reporting import exit_code, show_report
+from skilllint.cli.scopes import Scope
 from skilllint.cli.terminal import log
 from skilllint.engine.baseline import Baseline
 from skilllint.engine.project import Project
 from skilllint.tree.disk import DISK
-from skilllint.tree.source import Source, stat_or_none
+from skilllint.tree.folder import Tree
+from skilllint.tree.source import read_text
 
 Rules = list[str] | None
 
@@ -41,22 +45,34 @@ def check(
     diff: Annotated[bool, typer.Option("--diff", help="Show the fixes as a diff, and write nothing.")] = False,
     baseline: Annotated[str | None, typer.Option(metavar="FILE", help="Report only what is not in this file.")] = None,
     write_baseline: Annotated[str | None, typer.Option(metavar="FILE", help="Record the findings as known.")] = None,
+    since: Annotated[str | None, typer.Option(metavar="REF", help="Report only what is new since this commit.")] = None,
     staged: Annotated[bool, typer.Option("--staged", help="Check what git would commit.")] = False,
+    hook: Annotated[
+        bool, typer.Option("--hook", help="For pre-commit: report on the skills a commit affects.")
+    ] = False,
+    summary: Annotated[
+        str | None, typer.Option(metavar="FILE", help="Add the report to this file, as Markdown.")
+    ] = None,
     watch: Annotated[bool, typer.Option("--watch", help="Check again whenever a file changes.")] = False,
     allow_empty: options.AllowEmpty = False,
     no_cache: options.NoCache = False,
     verbose: options.Hints = False,
 ) -> None:
     """Find what stops skills from loading or working."""
-    if watch and (fix or diff or staged or write_baseline):
-        raise UsageError("--watch only reports. Leave out --fix, --diff, --staged and --write-baseline.")
+    if watch and (fix or diff or staged or write_baseline or since or hook):
+        raise UsageError("--watch only reports. Leave out --fix, --diff, --staged, --since and --write-baseline.")
     if unsafe_fixes and not (fix or diff):
         raise UsageError("--unsafe-fixes needs --fix to apply the fixes, or --diff to show them.")
+    if write_baseline and (since or hook):
+        raise UsageError("a baseline holds all findings. Leave out --since and --hook.")
+    passed = [path for path in given or () if hook and paths.is_skill_file(paths.absolute(path))]
+    named = [path for path in given or () if not (hook and paths.is_skill_file(paths.absolute(path)))]
+    record = output_path(write_baseline, "baseline", _is_baseline) if write_baseline else None
 
     def project_now() -> Project:
         known = None if write_baseline or not baseline else paths.absolute(baseline)
         lists = {"targets": listed(target), "select": listed(select), "ignore": listed(ignore)}
-        return open_project(given, strict=strict, baseline=known, without_baseline=bool(write_baseline), **lists)
+        return open_project(named, strict=strict, baseline=known, without_baseline=bool(write_baseline), **lists)
 
     def present(report: Report) -> None:
         show_report(report, form, verbose=verbose, may_fold=not select)
@@ -68,29 +84,38 @@ def check(
         return
     project = project_now()
     with ExitStack() as stack:
-        source: Source = DISK
-        if upload := _upload(project, may_change=fix or diff or staged):
+        if since:
+            scope = scopes.since(project, stack, since, is_staged=staged or hook)
+        else:
+            scope = (
+                scopes.for_hook(project, stack, passed)
+                if hook
+                else scopes.staged(project, stack)
+                if staged
+                else Scope(project)
+            )
+        if upload := _upload(project, may_change=fix or diff or scope != Scope(project)):
             from skilllint.engine.uploads import lint_upload
 
             tree, report = lint_upload(project, upload)
-        elif staged:
-            project, source = _staged(project, stack)
-            tree = project.read(source)
-            report = project.lint(tree)
         else:
-            tree, report = lint_disk(project, use_cache=not no_cache)
-        if not allow_empty:
+            tree, report = scope.lint(use_cache=not no_cache)
+        if not (allow_empty or hook):
             require_skills(project, tree, report)
         if fix or diff:
-            from skilllint.cli.fixing import apply_fixes, show_fixes
-            from skilllint.edits.fixer import plan_fixes
+            from skilllint.cli.fixing import fixed_report
 
-            planned = plan_fixes(project, tree, report, unsafe=unsafe_fixes, hints=verbose)
-            if diff:
-                show_fixes(project, planned)
-                raise typer.Exit(exit_code(report, strict=project.settings.strict))
-            report = apply_fixes(project, source, tree, planned) or report
-    _finish(project, report, write_baseline, present)
+            report = fixed_report(scope, tree, report, unsafe=unsafe_fixes, hints=verbose, as_diff=diff)
+    if record:
+        report = _recorded(project, tree, report, record, is_partial=bool(named or select or ignore))
+    if summary:
+        from skilllint.report.github import job_summary
+
+        with open(summary, "a", encoding="utf-8", errors="backslashreplace") as file:
+            file.writelines(f"{line}\n" for line in job_summary(report, verbose=verbose))
+    if not diff:
+        present(report)
+    raise typer.Exit(exit_code(report, strict=project.settings.strict))
 
 
 def _upload(project: Project, *, may_change: bool) -> str | None:
@@ -99,35 +124,29 @@ def _upload(project: Project, *, may_change: bool) -> str | None:
     if others or paths.suffix(path) not in (".zip", ".skill") or not os.path.isfile(path):
         return None
     if may_change:
-        raise UsageError("a zip is only read. Leave out --fix, --diff and --staged.")
+        raise UsageError("a zip is only read. Leave out --fix, --diff, --staged and --since.")
     return path
 
 
-def _staged(project: Project, stack: ExitStack) -> tuple[Project, Source]:
-    from skilllint.tree.staged import staged_source
-
-    # Git names files by their real paths.
-    roots = [DISK.resolve(root) if os.path.lexists(root) else root for root in project.roots]
-    source = stack.enter_context(staged_source(roots[0] if os.path.isdir(roots[0]) else project.base))
-    # A folder with nothing staged in it is empty, not missing; so is one that the commit deletes.
-    present = tuple(root for root in roots if stat_or_none(source, root) or not _is_expected(project, root))
-    return project._replace(roots=present), source
+def _is_baseline(path: str) -> bool:
+    """A damaged one too, such as one with a merge conflict."""
+    start = read_text(DISK, path)[:200]
+    return start.lstrip().startswith("{") and '"version"' in start and '"findings"' in start and '"skills"' not in start
 
 
-def _is_expected(project: Project, root: str) -> bool:
-    return os.path.lexists(root) or root in (paths.resolve(project.settings.root, p) for p in project.settings.paths)
+def _recorded(project: Project, tree: Tree, report: Report, path: str, *, is_partial: bool) -> Report:
+    shown, known = paths.relative(path, project.base), Baseline.of(report.findings, project.base)
+    if not os.path.isdir(paths.parent(path)):
+        raise UsageError(f"cannot write {shown}: its folder does not exist.")
+    judged = {*tree.roots, *(folder.path for folder in tree.skills)}
 
+    def was_judged(place: str, rule: str) -> bool:
+        is_on = rule not in RULES or project.settings.final_severity(rule, place, "error")
+        return bool(is_on) and not judged.isdisjoint((place, *paths.ancestors(place)))
 
-def _finish(project: Project, report: Report, write_baseline: str | None, present: Callable[[Report], None]) -> None:
-    if write_baseline:
-        from skilllint.base.atomic import write_atomically
-
-        path, known = paths.absolute(write_baseline), Baseline.of(report.findings, project.base)
-        if not os.path.isdir(paths.parent(path)):
-            raise UsageError(f"cannot write {write_baseline}: its folder does not exist.")
-        write_atomically(path, known.serialised(path))
-        report = known.subtract_from(report, project.base)
-        log(f"Recorded {plural(report.baselined, 'finding')} in {inert(write_baseline)}.")
-        log("Use it with --baseline, or with the baseline key in skilllint.toml.")
-    present(report)
-    raise typer.Exit(exit_code(report, strict=project.settings.strict))
+    stored = Baseline.read(path).renewed(known, was_judged) if is_partial and read_text(DISK, path) else known
+    write_atomically(path, stored.serialised(path))
+    report = known.subtract_from(report, project.base)
+    log(f"Recorded {plural(report.baselined, 'finding')} in {inert(shown)}.")
+    log("Use it with --baseline, or with the baseline key in skilllint.toml.")
+    return report

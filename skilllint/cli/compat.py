@@ -8,7 +8,7 @@ import typer
 
 from skilllint.base.model import INTERNAL_ERROR
 from skilllint.cli import options
-from skilllint.cli.reporting import lint_disk
+from skilllint.cli.reporting import lint_cached
 from skilllint.cli.terminal import log, show, style_for
 from skilllint.report.json_format import compat_json, dumps
 from skilllint.report.text import concise
@@ -33,7 +33,7 @@ def compat(
     from skilllint.report.compat_text import compat_text
 
     project = options.open_project(given, without_baseline=True, context_size=context_size)
-    tree, report = lint_disk(project, use_cache=not no_cache)
+    tree, report = lint_cached(project, use_cache=not no_cache)
     if not allow_empty:
         options.require_skills(project, tree)
     hosts = project.settings.profiles

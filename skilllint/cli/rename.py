@@ -19,7 +19,7 @@ def rename(
 ) -> None:
     """Rename a skill: its folder, its name and the references to it."""
     from skilllint.edits.rename import plan_rename
-    from skilllint.edits.write import LeftAlone, write_all_and_move
+    from skilllint.edits.write import LeftAlone, write_all
     from skilllint.report.diff import diff as diff_lines
 
     project = open_project(None)
@@ -34,7 +34,7 @@ def rename(
             show(diff_lines(shown(path), shown(moved), before, after, style_for(sys.stdout)))
     else:
         try:
-            write_all_and_move(plan.changes, plan.old, plan.new)
+            write_all(plan.changes, (plan.old, plan.new))
         except LeftAlone as reason:
             raise UsageError(f"nothing was renamed. {reason}.") from None
     summary = inert(f"{shown(plan.old)} to {shown(plan.new)}, changing {plural(len(plan.changes), 'file')}.")

@@ -2,6 +2,7 @@
 
 import io
 import os
+import signal
 import sys
 import time
 from collections.abc import Iterable, Iterator
@@ -17,7 +18,22 @@ _REDRAW_EVERY = 0.1
 def prepare_streams() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="backslashreplace")
+            # A pipe or a file gets UTF-8, as a legacy code page cannot carry every name.
+            stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="backslashreplace")
+
+
+def unwind_on_signals() -> None:
+    """Makes a kill or a closed terminal undo what Ctrl-C undoes."""
+    ending = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP") if hasattr(signal, name)]
+
+    def leave(number: int, _: object) -> None:
+        for each in ending:
+            signal.signal(each, signal.SIG_IGN)
+        sys.exit(128 + number)
+
+    for each in ending:
+        if signal.getsignal(each) == signal.SIG_DFL:  # as opposed to under nohup
+            signal.signal(each, leave)
 
 
 def style_for(stream: TextIO) -> Style:

@@ -8,6 +8,7 @@ from skilllint.base import paths
 from skilllint.base.limits import MAX_TEXT_BYTES
 from skilllint.base.model import Finding, Fix, Report
 from skilllint.edits.confirm import confirmed
+from skilllint.edits.known_keys import known_keys_change
 from skilllint.edits.splice import Change, compatible, splice
 from skilllint.engine.project import Project
 from skilllint.tree.folder import Tree
@@ -27,6 +28,8 @@ def plan_fixes(project: Project, tree: Tree, report: Report, *, unsafe: bool, hi
         return [f for f in findings if f.fix and (unsafe or f.fix.safe) and (hints or f.severity != "info")]
 
     pending = fixable(report.findings)
+    keys = sorted({each.fix.adds_known_key for each in pending if each.fix and each.fix.adds_known_key})
+    config = known_keys_change(project, tree.source, keys) if keys else None
     before = {}
     for path in sorted({paths.resolve(tree.base, finding.path) for finding in pending}):
         with suppress(OSError):
@@ -42,18 +45,22 @@ def plan_fixes(project: Project, tree: Tree, report: Report, *, unsafe: bool, hi
         for finding in pending:
             if finding.fix and (path := paths.resolve(tree.base, finding.path)) in after:
                 offered.setdefault(path, []).append(finding.fix)
-        chosen = {path: fixes for path in offered if (fixes := _choose(path, after[path].decode(), offered[path]))}
+        chosen = {path: fixes for path in offered if (fixes := _choose(path, after[path], offered[path]))}
         for path, fixes in chosen.items():
-            after[path] = splice(after[path].decode(), (edit for fix in fixes for edit in fix.edits)).encode()
+            text = after[path].decode(fixes[0].recodes or "utf-8")
+            after[path] = splice(text, (edit for fix in fixes for edit in fix.edits)).encode()
             counts[path] += len(fixes)
         pending = [finding for finding in pending if paths.resolve(tree.base, finding.path) in chosen]
-    return [
-        Fixed(Change(path, before[path], after[path]), counts[path]) for path in before if after[path] != before[path]
-    ]
+    changed = (path for path in before if after[path] != before[path])
+    in_config = [Fixed(config, len(keys))] if config else []
+    return [*(Fixed(Change(path, before[path], after[path]), counts[path]) for path in changed), *in_config]
 
 
-def _choose(path: str, text: str, offered: list[Fix]) -> list[Fix]:
+def _choose(path: str, data: bytes, offered: list[Fix]) -> list[Fix]:
     """Safe fixes go first: once the YAML is sound, the others can see what they are changing."""
+    if recoding := [fix for fix in offered if fix.recodes]:
+        return recoding
+    text, offered = data.decode(), [fix for fix in offered if fix.edits]
     safe = [fix for fix in offered if fix.safe]
     while batch := compatible(safe):
         if accepted := confirmed(text, batch) if paths.is_skill_file(path) else batch:

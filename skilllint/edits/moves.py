@@ -37,11 +37,6 @@ class FileEdits(NamedTuple):
     edits: list[Edit]
 
 
-def after_moves(path: str, moves: Moves) -> str:
-    old = next((each for each in (path, *paths.ancestors(path)) if each in moves), None)
-    return paths.moved(path, old, moves[old]) if old else path
-
-
 def references_to(tree: Tree, target: str) -> Iterator[tuple[SkillFile, Reference]]:
     """Every reference to a file, or into a folder."""
     for document, references in _references(tree, [target]):
@@ -116,15 +111,15 @@ def _in_skills(tree: Tree, moves: Moves) -> _Planned:
             if found:
                 yield (
                     document,
-                    Edit(*reference.span, before + paths.relative(after_moves(target, moves), above) + after),
+                    Edit(*reference.span, before + paths.relative(paths.after_moves(target, moves), above) + after),
                 )
 
 
 def _relative(document: Document, reference: Reference, moves: Moves) -> _Planned:
-    target = after_moves(reference.target or "", moves)
+    target = paths.after_moves(reference.target or "", moves)
     is_own_folder = not reference.has_prefix and reference.origin == paths.parent(document.absolute)
-    moved_document = after_moves(document.absolute, moves)
-    origin = paths.parent(moved_document) if is_own_folder else after_moves(reference.origin, moves)
+    moved_document = paths.after_moves(document.absolute, moves)
+    origin = paths.parent(moved_document) if is_own_folder else paths.after_moves(reference.origin, moves)
     if paths.resolve(origin, reference.path) != target and (origin, target) != (reference.origin, reference.target):
         yield document, Edit(*reference.span, rewritten(document, reference._replace(origin=origin), target))
 
@@ -147,7 +142,7 @@ def _in_manifests(routes: Routes, moves: Moves) -> _Planned:
     plugins = (plugin for offer in routes.offers for plugin in offer.plugins)
     written_paths = (path for plugin in plugins for path in (*plugin.paths, plugin.source) if path)
     for path in {(each.manifest, each.at): each for each in written_paths}.values():
-        origin, target = after_moves(path.origin, moves), after_moves(path.target, moves)
+        origin, target = paths.after_moves(path.origin, moves), paths.after_moves(path.target, moves)
         if paths.resolve(origin, path.text) != target and "missing" not in path.faults:
             text = "./" * path.text.startswith("./") + paths.relative(target, origin) + "/" * path.text.endswith("/")
             yield path.manifest, Edit(*path.manifest.json.span(path.at), json.dumps(text, ensure_ascii=False))
@@ -171,7 +166,7 @@ def _in_patterns(tree: Tree, moves: Moves) -> _Planned:
 def _in_baseline(project: Project, tree: Tree, moves: Moves) -> _Planned:
     baseline, path = project.baseline, project.settings.baseline_path
     if baseline and path:
-        moved = baseline.moved(lambda each: after_moves(each, moves)).serialised(path)
+        moved = baseline.moved(lambda each: paths.after_moves(each, moves)).serialised(path)
         if moved != baseline.serialised(path):
             document = Document.at(tree.source, path)
             yield document, Edit(0, len(document.text), moved.decode())

@@ -25,20 +25,16 @@ class Plan(NamedTuple):
 
 def plan_rename(project: Project, old: str, name: str) -> Plan:
     tree = project.read_everything()
-    folder = _find(tree, old)
-    if is_behind_link(folder.path, tree):
-        raise UsageError(f"{folder.shown} lies behind a symlink. Rename the real folder.")
-    skills = tuple(skill for skill in tree.skills if not is_behind_link(skill.path, tree))
-    writable = tree._replace(skills=skills, files=tuple(path for path in tree.files if not is_behind_link(path, tree)))
+    folder, real = find_skill(tree, old), writable(tree)
     changes = [
         Change(path, text.encode(), splice(text, edits).encode())
-        for path, text, edits in edits_for_rename(project, writable, folder, name).values()
+        for path, text, edits in edits_for_rename(project, real, folder, name).values()
     ]
     new = paths.join(paths.parent(folder.path), name)
     changes = [change for change in changes if change.before != change.after]
     if new == folder.path:
         return Plan(folder.path, new, changes, [], [])
-    mentions = [paths.moved(path, folder.path, new) for path in _mentioning(writable, folder.name, changes)]
+    mentions = [paths.moved(path, folder.path, new) for path in _mentioning(real, folder.name, changes)]
     return Plan(folder.path, new, changes, _links_into(tree, folder.path), mentions)
 
 
@@ -50,10 +46,15 @@ def _mentioning(tree: Tree, name: str, changes: list[Change]) -> list[str]:
     )
 
 
-def _find(tree: Tree, wanted: str) -> SkillFolder:
+def writable(tree: Tree) -> Tree:
+    skills = tuple(skill for skill in tree.skills if not is_behind_link(skill.path, tree))
+    return tree._replace(skills=skills, files=tuple(path for path in tree.files if not is_behind_link(path, tree)))
+
+
+def find_skill(tree: Tree, wanted: str) -> SkillFolder:
     real = [skill for skill in tree.skills if skill.entries[skill.main].kind != "link"]
     matches = (
-        [skill for skill in tree.skills if skill.path == paths.absolute(wanted)]
+        [skill for skill in tree.skills if paths.absolute(wanted) in (skill.path, skill.main_path)]
         or [skill for skill in real if skill.name == wanted]
         or [skill for skill in real if Skill(skill).frontmatter.string("name") == wanted]
     )
@@ -61,7 +62,9 @@ def _find(tree: Tree, wanted: str) -> SkillFolder:
         raise unknown("skill", wanted, (skill.name for skill in real), "Give its name, or the path of its folder.")
     if len(matches) > 1:
         places = ", ".join(skill.shown for skill in matches)
-        raise UsageError(f"{quote(wanted)} could be any of {places}. Give the path of the one to rename.")
+        raise UsageError(f"{quote(wanted)} could be any of {places}. Give the path of one.")
+    if is_behind_link(matches[0].path, tree):
+        raise UsageError(f"{matches[0].shown} lies behind a symlink. Name the real folder.")
     return matches[0]
 
 

@@ -7,6 +7,7 @@ from dataclasses import replace
 from skilllint.base import paths
 from skilllint.base.errors import UsageError
 from skilllint.base.model import KeyPath, Report
+from skilllint.checks.leftovers import NEW_DESCRIPTION, placeholder_description
 from skilllint.edits.moves import check_name
 from skilllint.edits.splice import Change, splice
 from skilllint.edits.write import create_files
@@ -20,8 +21,6 @@ from skilllint.syntax.scalars import quoted, written
 from skilllint.tree.discovery import CATALOG_NAME, discover
 from skilllint.tree.disk import DISK
 
-_PLACEHOLDER = "Say what this skill does, then when to use it."
-
 
 def home_for_skills(base: str, settings: Settings) -> str:
     configured = [paths.resolve(settings.root, path) for path in settings.paths if path != "."]
@@ -30,10 +29,10 @@ def home_for_skills(base: str, settings: Settings) -> str:
 
 def create_skill(home: str, name: str, description: str | None, settings: Settings) -> str:
     """Returns the path of its SKILL.md."""
-    everywhere = replace(settings, targets=[ALL])
+    everywhere = replace(settings, targets=[ALL], policy=(), ignore=[placeholder_description.name])
     check_name(name, everywhere)
     data = (
-        f"---\nname: {written(name)}\ndescription: {quoted(description or _PLACEHOLDER)}\n---\n\n"
+        f"---\nname: {written(name)}\ndescription: {quoted(description or NEW_DESCRIPTION)}\n---\n\n"
         f"# {name.replace('-', ' ').capitalize()}\n\nWrite the steps that the agent should follow.\n"
     ).encode("utf-8", "replace")
     if findings := lint(tree_from_files({f"{name}/{paths.SKILL_FILE}": data}), everywhere).findings:

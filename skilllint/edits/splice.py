@@ -10,7 +10,7 @@ class Change(NamedTuple):
     """A file's bytes as they were read, and as they should be."""
 
     path: str
-    before: bytes
+    before: bytes | None  # None for a new file
     after: bytes
 
 

@@ -1,7 +1,8 @@
 """Puts planned changes on the disk."""
 
 import os
-from collections.abc import Mapping, Sequence
+import stat
+from collections.abc import Collection, Mapping, Sequence
 from contextlib import ExitStack
 
 from skilllint.base import paths
@@ -24,20 +25,29 @@ def is_behind_link(path: str, tree: Tree) -> bool:
 
 def write_change(change: Change) -> None:
     try:
+        if change.before is None:
+            create_files({change.path: change.after})
+            return
+        status = os.lstat(change.path)
+        if not stat.S_ISREG(status.st_mode):
+            raise LeftAlone("it is not a regular file")
+        if not status.st_mode & stat.S_IWUSR:
+            raise LeftAlone("it is read-only")
+        if status.st_nlink > 1:
+            raise LeftAlone("it has other hard links, which would keep the old text")
         with replacing(change.path) as file:
             file.write(change.after)
             # Compared last, to leave an editor the shortest time to slip in.
-            if DISK.stat(change.path).kind != "file":
-                raise LeftAlone("it is not a regular file")
             if DISK.read(change.path, len(change.before) + 1) != change.before:
                 raise LeftAlone("it has changed since it was read")
     except OSError as error:
         raise LeftAlone(error.strerror or str(error)) from None
 
 
-def write_all_and_move(changes: Sequence[Change], old: str, new: str) -> None:
-    """All of it or, on a failure or an interruption, none."""
+def write_all(changes: Sequence[Change], move: tuple[str, str] | None = None) -> None:
+    """All of it, and then the move; or, on a failure or an interruption, none."""
     started = []
+    new_folders = {paths.parent(each.path) for each in changes if not os.path.isdir(paths.parent(each.path))}
     try:
         for change in changes:
             started.append(change)
@@ -46,12 +56,23 @@ def write_all_and_move(changes: Sequence[Change], old: str, new: str) -> None:
             except LeftAlone as reason:
                 started.pop()
                 raise LeftAlone(f"{paths.relative(change.path, paths.absolute('.'))}: {reason}") from None
-        os.rename(old, new)
+        if move:
+            os.rename(*move)
     except BaseException:
-        if os.path.isdir(old):
-            for change in started:
-                write_atomically(change.path, change.before)
+        # Asked of the listing, as a folder whose letter case alone has changed still answers to its old name.
+        if not move or paths.name(move[0]) in DISK.list(paths.parent(move[0])):
+            _undo(started, new_folders)
         raise
+
+
+def _undo(changes: Sequence[Change], new_folders: Collection[str]) -> None:
+    for change in changes:
+        if change.before is not None:
+            write_atomically(change.path, change.before)
+        elif os.path.lexists(change.path):
+            os.unlink(change.path)
+    for folder in filter(os.path.isdir, new_folders):
+        os.rmdir(folder)
 
 
 def create_files(contents: Mapping[str, bytes]) -> None:

@@ -15,13 +15,16 @@ from skilllint.base.model import (
 )
 from skilllint.checks import RULES
 from skilllint.checks.own_limits import unreadable_file
+from skilllint.checks.policy import missing_from_index
 from skilllint.engine.content import SkillResult, is_about_content
+from skilllint.engine.conventions import with_conventions
 from skilllint.engine.deliveries import DeliveryJudge, Judged, by_best_way
 from skilllint.engine.findings import Sheet, Stated, make_finding, merged
 from skilllint.engine.guard import run_rule
+from skilllint.engine.serving import Places, unservable
 from skilllint.engine.settings import Settings
 from skilllint.index.delivery import Member
-from skilllint.index.head import head_of
+from skilllint.index.head import Head, head_of
 from skilllint.index.routes import Routes
 from skilllint.index.skill import Skill
 from skilllint.index.strays import find_strays
@@ -55,13 +58,20 @@ def assemble(tree: Tree, routes: Routes, results: Sequence[SkillResult], setting
         findings += _about_place(folder, result, [each for each in stated if each.fact.path not in manifests], settings)
         catalog, reasons = paths.relative(folder.places[0].catalog, tree.base), result.reasons + _reasons(stated)
         head = result.head
-        skills.append(SkillSummary(folder.shown, head.name, catalog, head.cost, reasons, result.reasons, head.offered))
+        skills.append(
+            SkillSummary(
+                folder.shown, head.name, catalog, head.cost, reasons, result.reasons, head.offered, head.checksum
+            )
+        )
     findings += _about_manifests(tree, manifests, in_manifests, settings)
     findings += _about_folders(tree, judged, settings)
+    findings += _about_indexes(tree, heads, settings)
+    findings += _about_serving(tree, heads, findings, settings) if settings.serves_or_packs else ()
+    ordered = tuple(with_conventions(tree, heads, in_order(set(findings)), settings))
     catalogs = tuple(_catalog(tree, each) for each in judged if each.delivery.route == "folder")
     deliveries = tuple(_summary(tree, each, by_skill) for each in judged)
     skills.sort(key=lambda skill: skill.path)
-    return Report(tuple(skills), in_order(set(findings)), catalogs, 0, deliveries, _marked(tree, settings))
+    return Report(tuple(skills), ordered, catalogs, 0, deliveries, _marked(tree, settings))
 
 
 def _marked(tree: Tree, settings: Settings) -> tuple[str, ...]:
@@ -140,6 +150,38 @@ def _about_folders(tree: Tree, judged: Iterable[Judged], settings: Settings) -> 
         yield from _about(tree, document.absolute, [Stated.for_no_host(rule, fact)], settings)
     for stray, rule, fact in (found for each in _STRAY_RULES for found in run_rule(each, strays)):
         yield from _about(tree, stray.path, [Stated.for_no_host(rule, fact)], settings)
+
+
+def _about_indexes(tree: Tree, heads: Mapping[str, Head], settings: Settings) -> Iterator[Finding]:
+    for policy in settings.policies:
+        if policy.index_file:
+            own = (
+                each
+                for each in tree.skills
+                if not each.places[0].is_nested and heads[each.path].origin == each.main_path
+            )
+            skills = {each.path: heads[each.path].offered.name for each in own if policy.covers(each.path)}
+            index = Document.at(tree.source, tree.source.resolve(policy.index_file)), settings.root, skills
+            for _, rule, fact in run_rule(missing_from_index, [index]):
+                yield from _about(tree, policy.index_file, [Stated.for_no_host(rule, fact)], settings)
+
+
+def _about_serving(
+    tree: Tree, heads: Mapping[str, Head], known: Iterable[Finding], settings: Settings
+) -> list[Finding]:
+    """What `build` would refuse of the skills that have no error yet."""
+    faulty, places = {each.skill for each in known if each.severity == "error"}, Places(tree)
+    found: list[Finding] = []
+    for folder in (each for each in tree.skills if each.shown not in faulty):
+        if obstacle := places.obstacle(folder, place := places.of(folder, heads[folder.path].name)):
+            found += (
+                each
+                for each in unservable(folder, obstacle)
+                if settings.final_severity(each.rule, folder.path, "error")
+            )
+        else:
+            places.take(folder, place)
+    return found
 
 
 def _about(tree: Tree, path: str, stated: Iterable[Stated], settings: Settings) -> Iterator[Finding]:

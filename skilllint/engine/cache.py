@@ -5,7 +5,7 @@ import os
 import pickle
 import sys
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import suppress
 from hashlib import blake2b
 from typing import Any
@@ -21,7 +21,6 @@ from skilllint.base.model import Cost, Edit, Excerpt, Finding, Fix, Offered, Pos
 from skilllint.base.version import __version__
 from skilllint.engine.content import SkillResult
 from skilllint.engine.memo import Records
-from skilllint.engine.settings import Settings
 from skilllint.index.head import Head
 from skilllint.tree.recording import Failed
 from skilllint.tree.source import Entry
@@ -39,9 +38,9 @@ class _Unpickler(pickle.Unpickler):
 
 
 class Cache:
-    def __init__(self, base: str, roots: Sequence[str], settings: Settings) -> None:
+    def __init__(self, key: object) -> None:
         self._folder = user_cache_dir("skilllint", appauthor=False)
-        self._path = os.path.join(self._folder, _checksum(ascii((base, roots, settings)).encode()).hex())
+        self._path = os.path.join(self._folder, _checksum(ascii(key).encode()).hex())
         self._program = ascii((__version__, sys.version, sorted(_program_files()))).encode()
 
     def load(self) -> Records:

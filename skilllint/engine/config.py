@@ -1,13 +1,17 @@
 """Finds and reads `skilllint.toml`, or `[tool.skilllint]` in `pyproject.toml`. Config never loads code."""
 
 import os
+import re
 from typing import Any
 
 from skilllint.base import paths
-from skilllint.base.data import violations
+from skilllint.base.data import schema_fault, violations
 from skilllint.base.errors import UsageError
+from skilllint.base.patterns import compiled
 from skilllint.base.wording import quote, series, unknown
 from skilllint.engine.settings import Settings
+from skilllint.syntax.document import Document
+from skilllint.tree.disk import DISK
 
 CONFIG_FILE = "skilllint.toml"
 CONFIG_FILES = (CONFIG_FILE, "pyproject.toml")
@@ -38,11 +42,28 @@ def load_settings(start: str | os.PathLike[str] = ".") -> Settings:
             _validate(profile, "host", ("hosts", name))
             if "patterns" in profile:
                 raise UsageError(f"hosts.{name} may use the bundled patterns as traits, but not define its own.")
+        table = table | {"policy": [_with_schema(each, paths.parent(path)) for each in table.get("policy", ())]}
         settings = Settings(root=paths.parent(path), **{key.replace("-", "_"): value for key, value in table.items()})
         _ = settings.profiles
     except UsageError as error:
         raise UsageError(f"{_shown(path)}: {error}") from None
     return settings
+
+
+def _with_schema(policy: dict[str, Any], root: str) -> dict[str, Any]:
+    for forbidden in policy.get("forbidden", ()):
+        compiled(forbidden["pattern"])
+    if "schema" not in policy:
+        return policy
+    document = Document.at(DISK, DISK.resolve(path := paths.resolve(root, policy["schema"])))
+    if not document.is_read or document.json.slip:
+        why = document.json.slip.message if document.is_read and document.json.slip else "there is no such text file"
+        raise UsageError(f"cannot read the schema {policy['schema']}: {why}.")
+    if fault := schema_fault(document.json.value):
+        raise UsageError(f"{policy['schema']} is no JSON Schema: {fault}.")
+    if outside := re.search(r'"\$(?:dynamicR|r)ef"\s*:\s*("[^#"][^"]*")', document.text):
+        raise UsageError(f"{policy['schema']} refers to {outside[1]}. Nothing is fetched; put that part under $defs.")
+    return policy | {"schema": document.json.value, "schema-file": path}
 
 
 def _shown(path: str) -> str:

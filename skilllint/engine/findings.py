@@ -9,7 +9,7 @@ from zlib import crc32
 from skilllint.base import paths
 from skilllint.base.facts import UNREPORTED, Fact
 from skilllint.base.limits import MAX_FINDINGS_PER_RULE_AND_FILE
-from skilllint.base.model import SEVERITIES, Excerpt, Finding, Reason, Related, Severity, Span, worst_verdicts
+from skilllint.base.model import SEVERITIES, Excerpt, Finding, Fix, Reason, Related, Severity, Span, worst_verdicts
 from skilllint.base.secrets import mask
 from skilllint.checks import RULES
 from skilllint.checks.own_limits import internal_error
@@ -54,6 +54,11 @@ class Stated(NamedTuple):
     def reason(self) -> Reason:
         return Reason(self.rule.name, mask(self.judgement.message), mask(self.fact.help), self.judgement.outcomes)
 
+    @property
+    def fix(self) -> Fix | None:
+        is_harmful = self.fact.is_fix_particular and self.judge and not self.judge.all_mind(self.judgement)
+        return None if is_harmful else self.fact.fix
+
     def final_severity(self, settings: Settings, path: str) -> Severity | None:
         is_minded = self.severity or self.judgement.outcomes or self.judgement.policy
         is_moot = not is_minded and (self.fact.test or self.fact.level)
@@ -80,6 +85,8 @@ def make_finding(stated: Stated, severity: Severity, path: str, skill: str | Non
         outcomes=outcomes,
         help=mask(fact.help),
         fingerprint=mark,
+        traits=fact.traits,
+        excess=stated.judgement.excess,
     )
 
 
@@ -140,7 +147,7 @@ class Sheet:
                 defects.setdefault(alike or (fact.path, fact.defect or len(defects)), []).append((severity, each))
         for key, group in defects.items():
             if key not in silenced:
-                severity, first = min(group, key=lambda pair: (SEVERITIES.index(pair[0]), _ORDER[pair[1].rule.name]))
+                severity, first = min(group, key=_gravest_first)
                 if first.rule.merges_repeats:
                     first = first._replace(fact=self._merged([each.fact for _, each in group]))
                 yield severity, first
@@ -166,6 +173,7 @@ class Sheet:
         return first._replace(
             related=tuple(Related(self.document.absolute, "also here", *place) for place in places),
             fix=first.fix and first.fix._replace(edits=edits),
+            is_fix_particular=any(fact.is_fix_particular for fact in repeats),
         )
 
     def _located(self, stated: Stated, severity: Severity) -> Finding:
@@ -176,7 +184,7 @@ class Sheet:
         return make_finding(stated, severity, self._shown(self._path(fact)), self._skill)._replace(
             start=start,
             end=end,
-            fix=fact.fix if fact.fix and document.is_editable else None,
+            fix=stated.fix if stated.fix and (document.is_editable or stated.fix.recodes) else None,
             related=tuple(related),
             excerpt=self._excerpt(span) if span and not document.is_binary else None,
             fingerprint=fingerprint(subject),
@@ -197,6 +205,10 @@ class Sheet:
         return Excerpt(
             text[max(line.start, start - _CONTEXT) : start], text[start:end], text[end : min(line.end, end + _CONTEXT)]
         )
+
+
+def _gravest_first(pair: tuple[Severity, Stated]) -> tuple[int, int, float]:
+    return SEVERITIES.index(pair[0]), _ORDER[pair[1].rule.name], -pair[1].judgement.excess
 
 
 def merged(stated: Iterable[Stated]) -> list[Stated]:

@@ -4,6 +4,7 @@ import gc
 import os
 import signal
 import sys
+import threading
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
@@ -65,6 +66,17 @@ def _prepare(folders: Sequence[SkillFolder], settings: Settings) -> None:
     _job = folders, settings
     # Ctrl-C reaches every process; only the first should answer it.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    signal.signal(signal.SIGTERM, signal.SIG_DFL)
+    threading.Thread(target=_end_with_parent, daemon=True).start()
+
+
+def _end_with_parent() -> None:
+    """A helper that outlived a killed run would hold its stdout open for ever."""
+    from multiprocessing import parent_process
+
+    if parent := parent_process():
+        parent.join()
+        os._exit(1)
 
 
 def _check(start: int) -> list[SkillResult]:

@@ -14,6 +14,7 @@ from skilllint.engine.traits import check_outcomes
 from skilllint.hosts.judge import Judge
 from skilllint.hosts.load import load_hosts
 from skilllint.hosts.profile import Host
+from skilllint.index.policy import Policy
 from skilllint.index.skill import Vocabulary
 from skilllint.tree.discovery import Filters
 from skilllint.tree.ignore import Patterns
@@ -39,6 +40,7 @@ class Settings:
     strict: bool = False
     root: str = "/"  # the absolute folder that paths and patterns start from
     context_size: int | None = None
+    policy: Sequence[Mapping[str, Any]] = ()  # each with its schema's content under "schema"
 
     def __post_init__(self) -> None:
         named = [*self.select, *self.ignore, *self.severity]
@@ -84,6 +86,12 @@ class Settings:
     def named_targets(self) -> tuple[str, ...]:
         return self.selected_targets if self.targets else ()
 
+    @property
+    def serves_or_packs(self) -> bool:
+        """Whether a named target takes what `preview` and `build` make, as opposed to a repository."""
+        named = (self.profiles[name] for name in self.named_targets)
+        return any(not (host.folders or host.installer or host.default == "always") for host in named)
+
     @cached_property
     def all_known_keys(self) -> frozenset[str]:
         return frozenset([*self.known_keys, *(key for host in self.hosts.values() for key in host.get("fields", ()))])
@@ -98,7 +106,18 @@ class Settings:
         listed = dict.fromkeys(key for listing in listings for key in listing.fields)
         hiding = frozenset(listing.hidden_by for listing in listings if listing.hidden_by)
         dropped = (name for host in self.profiles.values() for name in host.dropped_files)
-        return Vocabulary(self.all_known_keys, tuple(listed), frozenset(dropped), hiding)
+        return Vocabulary(
+            self.all_known_keys, tuple(listed), frozenset(dropped), hiding, self.judge.smallest, self.policies
+        )
+
+    @cached_property
+    def policies(self) -> tuple[Policy, ...]:
+        return tuple(Policy.from_data(self.root, each) for each in self.policy)
+
+    @property
+    def named_files(self) -> list[str]:
+        """Those that were read along with the config."""
+        return [path for path in (self.baseline_path, *(each.get("schema-file") for each in self.policy)) if path]
 
     @property
     def baseline_path(self) -> str | None:

@@ -73,6 +73,5 @@ def _surroundings(project: Project) -> tuple[list[tuple[str, int | None]], list[
     identities = [(folder, os.stat(folder).st_ino + 1 if os.path.isdir(folder) else None) for folder in folders]
     above = {project.base, project.settings.root, *map(paths.parent, folders)}
     files = [paths.join(folder, name) for folder in sorted(above) for name in (*CONFIG_FILES, GITIGNORE)]
-    if project.settings.baseline_path:
-        files.append(project.settings.baseline_path)
+    files += project.settings.named_files
     return identities, [stat_or_none(DISK, path) for path in files]

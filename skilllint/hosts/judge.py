@@ -10,6 +10,7 @@ from skilllint.hosts.load import pattern_traits
 from skilllint.hosts.profile import Host, Limit, Objection
 
 _WRONG_TYPE = "wrong-type"
+_FAR_BEYOND = 4 / 3
 
 
 class Judgement(NamedTuple):
@@ -18,6 +19,8 @@ class Judgement(NamedTuple):
     # What the user's own limit makes of the fact, in place of the targets' verdicts. It is no host's verdict.
     policy: Verdict | None = None
     is_allowed: bool = False  # by a limit that the user has raised
+    excess: float = 0
+    is_advice: bool = False  # whether the limit is one beyond which the skill still loads whole
 
 
 class Judge:
@@ -28,10 +31,10 @@ class Judge:
         self._reserved_words = {word for host in hosts.values() for word in host.reserved_words}
         self._listed = {Listed("commands", word) for host in hosts.values() for word in host.commands}
         self._listed |= {Listed("dropped_files", name) for host in hosts.values() for name in host.dropped_files}
-        self._smallest = dict(own_limits)
+        self.smallest = dict(own_limits)
         for host in hosts.values():
             for name, limit in host.limits.items():
-                self._smallest[name] = min(limit.max, self._smallest.get(name, limit.max))
+                self.smallest[name] = min(limit.max, self.smallest.get(name, limit.max))
 
     def judge(self, rule: str, fact: Fact, among: Collection[str] | None = None) -> Judgement | None:
         """None for a measure or a name that passes everywhere. `among` names the hosts that the fact concerns."""
@@ -49,14 +52,15 @@ class Judge:
             return self._by_own_limit(rule, fact, test, outcomes, objections)
         if not objections:
             return None if isinstance(test, Measure | Name | Listed) else Judgement(fact.message, outcomes)
-        return Judgement(_worded(fact, self._first(objections)), outcomes)
+        first = self._first(objections)
+        return Judgement(_worded(fact, first), outcomes, excess=first.excess, is_advice=first.verdict == "loads")
 
     def _passes_everywhere(self, test: Test) -> bool:
         if isinstance(test, Measure):
             if isinstance(test.amount, tuple):
                 return False
             at_most = test.amount if isinstance(test.amount, int) else 2 * len(test.amount)
-            return at_most <= self._smallest.get(test.limit, at_most)
+            return at_most <= self.smallest.get(test.limit, at_most)
         if isinstance(test, Listed):
             return test not in self._listed
         return isinstance(test, Name) and not any(word in test.text.lower() for word in self._reserved_words)
@@ -76,7 +80,7 @@ class Judge:
         policy = (holder or Host.from_data("", {}))._replace(limits={name: limit})
         if objection := policy.objection(measure):
             message = _worded(fact, objection._replace(limit=f"{objection.limit}, by your config"))
-            return Judgement(message, outcomes, policy.outcome(rule, fact.traits, objection))
+            return Judgement(message, outcomes, policy.outcome(rule, fact.traits, objection), excess=objection.excess)
         return Judgement(_worded(fact, self._first(objections)), outcomes, is_allowed=True) if objections else None
 
     def severity(self, level: Level, judgement: Judgement) -> Severity | None:
@@ -88,7 +92,13 @@ class Judge:
             return "error"
         if "altered" in verdicts:
             return "warning"
-        return None if level == "quiet" else level
+        if level == "quiet":
+            return None
+        return "info" if judgement.is_advice and judgement.excess <= _FAR_BEYOND else level
+
+    def all_mind(self, judgement: Judgement) -> bool:
+        """Whether every target but the specification does something about the fact."""
+        return all(self._hosts[name].default == "always" or name in dict(judgement.outcomes) for name in self.targets)
 
     def verdicts(self, rule: str, traits: tuple[str, ...], test: Test | None) -> tuple[Outcomes, dict[str, Objection]]:
         objections = {name: each for name, host in self._hosts.items() if test and (each := host.objection(test))}

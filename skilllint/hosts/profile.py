@@ -56,6 +56,7 @@ class Objection(NamedTuple):
     measured: str = ""
     strictness: int = 0  # the lowest is named in the message
     traits: tuple[str, ...] = ()
+    excess: float = 0
 
 
 class Host(NamedTuple):
@@ -138,8 +139,9 @@ class Host(NamedTuple):
         """What this host holds against a measure, a file type, a name or a field's type, if anything."""
         match test:
             case Measure() if limit := self.exceeded(test):
-                measured = limit.describe(limit.measure(test))
-                return Objection(limit.describe(limit.max), limit.beyond, measured, limit.max, (limit.name,))
+                amount = limit.measure(test)
+                measured, excess = limit.describe(amount), round(amount / max(limit.max, 1), 2)
+                return Objection(limit.describe(limit.max), limit.beyond, measured, limit.max, (limit.name,), excess)
             case FileType(suffix) if self.file_types and suffix not in self.file_types:
                 return Objection(series(self.file_types, "and"))
             case Name(text) if words := [word for word in self.reserved_words if word in text.lower()]:

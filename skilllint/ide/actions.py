@@ -76,7 +76,7 @@ def fix_all(view: View) -> Changes | None:
     document = view.document
     report = Report((), tuple(view.opened.findings.get(document.absolute, ())))
     for change, _ in plan_fixes(view.opened.project, view.own_tree, report, unsafe=False):
-        old, new = (re.findall(r"[^\n]*\n|[^\n]+", data.decode("utf-8-sig")) for data in (change.before, change.after))
+        old, new = (re.findall(r"[^\n]*\n|[^\n]+", data.decode("utf-8-sig")) for data in (document.data, change.after))
         starts = list(accumulate(map(len, old), initial=first_offset(document.text)))
         differences = (each for each in SequenceMatcher(None, old, new).get_opcodes() if each[0] != "equal")
         if edits := [Edit(starts[a], starts[b], "".join(new[c:d])) for _, a, b, c, d in differences]:

@@ -15,7 +15,7 @@ from skilllint.syntax.fences import find_fences
 from skilllint.syntax.lines import first_offset
 from skilllint.syntax.mentions import FOLDER_PREFIX
 from skilllint.syntax.scalars import written
-from skilllint.syntax.schema import Field, fields
+from skilllint.syntax.schema import Field
 
 _KEY = re.compile(r"( *)([\w.-]*)")
 _VALUE = re.compile(r"( *)(?:([\w.-]+):(?: +|$)|- +)(.*)")
@@ -54,19 +54,19 @@ def _snippet(document: SkillFile) -> Completion:
 
 
 def _in_frontmatter(view: View, content: Span, before: str, offset: int) -> Iterator[Completion]:
-    text = view.document.text
+    text, known = view.document.text, view.document.skill.fields
     line_start = offset - len(before)
     parents = re.findall(r"(?m)^([\w.-]+):(.*)", text[content.start : line_start])
     parent = parents[-1][0] if parents and not parents[-1][1].strip() else ""
     if key := _KEY.fullmatch(before):
         if not key[1]:
-            yield from _keys(view, "", fields(), content, Span(line_start, offset))
-        elif owner := field_at((parent,)):
+            yield from _keys(view, "", known, content, Span(line_start, offset))
+        elif owner := field_at((parent,), known):
             yield from _keys(view, f"{parent}.", owner.fields, content, Span(line_start + len(key[1]), offset))
     elif value := _VALUE.fullmatch(before):
         indent, name, typed = value.groups()
         path = (parent,) if name is None else (parent, name) if indent else (name,)
-        if field := field_at(path):
+        if field := field_at(path, known):
             # A list of tools is completed word by word.
             typed = re.split(r"[\s,\[\"']", typed)[-1] if field.item_type else typed.lstrip("\"'")
             rest = re.compile(r"[\w.-]*").match(text, offset)

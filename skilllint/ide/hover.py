@@ -35,7 +35,7 @@ def hover(view: View, offset: int) -> Hover | None:
         if directive.span.holds(offset) and directive.rule in RULES:
             return Hover(directive.span, rule_markdown(RULES[directive.rule]))
     for path, key, node in document.frontmatter.visits:
-        if not key or not (field := field_at(path)):
+        if not key or not (field := field_at(path, document.skill.fields)):
             continue
         name = ".".join(map(str, path))
         lengths = _lengths(view, name, node.text)

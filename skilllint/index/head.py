@@ -1,6 +1,7 @@
 """What is known of a skill without its files: enough to judge it beside others."""
 
 from typing import NamedTuple
+from zlib import crc32
 
 from skilllint.base.model import Cost, Offered, Position
 from skilllint.base.secrets import mask
@@ -18,6 +19,7 @@ class Head(NamedTuple):
     keys: tuple[str, ...]  # those of its frontmatter
     offered: Offered
     cost: Cost
+    checksum: int
     inner_skill: str | None
     folder_depths: tuple[int, ...]  # how far below the skill each of its own folders lies
 
@@ -52,6 +54,7 @@ def head_of(skill: Skill) -> Head:
         tuple(fields),
         Offered(folder.shown, fields.get("name", "").strip() or folder.name, told),
         Cost(len(listing), estimate_tokens(listing), body_tokens(skill)),
+        crc32(main.data),
         skill.nested[0] if skill.nested else None,
         tuple(sorted(path.count("/") + 1 for path in folders if skill.owns(f"{path}/."))),
     )

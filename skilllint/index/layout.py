@@ -34,6 +34,10 @@ def folders_above(path: str, top: str | None) -> list[str]:
     return above[:-1][:_FOLDERS_ABOVE_WITHOUT_REPOSITORY]
 
 
+def _less_a_letter(path: str) -> set[str]:
+    return {path[:at] + path[at + 1 :] for at in range(len(path) + 1)}
+
+
 class Layout:
     def __init__(self, folder: SkillFolder) -> None:
         self.folder = folder
@@ -64,6 +68,18 @@ class Layout:
         files: dict[str, list[str]] = {}
         for path in self.files:
             files.setdefault(paths.name(path), []).append(path)
+        return files
+
+    def one_slip_from(self, path: str) -> list[str]:
+        """Files whose path has a letter more, less, other or swapped."""
+        return sorted({file for variant in _less_a_letter(path) for file in self._by_variant.get(variant, ())})
+
+    @cached_property
+    def _by_variant(self) -> dict[str, list[str]]:
+        files: dict[str, list[str]] = {}
+        for path in self.files:
+            for variant in _less_a_letter(path):
+                files.setdefault(variant, []).append(path)
         return files
 
     @cached_property

@@ -12,9 +12,13 @@ from skilllint.syntax.lines import BOM
 _ROLES = {"+": "loads", "-": "refused", "@": "info"}
 
 
-def diff(old_path: str, new_path: str, before: bytes, after: bytes, style: Style) -> Iterator[str]:
-    old, new = (re.findall(r"[^\n]*\n|[^\n]+", mask(data.decode("utf-8", "replace"))) for data in (before, after))
-    for line in unified_diff(old, new, f"a/{inert(old_path)}", f"b/{inert(new_path)}"):
+def diff(old_path: str, new_path: str, before: bytes | None, after: bytes, style: Style) -> Iterator[str]:
+    old, new = (
+        re.findall(r"[^\n]*\n|[^\n]+", mask(data.decode("utf-8", "replace"))) for data in (before or b"", after)
+    )
+    for line in unified_diff(
+        old, new, "/dev/null" if before is None else f"a/{inert(old_path)}", f"b/{inert(new_path)}"
+    ):
         # Tabs, a final carriage return and a byte order mark are part of the patch, and do no harm.
         pieces = re.split(rf"(\t|\r$|(?<=^.){BOM})", line.removesuffix("\n"))
         shown = "".join(piece if index % 2 else inert(piece) for index, piece in enumerate(pieces))

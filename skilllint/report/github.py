@@ -1,9 +1,15 @@
-"""Workflow commands, which GitHub shows as annotations."""
+"""For GitHub Actions: workflow commands, which it shows as annotations, and a job's summary."""
 
-from skilllint.base.model import Finding
+from collections.abc import Iterator
+
+from skilllint.base.model import SEVERITIES, Finding, Report
 from skilllint.base.wording import inert
-from skilllint.report.style import full_message
+from skilllint.report.markdown import code, table
+from skilllint.report.mirrors import once_for_mirrors
+from skilllint.report.style import Style, full_message, place
+from skilllint.report.summary import shown_findings, summary
 
+_MOST_ROWS = 200
 _COMMANDS = {"error": "error", "warning": "warning", "info": "notice"}
 
 
@@ -14,7 +20,17 @@ def annotation(finding: Finding) -> str:
         if finding.start.line == finding.end.line:
             properties |= {"col": finding.start.column, "endColumn": finding.end.column}
     listed = ",".join(f"{key}={_escape(str(value), ':,')}" for key, value in properties.items())
-    return f"::{_COMMANDS[finding.severity]} {listed}::{_escape(full_message(finding))}"
+    # The log shows the message without its place.
+    return f"::{_COMMANDS[finding.severity]} {listed}::{_escape(f'{place(finding)}: {full_message(finding)}')}"
+
+
+def job_summary(report: Report, *, verbose: bool) -> Iterator[str]:
+    report = once_for_mirrors(report)
+    findings = sorted(shown_findings(report, verbose=verbose), key=lambda each: SEVERITIES.index(each.severity))
+    yield f"### skilllint\n\n{summary(report, Style(), verbose=verbose)[0]}\n"
+    rows = ([f.severity, code(f.rule), code(place(f)), code(f.message)] for f in findings[:_MOST_ROWS])
+    yield from table(["Severity", "Rule", "Place", "Finding"], rows) if findings else ()
+    yield f"\nThe log has {len(findings) - _MOST_ROWS:,} more.\n" if len(findings) > _MOST_ROWS else ""
 
 
 def _escape(text: str, also: str = "") -> str:

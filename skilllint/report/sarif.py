@@ -3,16 +3,28 @@
 from collections.abc import Sequence
 from urllib.parse import quote
 
-from skilllint.base.model import Finding, Json, Related
+from skilllint.base import paths
+from skilllint.base.model import SEVERITIES, Finding, Json, Related, SkillSummary, in_order
 from skilllint.base.version import __version__
 from skilllint.checks import RULES
 from skilllint.report.rule_pages import rule_markdown
 from skilllint.report.style import full_message
 
+_MOST_RESULTS = 25_000
 _LEVELS = {"error": "error", "warning": "warning", "info": "note"}
 
 
-def sarif(findings: Sequence[Finding]) -> Json:
+def sarif(findings: Sequence[Finding], skills: Sequence[SkillSummary]) -> Json:
+    """GitHub takes only so many results, and places one only on a line of a file."""
+    gravest = sorted(findings, key=lambda each: SEVERITIES.index(each.severity))[:_MOST_RESULTS]
+    files = {each: skill.path for skill in reversed(skills) for each in (".", *paths.ancestors(skill.path))}
+    files |= {skill.path: skill.path for skill in skills}
+    findings = in_order(
+        each._replace(path=paths.join(files[each.path], paths.SKILL_FILE), message=f"{each.path}: {each.message}")
+        if each.path in files
+        else each
+        for each in gravest
+    )
     names = sorted({finding.rule for finding in findings})
     run = {
         "tool": {"driver": {"name": "skilllint", "version": __version__, "rules": [_rule(name) for name in names]}},
@@ -54,7 +66,7 @@ def _message(text: str) -> Json:
 def _location(place: Finding | Related) -> Json:
     is_uri = "://" in place.path  # as in the report of `verify`
     uri = quote(place.path, safe="/:%" if is_uri else "/", errors="surrogateescape")
-    location: Json = {"artifactLocation": {"uri": uri}}
+    location: Json = {"artifactLocation": {"uri": uri}, "region": {"startLine": 1}}
     if place.start and place.end:
         location["region"] = {
             "startLine": place.start.line,

@@ -2,9 +2,13 @@
 
 from collections import Counter
 
-from skilllint.base.model import REJECTIONS, Report
+from skilllint.base.model import REJECTIONS, Finding, Report
 from skilllint.base.wording import inert, plural
+from skilllint.checks import RULES
+from skilllint.report.reach import fate_on, own_hosts
 from skilllint.report.style import Style
+
+_CHOICES = ("unlisted-skill", "unlisted-plugin")
 
 
 def summary(report: Report, style: Style, *, verbose: bool) -> list[str]:
@@ -22,13 +26,22 @@ def summary(report: Report, style: Style, *, verbose: bool) -> list[str]:
     return [*lines, *_portability(report)]
 
 
+def shown_findings(report: Report, *, verbose: bool) -> list[Finding]:
+    return [
+        each for each in report.findings if verbose or each.severity != "info" or RULES[each.rule].scope == "change"
+    ]
+
+
 def _portability(report: Report) -> list[str]:
-    losses = Counter(
-        host for skill in report.skills for host, verdict in skill.verdicts().items() if verdict in REJECTIONS
-    )
-    if not losses:
-        return []
+    """Losses on the repository's own hosts that no error has told of, and that nobody chose."""
+    own, losses = own_hosts(report), Counter[str]()
+    told = {(each.skill, each.rule) for each in report.findings if each.severity == "error"}
+    for skill in (each for each in report.skills if each.reasons):
+        fates = ((host, fate_on(host, skill.reasons)) for host in own.intersection(skill.verdicts()))
+        for host, (verdict, rules) in fates:
+            is_known = any((skill.path, rule) in told or (None, rule) in told or rule in _CHOICES for rule in rules)
+            losses[host] += verdict in REJECTIONS and not is_known
     counts = ", ".join(
-        f"{inert(host)} {count:,}" for host, count in sorted(losses.items(), key=lambda p: (-p[1], p[0]))
+        f"{inert(host)} {count:,}" for host, count in sorted((+losses).items(), key=lambda p: (-p[1], p[0]))
     )
-    return [f"Not every host would load these skills: {counts}. See skilllint compat."]
+    return [f"Not every host would load these skills: {counts}. See skilllint compat."] if counts else []

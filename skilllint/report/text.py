@@ -9,32 +9,42 @@ from skilllint.base.wording import inert
 from skilllint.report.style import Style, consequences, place, wrapped
 
 _FOLD_ABOVE = 20
-_SHOWN_PER_RULE = {"error": 5, "warning": 2, "info": 2}
+_SHOWN_PER_RULE = 2
+_ERRORS_IN_FULL = 5
 _EXCERPT_WIDTH = 100
 _LEAST_CONTEXT = 20
 
 
 def concise(findings: Sequence[Finding], style: Style) -> list[str]:
-    return [f"{place(finding)}: {_heading(finding, style)}" for finding in findings]
+    errors_last = sorted(findings, key=lambda finding: finding.severity == "error")
+    return [f"{place(finding)}: {_heading(finding, style)}" for finding in errors_last]
 
 
 def detailed(findings: Sequence[Finding], style: Style, *, may_fold: bool) -> Iterator[str]:
+    """Errors come last, where the eye ends up, and each has at least a line."""
     is_long = len(findings) > _FOLD_ABOVE
     seen: Counter[tuple[str, str]] = Counter()
     folded = 0
-    for finding in findings:
+    for finding in (each for each in findings if each.severity != "error"):
         seen[finding.severity, finding.rule] += 1
-        if is_long and may_fold and seen[finding.severity, finding.rule] > _SHOWN_PER_RULE[finding.severity]:
+        if is_long and may_fold and seen[finding.severity, finding.rule] > _SHOWN_PER_RULE:
             folded += 1
         else:
             yield from _block(finding, style)
-    if not is_long:
-        return
-    width = len(f"{max(seen.values()):,}")
-    for (severity, rule), count in sorted(seen.items(), key=lambda p: (SEVERITIES.index(p[0][0]), -p[1], p[0][1])):
-        yield f"{count:>{width},}  {style(severity, severity.ljust(7))}  {rule}"
-    if folded:
-        yield f"\n{folded:,} repeats are folded. See them with --select RULE or --format concise."
+    if is_long and seen:
+        width = len(f"{max(seen.values()):,}")
+        for (severity, rule), count in sorted(seen.items(), key=lambda p: (SEVERITIES.index(p[0][0]), -p[1], p[0][1])):
+            yield f"{count:>{width},}  {style(severity, severity.ljust(7))}  {rule}"
+        yield f"\n{folded:,} repeats are folded. See them with --select RULE or --format concise.\n" if folded else ""
+    in_full: list[Finding] = []
+    in_brief: list[Finding] = []
+    for finding in (each for each in findings if each.severity == "error"):
+        seen["error", finding.rule] += 1
+        (in_brief if is_long and may_fold and seen["error", finding.rule] > _ERRORS_IN_FULL else in_full).append(
+            finding
+        )
+    yield from [*concise(in_brief, style), ""] if in_brief else ()
+    yield from (line for finding in in_full for line in _block(finding, style))
 
 
 def _heading(finding: Finding, style: Style) -> str:

@@ -6,7 +6,7 @@ The parser's events cost ten times as much as its HTML, so they are read only fo
 import html
 import re
 from bisect import bisect_right
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from itertools import accumulate
 from typing import Any, Literal, NamedTuple
@@ -46,6 +46,12 @@ class Heading(NamedTuple):
     level: int
     title: str
     span: Span
+
+
+class Section(NamedTuple):
+    heading: Heading
+    anchor: str
+    span: Span  # from its heading to the next of its level or above
 
 
 class Region(NamedTuple):
@@ -179,6 +185,18 @@ class Markdown:
         spans = ((int(heading["level"][1]), self._span(where)) for where, heading in self._events.headings)
         return [Heading(level, _title(self._text[span.start : span.end]), span) for level, span in spans]
 
+    @cached_property
+    def sections(self) -> list[Section]:
+        ends, opened = [len(self._text)] * len(self.headings), list[int]()
+        for index, heading in enumerate(self.headings):
+            while opened and self.headings[opened[-1]].level >= heading.level:
+                ends[opened.pop()] = heading.span.start
+            opened.append(index)
+        slugs = _numbered_slugs(heading.title for heading in self.headings)
+        return [
+            Section(h, slug, Span(h.span.start, end)) for h, slug, end in zip(self.headings, slugs, ends, strict=True)
+        ]
+
     def region_at(self, offset: int) -> Region | None:
         code = self._events.code
         if index := bisect_right(code, offset, key=lambda each: self._offset(each[0]["start"])):
@@ -220,6 +238,13 @@ class Markdown:
     def _encoded(self) -> tuple[list[bytes], list[int]]:
         chunks = [self._body[at : at + _CHUNK].encode() for at in range(0, len(self._body), _CHUNK)]
         return chunks, list(accumulate(map(len, chunks), initial=0))
+
+
+def parts(sections: Sequence[Section]) -> list[Section]:
+    """Those of the highest level, a title that holds all the others apart."""
+    levels = sorted(each.heading.level for each in sections)
+    has_title = len(levels) > 1 and levels[0] < levels[1]
+    return [each for each in sections if each.heading.level == levels[has_title]]
 
 
 def _has_only_plain_closed_fences(text: str) -> bool:

@@ -1,5 +1,6 @@
 """The frontmatter JSON Schema, read once for validation, completion and hover."""
 
+import json
 from collections.abc import Mapping
 from functools import cache
 from typing import Any, NamedTuple
@@ -17,12 +18,13 @@ class Field(NamedTuple):
     is_standard: bool  # in the specification, as opposed to one host's extension
     is_prose: bool
     must_have_text: bool
+    bars_callers_if: str | None  # the value with which it keeps the model or the user from calling the skill
     fields: "Mapping[str, Field]"
 
 
 @cache
 def fields() -> Mapping[str, Field]:
-    return _fields(read_schema("frontmatter"))
+    return fields_of(read_schema("frontmatter"))
 
 
 @cache
@@ -30,19 +32,27 @@ def prose_keys() -> frozenset[str]:
     return frozenset(key for key, field in fields().items() if field.is_prose)
 
 
-def _fields(schema: dict[str, Any]) -> dict[str, Field]:
+def fields_of(schema: dict[str, Any]) -> dict[str, Field]:
+    """The schema may be a user's."""
+    required = schema.get("required", ())
+    described = {key: each if isinstance(each, dict) else {} for key, each in schema.get("properties", {}).items()}
     return {
         key: Field(
-            description=each["description"],
+            description=each.get("description", ""),
             types=(types,) if isinstance(types := each.get("type", ()), str) else tuple(types),
-            item_type=each.get("items", {}).get("type"),
-            choices=tuple(each.get("enum", ())),
-            examples=tuple(each.get("examples", ())),
-            is_required=key in schema.get("required", ()),
+            item_type=items.get("type") if isinstance(items := each.get("items"), dict) else None,
+            choices=tuple(map(_word, each.get("enum", ()))),
+            examples=tuple(map(_word, each.get("examples", ()))),
+            is_required=isinstance(required, list) and key in required,
             is_standard=each.get("x-standard", False),
             is_prose=each.get("x-prose", False),
             must_have_text=each.get("minLength", 0) > 0,
-            fields=_fields(each),
+            bars_callers_if=each.get("x-bars-callers-if"),
+            fields=fields_of(each),
         )
-        for key, each in schema.get("properties", {}).items()
+        for key, each in described.items()
     }
+
+
+def _word(value: object) -> str:
+    return value if isinstance(value, str) else json.dumps(value)

@@ -12,13 +12,25 @@ from skilllint.tree.source import FOLDER, Entry, Kind
 # A file may become a link or a pipe between listing and opening: neither follow it nor wait for it.
 _OPEN_FLAGS = os.O_RDONLY | sum(getattr(os, flag, 0) for flag in ("O_NOFOLLOW", "O_NONBLOCK", "O_BINARY"))
 _HAS_MODES = os.name == "posix"
+_JUNCTION = 0xA0000003
+
+
+def _is_junction(status: os.stat_result) -> bool:
+    return getattr(status, "st_reparse_tag", 0) == _JUNCTION
+
+
+def _is_link_or_junction(item: "os.DirEntry[str]") -> bool:
+    return item.is_symlink() or _is_junction(item.stat(follow_symlinks=False))
+
+
+_is_link = os.DirEntry.is_symlink if _HAS_MODES else _is_link_or_junction
 
 
 class DiskSource:
     def list(self, folder: str) -> Mapping[str, Kind]:
         # The slash makes "C:" the root of its drive.
         with os.scandir(folder + "/") as items:
-            return {item.name: "link" if item.is_symlink() else "folder" if item.is_dir() else "file" for item in items}
+            return {item.name: "link" if _is_link(item) else "folder" if item.is_dir() else "file" for item in items}
 
     def stat(self, path: str) -> Entry:
         status = os.lstat(path)
@@ -28,7 +40,7 @@ class DiskSource:
             version = (status.st_mtime_ns, status.st_ino, mode)
             changed_at = status.st_ctime_ns if _HAS_MODES else status.st_mtime_ns
             return Entry("file", status.st_size, executable, "", changed_at, version)
-        if stat.S_ISLNK(mode):
+        if stat.S_ISLNK(mode) or _is_junction(status):
             return Entry("link", detail=os.readlink(path))
         return FOLDER if stat.S_ISDIR(mode) else Entry("special")
 

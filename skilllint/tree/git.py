@@ -14,11 +14,13 @@ class GitFailure(Exception):
     """What git said."""
 
 
-def git(folder: str, *arguments: str, environment: dict[str, str] | None = None) -> bytes:
+def git(folder: str, *arguments: str, environment: dict[str, str] | None = None, given: bytes = b"") -> bytes:
     import subprocess
 
     try:
-        done = subprocess.run([*COMMAND, *arguments], cwd=folder, env=environment, capture_output=True, check=False)
+        done = subprocess.run(
+            [*COMMAND, *arguments], cwd=folder, env=environment, input=given, capture_output=True, check=False
+        )
     except OSError:
         raise GitFailure("git is not on PATH") from None
     if done.returncode:

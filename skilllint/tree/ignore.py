@@ -1,5 +1,6 @@
 """What git ignores, and the patterns of the config, which are written as in `.gitignore`."""
 
+import re
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from functools import lru_cache
@@ -10,6 +11,8 @@ from skilllint.tree.repository import nearest_repository
 from skilllint.tree.source import Source, read_text
 
 GITIGNORE = ".gitignore"
+# Between two stars the first match is as good as any. Trying the others takes a power of the name's length.
+_STAR_BEFORE_STAR = re.compile(r"\[\^/\]\*((?:\\[^/]|\[[^\]]*\](?![*+])|[^\\\[()/?$|])*+)(?=\[\^/\]\*)")
 
 
 class Patterns(NamedTuple):
@@ -35,6 +38,8 @@ def _matcher(lines: tuple[str, ...]) -> Callable[[str], bool | None]:
         # Git skips a malformed pattern, too.
         with suppress(ValueError):
             patterns += GitIgnoreSpec.from_lines([line], backend="simple").patterns
+    for pattern in (each for each in patterns if each.regex):
+        pattern.regex = re.compile(_STAR_BEFORE_STAR.sub(r"(?>[^/]*?\1)", pattern.regex.pattern))
     spec = GitIgnoreSpec(patterns, backend="simple")
     return lambda path: spec.check_file(path, separators=()).include
 

@@ -8,7 +8,7 @@ import pytest
 from skilllint import Settings
 from skilllint.base.paths import absolute
 from skilllint.edits.rename import plan_rename
-from skilllint.edits.write import write_all_and_move
+from skilllint.edits.write import write_all
 from skilllint.engine.project import Project
 from tests.support import MAIN, skill
 
@@ -51,7 +51,7 @@ def test_rename_moves_the_folder_the_name_and_the_references(folder):
     assert folder.run("rename", "refunds", "returns", code=0).stderr.endswith("in:\n  skills/returns/SKILL.md\n")
     assert folder.contents() == {
         "skills/returns/SKILL.md": skill(
-            "returns", body="Run `skills/returns/a.sh`. The word refunds stays.\r\n"
+            "returns", "Drafts refund replies.", body="Run `skills/returns/a.sh`. The word refunds stays.\r\n"
         ).encode(),
         "skills/returns/a.sh": b"true\n",
         OTHER: LINKED[OTHER].replace("../refunds/", "../returns/").encode(),
@@ -80,5 +80,5 @@ def test_an_interrupted_rename_is_undone(folder, monkeypatch):
     plan = plan_rename(Project.open(absolute("."), (), Settings()), "refunds", "returns")
     monkeypatch.setattr(os, "rename", interrupt)
     with pytest.raises(KeyboardInterrupt):
-        write_all_and_move(plan.changes, plan.old, plan.new)
+        write_all(plan.changes, (plan.old, plan.new))
     assert folder.contents() == before

@@ -25,7 +25,7 @@ def test_a_finding_shows_its_source_its_hosts_and_its_cure(folder):
     shown = folder.run("check").stdout
     assert "= refused by spec, mcp," in shown and "= help: quote the value (--fix does this)" in shown
     assert "Checked 1 skill: 1 error." in shown
-    assert shown.splitlines()[-1].startswith("Not every host would load these skills: ")
+    assert "Not every host" not in shown
 
 
 def test_the_json_contract(folder):
@@ -97,7 +97,7 @@ def test_a_linked_folder_is_counted_once(folder):
 
 
 def test_a_long_report_folds_repeats_and_counts_by_rule(folder):
-    folder.write({f"skills/s{n}/SKILL.md": skill(f"s{n}", more="owner: me\n") for n in range(30)})
+    folder.write({f"skills/s{n}/SKILL.md": skill(f"s{n}", more="licence: MIT\n") for n in range(30)})
     shown = folder.run("check").stdout
     assert shown.count("warning[unknown-key]") == 2 and "30  warning  unknown-key" in shown
     assert folder.run("check", "--select", "unknown-key").stdout.count("warning[unknown-key]") == 30

@@ -7,7 +7,8 @@ from skilllint.tree.source import Entry
 from tests.support import TOKEN, skill
 
 _BESIDE_A_BODY = {"references/policy.md": b"# Policy\n", "scripts/check.sh": b"true\n"}
-_LINE = r"(?P<path>\S+?)(?:: (?P<text>.*)| -> (?P<target>.*)| \((?P<note>.*)\))?"
+_WIDE = "<saved as UTF-16>"
+_LINE = r"(?P<path>(?:<\d+ letters>|\S)+?)(?:: (?P<text>.*)| -> (?P<target>.*)| \((?P<note>.*)\))?"
 
 
 def _expanded(text):
@@ -33,11 +34,12 @@ def files_of(example):
         required = [line for line in skill().splitlines()[1:3] if f"\n{line.split()[0]}" not in f"\n{text}"]
         text = "\n".join(["---", *required, f"{text}---\n\nDraft the reply.\n"])
     elif example.part == "body":
-        text = skill(body=text)
+        text = skill(body=text.removeprefix(_WIDE))
     elif text.rstrip().endswith(("---", "---<U+000D>")):
         text += "Draft the reply.\n"
     beside = _BESIDE_A_BODY if example.part == "body" else {}
-    return {f"/skills/refunds/{path}": data for path, data in {"SKILL.md": _expanded(text), **beside}.items()}, {}
+    main = text.encode("utf-16") if example.text.startswith(_WIDE) else _expanded(text)
+    return {f"/skills/refunds/{path}": data for path, data in {"SKILL.md": main, **beside}.items()}, {}
 
 
 def _folder(text, root):
@@ -50,7 +52,7 @@ def _folder(text, root):
             data, note = line["text"] or "Some text.\n", line["note"] or ""
             if "/skill.md" in path.lower() or note == "a skill":
                 folder = path.split("/")[-2] or "top"
-                data = skill(folder, f"Drafts the replies to requests about {path}.", body=data)
+                data = skill(folder, f"Drafts the replies about {note or path}.", body=data)
             contents[path] = b"\0\1" if note == "binary" else _expanded(data)
             if note.endswith("KiB"):
                 contents[path] = b"1234 67\n" * (128 * int(note.split()[0]))

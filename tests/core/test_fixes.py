@@ -51,7 +51,7 @@ def test_a_safe_fix_changes_only_its_own_text(before, after):
 @pytest.mark.parametrize(
     ("before", "after"),
     [
-        (skill("returns"), skill()),
+        (skill().replace("refunds", "returns"), skill()),
         (skill(more="licence: MIT\n"), skill(more="license: MIT\n")),
         (skill(more="owner: me # why\nversion: 1.0\n"), skill(more='metadata:\n  owner: me # why\n  version: "1.0"\n')),
     ],
@@ -63,9 +63,9 @@ def test_an_unsafe_fix_waits_to_be_asked_for(before, after):
 
 @pytest.mark.parametrize("space", ["", "\u00a0"])
 @pytest.mark.parametrize("key", ["description", "compatibility"])
-def test_a_key_that_holds_part_of_its_value_is_not_respelt(key, space):
+def test_a_key_that_runs_into_its_value_is_parted_from_it(key, space):
     text = f"---\nname: refunds\n{key}:{space}Do: it.\n---\n\nGo.\n"
-    assert fixed(text, unsafe=True) == text
+    assert fixed(text, unsafe=True) == f'---\nname: refunds\n{key}: "Do: it."\n---\n\nGo.\n'
 
 
 def test_a_file_that_is_not_utf_8_is_offered_no_fix():

@@ -5,7 +5,7 @@ import sys
 import pytest
 
 import skilllint
-from skilllint.checks import RULES
+from skilllint.checks import RULES, RULES_BY_SUBJECT
 from skilllint.checks.rule import FIELD
 from skilllint.edits.fixer import plan_fixes
 from skilllint.engine.project import Project
@@ -16,10 +16,11 @@ from tests.support import lint_files, skill
 from tools import cases
 from tools.generate import generated
 
+_WITHOUT = ("internal-error", *(rule.name for rule in RULES_BY_SUBJECT["A repository's own policy"]))
 WITH_EXAMPLES = [
     name
     for name, rule in RULES.items()
-    if rule.scope not in ("server", "machine", "archive") and name != "internal-error"
+    if rule.scope not in ("server", "machine", "archive", "change") and name not in _WITHOUT
 ]
 
 
@@ -55,7 +56,7 @@ def test_the_bad_example_is_reported_and_the_good_one_is_not(name):
 @pytest.mark.parametrize("name", WITH_EXAMPLES)
 def test_fixes_are_as_declared_and_settle(name, newline):
     contents, entries = files_of(RULES[name].page.bad)
-    if RULES[name].fixes:
+    if RULES[name].fixes and name != "invalid-encoding":
         contents = {path: data.replace(b"\n", newline) for path, data in contents.items()}
     tree, report = _lint(name, contents, entries)
     offered = {"safe" if f.fix.safe else "unsafe" for f in report.findings if f.rule == name and f.fix}
@@ -67,7 +68,7 @@ def test_fixes_are_as_declared_and_settle(name, newline):
     tree, after = _lint(name, contents | {change.path: change.after for change in changes}, entries)
     assert _rules(after) < _rules(report) and name not in _rules(after)
     assert not plan_fixes(_project(name), tree, after, unsafe=True)
-    if newline == b"\r\n" and name != "bare-carriage-return":
+    if newline == b"\r\n" and name not in ("bare-carriage-return", "invalid-encoding"):
         assert all(change.after.count(b"\n") == change.after.count(b"\r\n") for change in changes)
 
 

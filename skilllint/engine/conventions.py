@@ -1,0 +1,64 @@
+"""A key that a repository uses throughout is its convention: one hint, not a warning in each skill."""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+
+from skilllint.base import paths
+from skilllint.base.model import Finding, Fix
+from skilllint.base.wording import quote
+from skilllint.checks.field_keys import unknown_key
+from skilllint.engine.settings import Settings
+from skilllint.index.head import Head
+from skilllint.syntax.document import Document
+from skilllint.tree.discovery import discover
+from skilllint.tree.folder import Tree
+
+_FEWEST_USES = 3
+
+
+def with_conventions(
+    tree: Tree, heads: Mapping[str, Head], findings: Sequence[Finding], settings: Settings
+) -> Iterator[Finding]:
+    tops = {folder.shown: folder.top for folder in tree.skills}
+    uses, hinted = _Uses(tree, heads, settings), set()
+    for finding in findings:
+        is_open = (
+            finding.rule == unknown_key.name and finding.severity == "warning" and finding.rule not in settings.severity
+        )
+        if not (is_open and "own" in finding.traits and finding.excerpt and finding.skill) or not uses.is_convention(
+            top := tops[finding.skill], key := finding.excerpt.marked.strip("\"'")
+        ):
+            yield finding
+        elif (top, key) not in hinted:
+            hinted.add((top, key))
+            message = f"no host reads the key {quote(key)}, which several skills of this repository have"
+            fix = Fix("add it to known-keys", (), safe=True, adds_known_key=key)
+            yield finding._replace(severity="info", message=message, help=fix.title, fix=fix)
+
+
+class _Uses:
+    """The rest of a repository is read only if the skills at hand do not settle it."""
+
+    def __init__(self, tree: Tree, heads: Mapping[str, Head], settings: Settings) -> None:
+        self._tree = tree
+        self._settings = settings
+        self._keys: dict[str | None, dict[str, Sequence[str]]] = {}  # by repository, and by real SKILL.md
+        for folder in (*tree.skills, *tree.neighbours):
+            self._keys.setdefault(folder.top, {})[heads[folder.path].origin] = heads[folder.path].keys
+        self._counts: dict[str | None, Counter[str]] = {}
+        self._whole = {
+            top for top in self._keys if top is None or any(paths.below(top, root) is not None for root in tree.roots)
+        }
+
+    def is_convention(self, top: str | None, key: str) -> bool:
+        if top not in self._counts:
+            self._counts[top] = Counter(key for keys in self._keys[top].values() for key in keys)
+        if self._counts[top][key] >= _FEWEST_USES or top is None or top in self._whole:
+            return self._counts[top][key] >= _FEWEST_USES
+        self._whole.add(top)
+        del self._counts[top]
+        for folder in discover(self._tree.source, [top], self._tree.base, self._settings.filters).skills:
+            if folder.top == top and folder.main_path not in self._keys[top]:
+                main = Document(folder.source, folder.main_path, folder.entries[folder.main], is_main=True)
+                self._keys[top][main.origin] = [each.text for each, _ in main.frontmatter.pairs]
+        return self.is_convention(top, key)

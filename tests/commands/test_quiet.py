@@ -1,0 +1,91 @@
+"""What a reader of a long report is spared, and what never."""
+
+import re
+
+import pytest
+
+from tests.support import MAIN, fixed, found, lint_files, posix_only, skill
+
+OWNED = {f"plugins/{name}/skills/{name}/SKILL.md": skill(name, more="owner: me\n") for name in "abc"}
+
+
+@pytest.mark.parametrize(
+    ("path", "before", "after"),
+    [
+        ("skilllint.toml", None, 'known-keys = ["owner"]\n'),
+        ("skilllint.toml", "# Mine\r\n[limits]\r\n", 'known-keys = ["owner"]\r\n# Mine\r\n[limits]\r\n'),
+        (
+            "pyproject.toml",
+            "[tool.skilllint]\nknown-keys = ['a']\n",
+            "[tool.skilllint]\nknown-keys = [\"owner\", 'a']\n",
+        ),
+    ],
+)
+def test_a_key_of_the_house_is_one_hint_whose_fix_makes_it_known(folder, path, before, after):
+    folder.write(OWNED | ({path: before} if before else {})).git("init", "-q")
+    assert folder.rules() == folder.rules("plugins/a/skills/a") == []
+    assert folder.rules("--verbose") == ["unknown-key"]
+    assert folder.rules("--verbose", "--fix") == [] and folder.read(path) == after
+
+
+def test_errors_come_last_and_none_is_folded_away(folder):
+    folder.write(
+        {f"skills/s{n}/SKILL.md": skill(f"s{n}", more=f"k{n}z: v\n", body=f"[a](gone{n}.md)") for n in range(30)}
+    )
+    shown = folder.run("check", code=1).stdout
+    assert shown.count("error[missing-reference]") == 30 and shown.rindex("warning[") < shown.index("error[")
+
+
+@posix_only
+def test_a_mirrored_skill_is_reported_once_and_fixed_everywhere(folder):
+    broken = skill(description="Do: it")
+    folder.write({MAIN: broken, f".claude/{MAIN}": broken, "skills/b/SKILL.md": skill("b")})
+    for name in ("refunds", "b"):
+        (folder / f".gemini/skills/{name}").mkdir(parents=True)
+        (folder / f".gemini/skills/{name}/SKILL.md").symlink_to(f"../../../skills/{name}/SKILL.md")
+    findings = folder.json("check")["findings"]
+    assert [(f["rule"], len(f["related"])) for f in findings] == [("symlink", 1), ("yaml-syntax", 1)]
+    assert findings[1]["path"] == MAIN and folder.rules("--fix") == ["symlink"]
+
+
+def test_the_closing_line_names_only_the_repositorys_own_hosts(folder):
+    folder.write({MAIN: "\ufeff" + skill()})
+    assert "Not every host" not in folder.run("check").stdout
+    assert "these skills: codex 1. See" in folder.write({".codex/config.toml": ""}).run("check").stdout
+    assert "Not every host" not in folder.run("check", "--target", "codex").stdout
+
+
+def test_a_baseline_does_not_hide_what_has_grown_much_worse(folder):
+    folder.write({MAIN: skill(body="a\n" * 1100)}).run("check", "--write-baseline", "known.json")
+    assert folder.write({MAIN: skill(body="a\n" * 1300)}).rules("--baseline", "known.json") == []
+    assert folder.write({MAIN: skill(body="a\n" * 6600)}).rules("--baseline", "known.json") == ["long-body"]
+
+
+@pytest.mark.parametrize(
+    "fields",
+    [
+        "name:refunds\ndescription:Drafts replies.",
+        "name: refunds\ndescription:Drafts replies: all.",
+        "name:refunds\ndescription: Drafts replies.",
+        "name: refunds\ndescription: Drafts.\nmetadata:\n  owner:me",
+        "name: refunds\ndescription: Drafts.\ncompatibility:Needs: git",
+    ],
+)
+@pytest.mark.parametrize(("gap", "said"), [("", "no space after the colon"), ("\u00a0", "no-break")])
+def test_a_missing_or_odd_space_is_named_in_every_position(fields, gap, said):
+    text = "---\n" + re.sub(r":(?=\w)", f":{gap}", fields) + "\n---\nGo.\n"
+    assert all(said in finding.message for finding in lint_files(text).findings) and found(text)
+    assert found(fixed(text, unsafe=True)) == []
+
+
+@pytest.mark.parametrize("encoding", ["utf-16", "utf-16-be", "utf-32"])
+def test_a_wide_encoding_is_named_and_mended(folder, encoding):
+    text = skill(body="Café 🙂\r\n")
+    assert f"is {encoding[:6].upper()}" in folder.write({MAIN: text.encode(encoding)}).run("check", code=1).stdout
+    assert folder.rules("--fix") == [] and folder.read() == text
+
+
+@pytest.mark.parametrize(("targets", "has_fix"), [(["claude-code"], True), (["claude-code", "codex"], False)])
+def test_code_is_escaped_only_if_that_is_right_for_every_target(targets, has_fix):
+    [finding] = lint_files(skill(body="`awk '{print $2}'`"), targets=targets).findings
+    assert bool(finding.fix) == has_fix
