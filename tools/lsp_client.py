@@ -6,9 +6,13 @@ import subprocess
 
 
 class StrictClient:
-    def __init__(self, command, root):
+    def __init__(self, command, root=None):
         self.process = subprocess.Popen([command], stdin=subprocess.PIPE, stdout=subprocess.PIPE)
         self._last_id = 0
+        if root:
+            self.initialize(root)
+
+    def initialize(self, root):
         watching = {"workspace": {"didChangeWatchedFiles": {"dynamicRegistration": True}}}
         self.request("initialize", rootUri=root.as_uri(), capabilities=watching)
         self.notify("initialized")

@@ -15,6 +15,8 @@ def main() -> None:
     # Whatever prints by mistake must not land in the protocol.
     channel, sys.stdout = sys.stdout.buffer, sys.stderr
     logging.basicConfig(level=logging.ERROR, format="%(levelname)s %(name)s: %(message)s")
+    # A keystroke waits this long for a scan in its thread, each time that it touches the disk.
+    sys.setswitchinterval(0.0005)
 
     from skilllint_lsp.server import create_server
 

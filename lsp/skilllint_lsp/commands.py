@@ -1,42 +1,49 @@
 """The server's commands. Their names, arguments and results are listed in docs/editors.md, and stay as they are."""
 
-from lsprotocol import types
+import asyncio
+import os
 
 from skilllint.base import paths
 from skilllint.base.errors import UsageError
 from skilllint.base.model import Json
 from skilllint.base.wording import unknown
 from skilllint.checks import RULES
-from skilllint.edits.scaffold import create_skill, home_for_skills, import_skill
-from skilllint.ide.actions import fix_all, remove_byte_order_mark
+from skilllint.edits.scaffold import create_skill, home_for_skills, import_skill, list_in_manifests
+from skilllint.ide.actions import extraction, fix_all, fix_all_on_disk, has_encoding_fix, mend_encoding
 from skilllint.ide.describe import reach, reasons
+from skilllint.ide.examination import examination
 from skilllint.ide.open_folder import OpenFolder
 from skilllint.ide.overview import overview
+from skilllint.ide.renaming import rename_skill
 from skilllint.ide.workspace import View
 from skilllint.report.json_format import finding_json
 from skilllint.report.rule_pages import rule_markdown
-from skilllint_lsp.edits import refusing_politely, workspace_edit
+from skilllint_lsp.edits import apply, refusing_politely
 from skilllint_lsp.preview import EmbeddedPreview
 from skilllint_lsp.session import Session
 from skilllint_lsp.text import path_of
 
 SHOW_HOSTS = "skilllint.showHosts"
-REMOVE_MARK = "skilllint.removeByteOrderMark"
+DEFERRED = {
+    "encoding": "skilllint.removeByteOrderMark",
+    "rename": "skilllint.renameSkill",
+    "extract": "skilllint.extractSection",
+}
 
 
 def _view(session: Session, uri: str) -> View:
     session.check_now()
     if not (found := session.view(uri)):
-        raise UsageError("this file is not part of a skill.")
+        raise UsageError("This file is not part of a skill.")
     return found[0]
 
 
 def _open_folder(session: Session, uri: str | None) -> OpenFolder:
     """Without a URI, the first folder that has skills."""
-    folders = sorted(session.workspace.folders, key=lambda opened: not opened.report.skills)
+    folders = sorted(session.workspace.folders, key=lambda opened: not opened.summary.skills)
     opened = session.workspace.folder_of(path_of(uri) or "") if uri else next(iter(folders), None)
     if opened is None:
-        raise UsageError("open a folder first.")
+        raise UsageError("Open a folder first.")
     return opened
 
 
@@ -49,7 +56,8 @@ def _register_for_files(session: Session) -> None:
     server = session.server
 
     @server.command(SHOW_HOSTS)
-    def show_hosts(uri: str) -> None:
+    async def show_hosts(uri: str) -> None:
+        await session.settled()
         with refusing_politely():
             opened, document = _view(session, uri)
         if summary := opened.summary_of(document.skill.folder):
@@ -57,16 +65,33 @@ def _register_for_files(session: Session) -> None:
 
     @server.command("skilllint.fixAll")
     async def fix_file(uri: str) -> bool:
+        await session.settled()
         with refusing_politely():
-            changes = fix_all(_view(session, uri))
-        request = changes and types.ApplyWorkspaceEditParams(workspace_edit(session, changes), "skilllint: fix all")
-        return bool(request and (await server.workspace_apply_edit_async(request)).applied)
+            view = _view(session, uri)
+            if has_encoding_fix(*view):
+                fix_all_on_disk(view)
+                session.scan_soon()
+                return True
+            return (changes := fix_all(view)) is not None and await apply(session, changes, "fix all")
 
-    @server.command(REMOVE_MARK)
+    @server.command(DEFERRED["encoding"])
     def remove_mark(uri: str) -> None:
         with refusing_politely():
-            remove_byte_order_mark(_view(session, uri).document)
+            manifest = session.manifest(uri)
+            mend_encoding(*(manifest[0][:2] if manifest else _view(session, uri)))
         session.scan_soon()
+
+    @server.command(DEFERRED["rename"])
+    async def rename(uri: str, name: str) -> bool:
+        await session.settled()
+        with refusing_politely():
+            return await apply(session, rename_skill(_view(session, uri), name), "rename the skill")
+
+    @server.command(DEFERRED["extract"])
+    async def extract(uri: str, anchor: str) -> bool:
+        await session.settled()
+        with refusing_politely():
+            return await apply(session, extraction(_view(session, uri), anchor), "move a section")
 
     @server.command("skilllint.explain")
     def explain(*names: str) -> list[Json]:
@@ -83,7 +108,13 @@ def _register_for_folders(session: Session) -> None:
     @server.command("skilllint.listSkills")
     async def list_skills() -> list[Json]:
         await session.settled()
-        return [overview(opened, session.uri) for opened in session.workspace.folders]
+        return [await asyncio.to_thread(overview, opened, session.uri) for opened in session.workspace.folders]
+
+    @server.command("skilllint.doctor")
+    async def doctor(*folder: str) -> Json:
+        with refusing_politely():
+            here = _open_folder(session, folder[0]).path if folder else paths.absolute(os.path.expanduser("~"))
+            return await asyncio.to_thread(examination, here)
 
     @server.command("skilllint.newSkill")
     def new_skill(folder: str, name: str, *description: str) -> str:
@@ -91,6 +122,11 @@ def _register_for_folders(session: Session) -> None:
             opened = _open_folder(session, folder)
             settings = opened.project.settings
             path = create_skill(home_for_skills(opened.path, settings), name, " ".join(description), settings)
+            unlisted = list_in_manifests(opened.project, paths.parent(path))[1]
+        for manifest in unlisted:
+            session.show(
+                f"{paths.relative(manifest, opened.path)} lists the skills beside it. Add it to the right list there."
+            )
         session.scan_soon()
         return session.uri(path)
 

@@ -25,27 +25,26 @@ class Diagnostics:
     def publish(self) -> None:
         """An open file of a skill gets an answer to each version, even if that is "nothing"."""
         session = self._session
-        findings = session.workspace.findings()
-        for path in session.open_uris:
-            if path in self._sent or paths.is_skill_file(path):
-                findings.setdefault(path, [])
-        current = {path: (session.version(path), found) for path, found in findings.items()}
-        for path in sorted(current.keys() | self._sent.keys(), key=lambda path: path not in session.open_uris):
-            if current.get(path) != self._sent.get(path):
-                found = findings.get(path, [])
-                needs_text = path in session.open_uris or any(finding.start for finding in found)
-                text = session.text(path, None if needs_text else "")
+        changed = session.workspace.take_changed_findings()
+        for path, found in sorted(changed.items(), key=lambda pair: (pair[0] not in session.open_uris, pair[0])):
+            is_open = path in session.open_uris
+            if not (found or path in self._sent or (is_open and paths.is_skill_file(path))):
+                continue
+            if (current := (session.version(path), list(found))) != self._sent.get(path):
+                text = session.text(path, None if is_open or any(finding.start for finding in found) else "")
                 diagnostics = [diagnostic(session, path, text, finding) for finding in found]
                 session.server.text_document_publish_diagnostics(
                     types.PublishDiagnosticsParams(session.uri(path), diagnostics, session.version(path))
                 )
-        self._sent = current
+            self._sent[path] = current
+            if not (found or is_open):
+                del self._sent[path]
 
 
 def diagnostic(session: Session, path: str, text: Text, finding: Finding) -> types.Diagnostic:
     related = []
     opened = session.workspace.folder_of(path)
-    for each in finding.related:
+    for each in finding.related if session.supports("text_document.publish_diagnostics.related_information") else ():
         other = opened.absolute(each.path) if opened else path
         other_text = text if other == path and finding.start else session.text(other, None if each.start else "")
         location = types.Location(session.uri(other), other_text.range_between(each.start, each.end))

@@ -1,22 +1,21 @@
 """Requests that lead to edits: code actions and renames."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from lsprotocol import types
 
 from skilllint.base import paths
-from skilllint.base.model import Span
-from skilllint.ide.actions import actions, fix_all
+from skilllint.ide.actions import Action, Deferred, actions, all_fixes, extractions, manifest_actions
 from skilllint.ide.open_folder import OpenFolder
 from skilllint.ide.renaming import Changes, follow_moves, name_at, rename_skill
-from skilllint.ide.workspace import View
-from skilllint_lsp.commands import REMOVE_MARK
+from skilllint_lsp.commands import DEFERRED
 from skilllint_lsp.diagnostics import diagnostic
-from skilllint_lsp.edits import can_apply, refusing_politely, workspace_edit
+from skilllint_lsp.edits import can_apply, can_do, refusing_politely, workspace_edit
 from skilllint_lsp.session import Session
 from skilllint_lsp.text import Text, path_of
 
-_FIX_ALL = "source.fixAll.skilllint"
+_QUICK_FIX, _EXTRACT, _FIX_ALL = "quickfix", "refactor.extract", "source.fixAll.skilllint"
+_NEEDS = {"encoding": (), "rename": ("rename",), "extract": ("create",)}
 _ANY_FILE = types.FileOperationRegistrationOptions(
     [types.FileOperationFilter(types.FileOperationPattern("**/*"), scheme="file")]
 )
@@ -27,39 +26,49 @@ def _is_wanted(kind: str, only: Sequence[str] | None) -> bool:
 
 
 def register(session: Session) -> None:
-    server = session.server
-    # An editor that carries out one of our moves asks us about it again. It has those edits already.
-    planned_moves: set[tuple[str, str]] = set()
+    _register_actions(session)
+    _register_moves(session)
 
-    def edit(changes: Changes) -> types.WorkspaceEdit:
-        if changes.move:
-            planned_moves.add(changes.move)
-        return workspace_edit(session, changes)
 
-    def quick_fixes(view: View, text: Text, span: Span) -> Iterator[types.CodeAction]:
-        path = view.document.absolute
-        for title, finding, changes, is_preferred in actions(view, span):
-            if changes is None or can_apply(session, changes):
-                yield types.CodeAction(
-                    title,
-                    kind=types.CodeActionKind.QuickFix,
-                    diagnostics=[diagnostic(session, path, text, finding)],
-                    is_preferred=is_preferred,
-                    edit=edit(changes) if changes else None,
-                    command=None if changes else types.Command(title, REMOVE_MARK, arguments=[session.uri(path)]),
-                )
+def _register_actions(session: Session) -> None:
+    def spelt(kind: str, path: str, text: Text, offered: Iterable[Action]) -> Iterator[types.CodeAction]:
+        for title, finding, changes, is_preferred in offered:
+            diagnostics = [diagnostic(session, path, text, finding)] if finding else None
+            action = types.CodeAction(title, kind=kind, diagnostics=diagnostics, is_preferred=is_preferred)
+            if isinstance(changes, Deferred):
+                arguments = [session.uri(path), *changes.arguments]
+                action.command = types.Command(title, DEFERRED[changes.kind], arguments=arguments)
+                if can_do(session, *_NEEDS[changes.kind]):
+                    yield action
+            elif can_apply(session, changes):
+                action.edit = workspace_edit(session, changes)
+                yield action
 
-    @server.feature(types.TEXT_DOCUMENT_CODE_ACTION, types.CodeActionOptions([types.CodeActionKind.QuickFix, _FIX_ALL]))
+    @session.server.feature(types.TEXT_DOCUMENT_CODE_ACTION, types.CodeActionOptions([_QUICK_FIX, _EXTRACT, _FIX_ALL]))
     def code_actions(params: types.CodeActionParams) -> list[types.CodeAction]:
+        if not session.supports("text_document.code_action.code_action_literal_support"):
+            return []
         session.check_now()
-        if not (found := session.view(params.text_document.uri)):
+        only, uri = params.context.only, params.text_document.uri
+        if in_manifest := session.manifest(uri):
+            manifest, text = in_manifest
+            offered = manifest_actions(manifest, text.span(params.range)) if _is_wanted(_QUICK_FIX, only) else ()
+            return list(spelt(_QUICK_FIX, manifest.document.absolute, text, offered))
+        if not (found := session.view(uri)):
             return []
         view, text = found
-        only = params.context.only
-        offered = list(quick_fixes(view, text, text.span(params.range))) if _is_wanted("quickfix", only) else []
-        if _is_wanted(_FIX_ALL, only) and (changes := fix_all(view)):
-            offered.append(types.CodeAction("Apply all of skilllint's safe fixes", kind=_FIX_ALL, edit=edit(changes)))
-        return offered
+        span, is_asked_for = text.span(params.range), params.context.trigger_kind == types.CodeActionTriggerKind.Invoked
+        by_kind = {
+            _QUICK_FIX: actions(view, span),
+            _EXTRACT: extractions(view, span, is_asked_for=is_asked_for or bool(only)),
+            _FIX_ALL: all_fixes(view),
+        }
+        wanted = (kind for kind in by_kind if _is_wanted(kind, only))
+        return [action for kind in wanted for action in spelt(kind, view.document.absolute, text, by_kind[kind])]
+
+
+def _register_moves(session: Session) -> None:
+    server = session.server
 
     @server.feature(types.TEXT_DOCUMENT_PREPARE_RENAME)
     def prepare_rename(params: types.PrepareRenameParams) -> types.Range | None:
@@ -75,20 +84,21 @@ def register(session: Session) -> None:
         if not (found := session.view(params.text_document.uri)):
             return None
         view, text = found
+        if not name_at(view.document, text.offset(params.position)):
+            return None
         with refusing_politely():
-            return (
-                edit(rename_skill(view, params.new_name))
-                if name_at(view.document, text.offset(params.position))
-                else None
-            )
+            edit = workspace_edit(session, changes := rename_skill(view, params.new_name))
+        session.own_move = changes.move
+        return edit
 
     @server.feature(types.WORKSPACE_WILL_RENAME_FILES, _ANY_FILE)
     async def will_move(params: types.RenameFilesParams) -> types.WorkspaceEdit | None:
         await session.settled()
         by_folder: dict[OpenFolder, dict[str, str]] = {}
+        own_move, session.own_move = session.own_move, None
         for file in params.files:
             old, new = path_of(file.old_uri), path_of(file.new_uri)
-            if old and new and (old, new) not in planned_moves and (opened := session.workspace.folder_of(old)):
+            if old and new and (old, new) != own_move and (opened := session.workspace.folder_of(old)):
                 by_folder.setdefault(opened, {})[old] = new
         edits = []
         for opened, moves in by_folder.items():
@@ -102,5 +112,5 @@ def register(session: Session) -> None:
 
     @server.feature(types.WORKSPACE_DID_RENAME_FILES, _ANY_FILE)
     def moved(_: types.RenameFilesParams) -> None:
-        planned_moves.clear()
+        session.own_move = None
         session.scan_soon()

@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from lsprotocol import types
 from pygls.exceptions import JsonRpcException
 
+from skilllint.base import paths
 from skilllint.base.errors import UsageError
 from skilllint.base.model import Span
 from skilllint.base.wording import inert
@@ -21,35 +22,47 @@ def refusing_politely() -> Iterator[None]:
         yield
     except (UsageError, LeftAlone, OSError) as error:
         message = inert(str(error)).replace("](", "] (")
-        raise JsonRpcException(message[:1].upper() + message[1:], types.LSPErrorCodes.RequestFailed.value) from None
+        raise JsonRpcException(message, types.LSPErrorCodes.RequestFailed.value) from None
+
+
+def can_do(session: Session, *operations: str) -> bool:
+    return all(each in (session.supports("workspace.workspace_edit.resource_operations") or ()) for each in operations)
 
 
 def can_apply(session: Session, changes: Changes) -> bool:
-    known = session.supports("workspace.workspace_edit.resource_operations")
-    return all(
-        kind in (known or ()) for kind, needed in (("rename", changes.move), ("create", changes.create)) if needed
-    )
+    return can_do(session, *["rename"] * bool(changes.move), *["create"] * bool(changes.create))
 
 
 def workspace_edit(session: Session, changes: Changes) -> types.WorkspaceEdit:
     if not can_apply(session, changes):
-        raise UsageError("this editor cannot move folders. Use skilllint rename.")
+        raise UsageError("This editor cannot move or create files. Use the skilllint command.")
     by_path: dict[str, list[types.TextEdit]] = {}
     for path, content, edits in changes.edits:
         text = session.text(path, content)
         by_path[path] = [types.TextEdit(text.range(Span(start, end)), new_text) for start, end, new_text in edits]
     if not (changes.move or changes.create or session.supports("workspace.workspace_edit.document_changes")):
         return types.WorkspaceEdit(changes={session.uri(path): edits for path, edits in by_path.items()})
-    steps: list[types.TextDocumentEdit | types.RenameFile | types.CreateFile] = [
-        types.TextDocumentEdit(
-            types.OptionalVersionedTextDocumentIdentifier(session.uri(path), session.version(path)), edits
-        )
-        for path, edits in by_path.items()
-    ]
+    # The move comes first: an editor saves what a refactoring edited only if that is still where it was edited.
+    steps: list[types.TextDocumentEdit | types.RenameFile | types.CreateFile] = []
     if changes.create:
         steps.append(
             types.CreateFile(session.uri(changes.create), options=types.CreateFileOptions(ignore_if_exists=True))
         )
     if changes.move:
         steps.append(types.RenameFile(session.uri(changes.move[0]), session.uri(changes.move[1])))
+    for path, text_edits in by_path.items():
+        moved = paths.moved(path, *changes.move) if changes.move else path
+        document = types.OptionalVersionedTextDocumentIdentifier(session.uri(moved), session.version(moved))
+        steps.append(types.TextDocumentEdit(document, text_edits))
     return types.WorkspaceEdit(document_changes=steps)
+
+
+async def apply(session: Session, changes: Changes, label: str) -> bool:
+    if not session.supports("workspace.apply_edit"):
+        raise UsageError("This editor takes no edits from a command. Use the skilllint command.")
+    request = types.ApplyWorkspaceEditParams(workspace_edit(session, changes), f"skilllint: {label}")
+    session.own_move = changes.move
+    try:
+        return bool((await session.server.workspace_apply_edit_async(request)).applied)
+    finally:
+        session.own_move = None

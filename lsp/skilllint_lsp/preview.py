@@ -52,7 +52,8 @@ class EmbeddedPreview:
 
         async def publish() -> Publication:
             self._is_stale.clear()
-            return await asyncio.to_thread(publisher.publish, opened.project, self._session.workspace.source)
+            publication = await asyncio.to_thread(publisher.publish, opened.project, self._session.workspace.source)
+            return publication._replace(problem=opened.problem)
 
         async def keep_reloading() -> None:
             while await self._is_stale.wait():

@@ -1,6 +1,7 @@
 """Requests that change nothing: completion, hover, navigation and the code lens."""
 
 import re
+from collections.abc import Iterable, Iterator, Sequence
 
 from lsprotocol import types
 
@@ -23,8 +24,18 @@ _COMPLETION_KINDS = {
 _SYMBOL_KINDS = {"key": types.SymbolKind.Property, "heading": types.SymbolKind.String}
 
 
-def _markdown(text: str) -> types.MarkupContent:
-    return types.MarkupContent(types.MarkupKind.Markdown, text)
+def _markup(text: str, formats: Sequence[str] | None) -> types.MarkupContent:
+    if types.MarkupKind.Markdown in (formats or ()):
+        return types.MarkupContent(types.MarkupKind.Markdown, text)
+    return types.MarkupContent(types.MarkupKind.PlainText, re.sub(r"\*\*|(?m:^`{3,}\w*$\n?)", "", text))
+
+
+def _flattened(
+    symbols: Iterable[types.DocumentSymbol], uri: str, holder: str | None
+) -> Iterator[types.SymbolInformation]:
+    for each in symbols:
+        yield types.SymbolInformation(types.Location(uri, each.range), each.name, each.kind, container_name=holder)
+        yield from _flattened(each.children or (), uri, each.name)
 
 
 def register(session: Session) -> None:
@@ -39,10 +50,11 @@ def _register_hints(session: Session) -> None:
         is_snippet, new_text = completion.kind == "snippet", completion.text
         if is_snippet and not session.supports("text_document.completion.completion_item.snippet_support"):
             is_snippet, new_text = False, re.sub(r"\$\{\d:(.*?)\}|\$0", r"\1", new_text)
+        formats = session.supports("text_document.completion.completion_item.documentation_format")
         return types.CompletionItem(
             completion.label,
             kind=_COMPLETION_KINDS[completion.kind],
-            documentation=_markdown(completion.documentation) if completion.documentation else None,
+            documentation=_markup(completion.documentation, formats) if completion.documentation else None,
             sort_text=f"{rank:05}",
             insert_text_format=types.InsertTextFormat.Snippet if is_snippet else None,
             text_edit=types.TextEdit(text.range(completion.span), new_text),
@@ -50,6 +62,12 @@ def _register_hints(session: Session) -> None:
 
     @server.feature(types.TEXT_DOCUMENT_COMPLETION, types.CompletionOptions(trigger_characters=["(", "/", "#"]))
     def complete(params: types.CompletionParams) -> list[types.CompletionItem]:
+        if in_manifest := session.manifest(params.text_document.uri):
+            manifest, text = in_manifest
+            choices = (
+                Completion(path, "file", span, path) for span, path in manifest.choices(text.offset(params.position))
+            )
+            return [item(text, *ranked) for ranked in enumerate(choices)]
         if not (found := session.view(params.text_document.uri)):
             return []
         view, text = found
@@ -61,7 +79,8 @@ def _register_hints(session: Session) -> None:
             return None
         view, text = found
         shown = hover(view, text.offset(params.position))
-        return types.Hover(_markdown(shown.markdown), text.range(shown.span)) if shown else None
+        formats = session.supports("text_document.hover.content_format")
+        return types.Hover(_markup(shown.markdown, formats), text.range(shown.span)) if shown else None
 
     @server.feature(types.TEXT_DOCUMENT_CODE_LENS)
     def lenses(params: types.CodeLensParams) -> list[types.CodeLens]:
@@ -105,6 +124,9 @@ def _register_navigation(session: Session) -> None:
 
     @server.feature(types.TEXT_DOCUMENT_DOCUMENT_LINK)
     def links(params: types.DocumentLinkParams) -> list[types.DocumentLink]:
+        if in_manifest := session.manifest(params.text_document.uri):
+            manifest, text = in_manifest
+            return [types.DocumentLink(text.range(span), session.uri(path)) for span, path in manifest.links()]
         if not (found := session.view(params.text_document.uri)):
             return []
         view, text = found
@@ -119,11 +141,14 @@ def _register_navigation(session: Session) -> None:
         return list(map(location, navigation.references(view, text.offset(params.position))))
 
     @server.feature(types.TEXT_DOCUMENT_DOCUMENT_SYMBOL)
-    def outline(params: types.DocumentSymbolParams) -> list[types.DocumentSymbol]:
+    def outline(params: types.DocumentSymbolParams) -> list[types.DocumentSymbol] | list[types.SymbolInformation]:
         if not (found := session.view(params.text_document.uri)):
             return []
         view, text = found
-        return [symbol(text, each) for each in navigation.symbols(view.document)]
+        nested = [symbol(text, each) for each in navigation.symbols(view.document)]
+        if session.supports("text_document.document_symbol.hierarchical_document_symbol_support"):
+            return nested
+        return list(_flattened(nested, params.text_document.uri, None))
 
     @server.feature(types.WORKSPACE_SYMBOL)
     async def skills(params: types.WorkspaceSymbolParams) -> list[types.SymbolInformation]:

@@ -8,6 +8,7 @@ from pygls.lsp.server import LanguageServer
 from skilllint.base.version import __version__
 from skilllint_lsp import commands, editing, reading, sync
 from skilllint_lsp.diagnostics import Diagnostics
+from skilllint_lsp.protocol import Protocol
 from skilllint_lsp.session import Session
 
 _SKILLS_CHANGED = "skilllint/didChangeSkills"
@@ -21,7 +22,7 @@ class _Server(LanguageServer):
 
 def create_server() -> LanguageServer:
     # With incremental sync, pygls would split lines at U+2028 and lose step with the editor.
-    server = _Server("skilllint", __version__, types.TextDocumentSyncKind.Full)
+    server = _Server("skilllint", __version__, types.TextDocumentSyncKind.Full, protocol_cls=Protocol)
     session = Session(server)
 
     def tell_of_skills() -> None:
@@ -29,7 +30,8 @@ def create_server() -> LanguageServer:
         if isinstance(experimental, dict) and experimental.get(_SKILLS_CHANGED):
             server.protocol.notify(_SKILLS_CHANGED)
 
-    session.listeners += [Diagnostics(session).publish, tell_of_skills]
+    session.listeners.append(Diagnostics(session).publish)
+    session.summary_listeners.append(tell_of_skills)
     for module in (sync, reading, editing, commands):
         module.register(session)
     return server

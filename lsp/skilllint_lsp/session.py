@@ -1,4 +1,4 @@
-"""The server's one mutable state, and when its work is done: edits soon, scans in a thread."""
+"""The server's one mutable state, and when its work is done: edits soon, scans and summaries in a thread."""
 
 import asyncio
 import logging
@@ -10,11 +10,13 @@ from lsprotocol import types
 from pygls.lsp.server import LanguageServer
 
 from skilllint.base.wording import inert, plural
+from skilllint.ide.manifest import Manifest
 from skilllint.ide.workspace import View, Workspace
 from skilllint_lsp.text import Text, path_of, uri_of
 
-_PAUSE_AFTER_TYPING = 0.025
+_PAUSE_AFTER_TYPING = 0.004
 _PAUSE_AFTER_DISK_CHANGE = 0.05
+_PAUSE_BEFORE_SUMMARY = 0.15
 
 _log = logging.getLogger("skilllint")
 
@@ -25,8 +27,12 @@ class Session:
         self.workspace = Workspace()
         self.open_uris: dict[str, str] = {}  # by path; a client must hear its own spelling
         self.listeners: list[Callable[[], None]] = []  # called when findings may have changed
+        self.summary_listeners: list[Callable[[], None]] = []
+        # An editor that carries out one of our moves asks us about it again. It has those edits already.
+        self.own_move: tuple[str, str] | None = None
         self._timer: asyncio.TimerHandle | None = None
-        self._scanning: asyncio.Task[None] | None = None
+        self._working: asyncio.Task[None] | None = None
+        self._summary_timer: asyncio.TimerHandle | None = None
         self._is_scan_wanted = False
         self._problems: set[str] = set()
 
@@ -54,6 +60,10 @@ class Session:
         view = self.workspace.view(path) if path else None
         return (view, self.text(view.document.absolute, view.document.text)) if view else None
 
+    def manifest(self, uri: str) -> tuple[Manifest, Text] | None:
+        manifest = self.workspace.manifest(path) if (path := path_of(uri)) else None
+        return (manifest, self.text(manifest.document.absolute, manifest.document.text)) if manifest else None
+
     def show(self, message: str, kind: types.MessageType = types.MessageType.Info) -> None:
         # Editors turn [text](address) in a message into a link, which may run a command.
         self.server.window_show_message(types.ShowMessageParams(kind, inert(message).replace("](", "] (")))
@@ -65,32 +75,49 @@ class Session:
 
     def check_now(self) -> None:
         if self.workspace.check_buffers():
-            self.announce()
+            self._announce()
+            if self._summary_timer:
+                self._summary_timer.cancel()
+            self._summary_timer = asyncio.get_running_loop().call_later(_PAUSE_BEFORE_SUMMARY, self._catch_up)
 
-    def announce(self) -> None:
+    def _announce(self) -> None:
         for listener in self.listeners:
             listener()
 
     def scan_soon(self) -> None:
         """Requests that come during a scan collapse into one more."""
         self._is_scan_wanted = True
-        if self._scanning is None or self._scanning.done():
-            self._scanning = asyncio.create_task(self._keep_scanning())
+        self._catch_up()
 
     async def settled(self) -> None:
         """For requests that need the whole workspace."""
-        if self._scanning:
-            await asyncio.shield(self._scanning)
         self.check_now()
+        while self._catch_up():
+            assert self._working
+            await asyncio.shield(self._working)
+            self.check_now()
 
-    async def _keep_scanning(self) -> None:
-        while self._is_scan_wanted:
-            await asyncio.sleep(_PAUSE_AFTER_DISK_CHANGE)
-            self._is_scan_wanted = False
+    def _catch_up(self) -> bool:
+        """Starts the slow work that is due. Returns whether any is under way."""
+        is_due = self._is_scan_wanted or any(opened.is_behind for opened in self.workspace.folders)
+        if is_due and (self._working is None or self._working.done()):
+            self._working = asyncio.create_task(self._work())
+        return self._working is not None and not self._working.done()
+
+    async def _work(self) -> None:
+        has_scanned = False
+        while self._is_scan_wanted or any(opened.is_behind for opened in self.workspace.folders):
             try:
-                await self._scan()
+                if self._is_scan_wanted:
+                    await asyncio.sleep(_PAUSE_AFTER_DISK_CHANGE)
+                    self._is_scan_wanted, has_scanned = False, True
+                    await self._scan()
+                await self._sum_up()
             except Exception:
                 _log.exception("the scan failed")
+        if has_scanned:
+            skills = plural(sum(len(opened.summary.skills) for opened in self.workspace.folders), "skill")
+            self.server.window_log_message(types.LogMessageParams(types.MessageType.Log, f"Scanned {skills}."))
 
     async def _scan(self) -> None:
         workspace = self.workspace
@@ -102,13 +129,16 @@ class Session:
             self.show(f"skilllint is using its defaults: {problem}", types.MessageType.Warning)
         self._problems = problems
         for opened in folders:
-            opened.adopt(await asyncio.to_thread(opened.scan))
-        workspace.notice_disk()
-        workspace.check_buffers()
-        for opened in folders:
-            opened.sum_up(workspace.source)
-        self.announce()
+            workspace.adopt(opened, await asyncio.to_thread(opened.scan))
+
+    async def _sum_up(self) -> None:
+        workspace = self.workspace
+        for opened in (each for each in workspace.folders if each.is_behind):
+            summary = await asyncio.to_thread(opened.summing_up(workspace.source))
+            workspace.check_buffers()
+            workspace.adopt_summary(opened, summary)
+        self._announce()
+        for listener in self.summary_listeners:
+            listener()
         if self.supports("workspace.code_lens.refresh_support"):
             self.server.workspace_code_lens_refresh(None)
-        skills = plural(sum(len(opened.report.skills) for opened in folders), "skill")
-        self.server.window_log_message(types.LogMessageParams(types.MessageType.Log, f"Scanned {skills}."))

@@ -58,8 +58,8 @@ def _register_workspace(session: Session) -> None:
 
     @server.feature(types.WORKSPACE_DID_CHANGE_WATCHED_FILES)
     def files_changed(params: types.DidChangeWatchedFilesParams) -> None:
-        changed = list(filter(None, (path_of(change.uri) for change in params.changes)))
-        if any(opened.is_concerned_by(changed) for opened in workspace.folders):
+        changed = filter(None, (path_of(change.uri) for change in params.changes))
+        if any(opened.is_concerned_by(path) for path in changed for opened in workspace.folders):
             session.scan_soon()
 
     @server.feature(types.EXIT)
@@ -72,9 +72,10 @@ def _register_documents(session: Session) -> None:
     server, workspace = session.server, session.workspace
 
     def take_text(uri: str, *, is_edited: bool) -> str | None:
-        if path := path_of(uri):
+        # A document that was never opened has no version, and its text is the disk's.
+        if (path := path_of(uri)) and (document := server.workspace.get_text_document(uri)).version is not None:
             session.open_uris[path] = uri
-            workspace.set_text(path, server.workspace.get_text_document(uri).source, is_edited=is_edited)
+            workspace.set_text(path, document.source, is_edited=is_edited)
         return path
 
     @server.feature(types.TEXT_DOCUMENT_DID_OPEN)
@@ -93,7 +94,7 @@ def _register_documents(session: Session) -> None:
     @server.feature(types.TEXT_DOCUMENT_DID_SAVE)
     def saved(params: types.DidSaveTextDocumentParams) -> None:
         path = take_text(params.text_document.uri, is_edited=False)
-        is_concerned = path and any(opened.is_concerned_by([path]) for opened in workspace.folders)
+        is_concerned = path and any(opened.is_concerned_by(path) for opened in workspace.folders)
         if is_concerned or not session.supports(_WATCHING):
             session.scan_soon()
 
@@ -102,4 +103,4 @@ def _register_documents(session: Session) -> None:
         if path := path_of(params.text_document.uri):
             session.open_uris.pop(path, None)
             workspace.close(path)
-            session.announce()
+            session.check_soon()

@@ -14,7 +14,7 @@ _CODECS = {"utf-8": ("utf-8", 1), "utf-16": ("utf-16-le", 2), "utf-32": ("utf-32
 
 def path_of(uri: str) -> str | None:
     path = to_fs_path(uri) if uri.startswith("file:") else None
-    return path and paths.absolute(path)
+    return paths.absolute(path) if path and "\0" not in path else None
 
 
 def uri_of(path: str) -> str:

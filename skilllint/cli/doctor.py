@@ -1,6 +1,5 @@
 """`skilllint doctor`."""
 
-import os
 import sys
 from typing import Annotated
 
@@ -28,14 +27,13 @@ def doctor(
     from skilllint.machine.diagnosis import diagnose, only_about
     from skilllint.machine.host_setup import Computer
     from skilllint.report.doctor import doctor_json, doctor_text, one_skill_text
-    from skilllint.tree.disk import UnfilteredDisk
 
     # The config of the repository that one happens to stand in has no say about the machine.
     settings = Settings(targets=options.listed(target), context_size=context_size)
     agents = [each for each, host in settings.profiles.items() if host.machine]
     if other := next((each for each in settings.targets if each not in (ALL, *agents)), None):
         raise UsageError(f"{other} is no agent on a machine. The agents are {series(agents, 'and')}.")
-    computer = Computer(UnfilteredDisk(), paths.absolute(os.path.expanduser("~")), paths.absolute("."), os.environ)
+    computer = Computer.this_one(paths.absolute("."))
     if not (everything := diagnose(computer, settings)):
         raise UsageError("this machine shows signs of no agent. Name one with --target HOST, or all.")
     diagnoses = [only_about(each, name) for each in everything] if name else everything

@@ -19,20 +19,14 @@ def new(
     ] = None,
 ) -> None:
     """Create a skill that passes on every host."""
-    from skilllint.edits.scaffold import create_skill, home_for_skills, listing_changes
-    from skilllint.edits.write import LeftAlone, write_change
+    from skilllint.edits.scaffold import create_skill, home_for_skills, list_in_manifests
 
     base = paths.absolute(".")
     settings = load_settings(folder or base)
     home = paths.absolute(folder) if folder else home_for_skills(base, settings)
     path = create_skill(home, name, description, settings)
     show([f"Created {inert(paths.relative(path, base))}"])
-    changes, undecided = listing_changes(Project(base, (home,), settings), paths.parent(path))
-    for change in changes:
-        try:
-            write_change(change)
-            show([f"Listed it in {inert(paths.relative(change.path, base))}"])
-        except LeftAlone:
-            undecided.append(change.path)
+    listed, undecided = list_in_manifests(Project(base, (home,), settings), paths.parent(path))
+    show(f"Listed it in {inert(paths.relative(manifest, base))}" for manifest in listed)
     for manifest in undecided:
         log(inert(f"{paths.relative(manifest, base)} lists the skills beside it. Add it to the right list there."))

@@ -139,9 +139,7 @@ def _in_other_markdown(tree: Tree, moves: Moves) -> _Planned:
 
 
 def _in_manifests(routes: Routes, moves: Moves) -> _Planned:
-    plugins = (plugin for offer in routes.offers for plugin in offer.plugins)
-    written_paths = (path for plugin in plugins for path in (*plugin.paths, plugin.source) if path)
-    for path in {(each.manifest, each.at): each for each in written_paths}.values():
+    for path in routes.written_paths:
         origin, target = paths.after_moves(path.origin, moves), paths.after_moves(path.target, moves)
         if paths.resolve(origin, path.text) != target and "missing" not in path.faults:
             text = "./" * path.text.startswith("./") + paths.relative(target, origin) + "/" * path.text.endswith("/")
@@ -185,13 +183,18 @@ def check_name(name: str, settings: Settings) -> None:
             raise UsageError(f'{target} refuses names that hold "{objection.limit}". Choose another.')
 
 
-def edits_for_rename(project: Project, tree: Tree, folder: SkillFolder, name: str) -> dict[str, FileEdits]:
-    """The skill's own name, and every reference to its folder."""
-    check_name(name, project.settings)
+def check_rename(settings: Settings, folder: SkillFolder, name: str) -> str:
+    """Returns the new folder."""
+    check_name(name, settings)
     new = paths.join(paths.parent(folder.path), name)
     if new != folder.path and name in list_or_nothing(folder.source, paths.parent(new)):
-        raise UsageError(f"{paths.relative(new, tree.base)} exists already. Choose another name.")
-    planned = edits_for_moves(project, tree, {folder.path: new})
+        raise UsageError(f"{paths.relative(new, folder.base)} exists already. Choose another name.")
+    return new
+
+
+def edits_for_rename(project: Project, tree: Tree, folder: SkillFolder, name: str) -> dict[str, FileEdits]:
+    """The skill's own name, and every reference to its folder."""
+    planned = edits_for_moves(project, tree, {folder.path: check_rename(project.settings, folder, name)})
     add_new_name(planned, folder, name, project.settings)
     return planned
 

@@ -2,6 +2,7 @@
 
 import os
 import shutil
+from contextlib import suppress
 from dataclasses import replace
 
 from skilllint.base import paths
@@ -10,7 +11,7 @@ from skilllint.base.model import KeyPath, Report
 from skilllint.checks.leftovers import NEW_DESCRIPTION, placeholder_description
 from skilllint.edits.moves import check_name
 from skilllint.edits.splice import Change, splice
-from skilllint.edits.write import create_files
+from skilllint.edits.write import LeftAlone, create_files, write_change
 from skilllint.engine.lint import lint, tree_from_files
 from skilllint.engine.project import Project
 from skilllint.engine.settings import ALL, Settings
@@ -41,8 +42,8 @@ def create_skill(home: str, name: str, description: str | None, settings: Settin
     return path
 
 
-def listing_changes(project: Project, folder: str) -> tuple[list[Change], list[str]]:
-    """Adds a skill to each manifest that lists its siblings. Also the manifests with several such lists."""
+def list_in_manifests(project: Project, folder: str) -> tuple[list[str], list[str]]:
+    """Adds a skill to each manifest that lists its siblings. Returns those, and the ones left to the author."""
     home = paths.parent(folder)
     tree = discover(DISK, [home], project.base, project.settings.filters)
     lists: dict[Document, dict[KeyPath, WrittenPath]] = {}
@@ -50,14 +51,14 @@ def listing_changes(project: Project, folder: str) -> tuple[list[Change], list[s
         for path in plugin.skill_paths:
             if paths.parent(path.target) == home and all(each.target != folder for each in plugin.skill_paths):
                 lists.setdefault(path.manifest, {})[path.at[:-1]] = path
-    changes, undecided = [], []
+    listed = []
     for manifest, (last, *others) in ((manifest, by_place.values()) for manifest, by_place in lists.items()):
         edit = listing_edit(last, f"./{paths.relative(folder, last.origin)}")
         if edit and manifest.is_editable and not others:
-            changes.append(Change(manifest.absolute, manifest.data, splice(manifest.text, [edit]).encode()))
-        else:
-            undecided.append(manifest.absolute)
-    return changes, undecided
+            with suppress(LeftAlone):
+                write_change(Change(manifest.absolute, manifest.data, splice(manifest.text, [edit]).encode()))
+                listed.append(manifest.absolute)
+    return listed, [manifest.absolute for manifest in lists if manifest.absolute not in listed]
 
 
 def import_skill(home: str, origin: str, settings: Settings) -> tuple[str | None, Report]:

@@ -5,64 +5,122 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from difflib import SequenceMatcher
 from itertools import accumulate
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from skilllint.base import paths
 from skilllint.base.errors import UsageError
 from skilllint.base.model import Edit, Finding, Report, Span
 from skilllint.base.wording import inert, quote
-from skilllint.checks import names, references, skill_file
+from skilllint.checks import body, names, references, skill_file
 from skilllint.edits.confirm import confirmed
+from skilllint.edits.extract import find_section, plan_extraction
 from skilllint.edits.fixer import plan_fixes
-from skilllint.edits.moves import FileEdits
+from skilllint.edits.known_keys import known_keys_change
+from skilllint.edits.moves import FileEdits, check_rename
 from skilllint.edits.splice import Change
 from skilllint.edits.write import write_change
-from skilllint.ide.renaming import Changes, rename_skill
+from skilllint.ide.manifest import Manifest
+from skilllint.ide.open_folder import OpenFolder
+from skilllint.ide.renaming import Changes
 from skilllint.ide.suppress import suppression
 from skilllint.ide.workspace import View
-from skilllint.index.skill import SkillFile
+from skilllint.syntax.document import Document
 from skilllint.syntax.lines import BOM, first_offset
 from skilllint.tree.disk import DISK
+from skilllint.tree.folder import Tree
+from skilllint.tree.source import Source
 
 _MOST_FINDINGS = 10
 
 
+class Deferred(NamedTuple):
+    """Work that is done only if it is chosen: it moves or writes files, or reads the whole workspace."""
+
+    kind: Literal["encoding", "rename", "extract"]
+    arguments: tuple[str, ...] = ()
+
+
 class Action(NamedTuple):
     title: str
-    finding: Finding
-    changes: Changes | None  # None to remove the byte order mark, which no edit to a buffer can do
+    finding: Finding | None
+    changes: Changes | Deferred
     is_preferred: bool = False
 
 
 def actions(view: View, span: Span) -> Iterator[Action]:
-    document = view.document
+    touched = _touched(view.opened, view.document, span)
+    for finding in touched:
+        yield from _own_fix(view.opened, view.document, view.document.skill.folder.source, finding)
+        yield from _repairs(view, finding)
+    for finding in touched:
+        if edit := suppression(view, finding):
+            where = "in this file" if "ignore-file" in edit.text else "here"
+            yield Action(f"Suppress {finding.rule} {where}", finding, _editing(view.document, [edit]))
+
+
+def manifest_actions(manifest: Manifest, span: Span) -> Iterator[Action]:
+    for finding in _touched(manifest.opened, manifest.document, span):
+        yield from _own_fix(*manifest, finding)
+
+
+def extractions(view: View, span: Span, *, is_asked_for: bool) -> Iterator[Action]:
+    """Unasked, only a skill that is too long gets the offer, on the line of a heading."""
+    opened, document = view
+    is_long = any(each.rule == body.long_body.name for each in opened.findings_in(document.absolute))
+    line = document.lines.line_at(span.start)
+    for section in document.markdown.sections if document.is_main and (is_long or is_asked_for) else ():
+        if line.holds(section.span.start):
+            title = f"Move {inert(quote(section.heading.title.strip()))} to references/"
+            yield Action(title, None, Deferred("extract", (section.anchor,)))
+
+
+def extraction(view: View, anchor: str) -> Changes:
+    skill = view.document.skill
+    path, text, edits = plan_extraction(view.opened.tree(skill.folder.source), skill, find_section(skill, f"#{anchor}"))
+    return Changes([FileEdits(path, "", [Edit(0, 0, text)]), *edits], create=path)
+
+
+def _touched(opened: OpenFolder, document: Document, span: Span) -> list[Finding]:
     lines = range(document.lines.position(span.start).line, document.lines.position(span.end).line + 1)
     touched = [
         finding
-        for finding in view.opened.findings.get(document.absolute, ())
+        for finding in opened.findings_in(document.absolute)
         if (finding.start.line if finding.start else 1) < lines.stop and (finding.end or (1,))[0] >= lines.start
     ]
     touched.sort(key=lambda finding: abs(document.lines.offset(finding.start) - span.start) if finding.start else 0)
-    for finding in touched[:_MOST_FINDINGS]:
-        yield from _repairs(view, finding)
-    for finding in touched[:_MOST_FINDINGS]:
-        if edit := suppression(view, finding):
-            where = "in this file" if "ignore-file" in edit.text else "here"
-            yield Action(f"Suppress {finding.rule} {where}", finding, _editing(document, [edit]))
+    return touched[:_MOST_FINDINGS]
 
 
-def _editing(document: SkillFile, edits: Sequence[Edit]) -> Changes:
+def _editing(document: Document, edits: Sequence[Edit]) -> Changes:
     return Changes([FileEdits(document.absolute, document.text, list(edits))])
 
 
+def _is_about_encoding(finding: Finding) -> bool:
+    """An editor hides the encoding from edits, so such a fix is made on the disk."""
+    return finding.fix is not None and (bool(finding.fix.recodes) or finding.rule == skill_file.byte_order_mark.name)
+
+
+def _own_fix(opened: OpenFolder, document: Document, source: Source, finding: Finding) -> Iterator[Action]:
+    if not (fix := finding.fix):
+        return
+    title = inert(fix.title[0].upper() + fix.title[1:])
+    if _is_about_encoding(finding):
+        yield Action(title, finding, Deferred("encoding"), fix.safe)
+    elif fix.adds_known_key:
+        if change := known_keys_change(opened.project, source, [fix.adds_known_key]):
+            old, is_new = (change.before or b"").decode(), change.before is None
+            edits = FileEdits(change.path, old, _line_edits(old, change.after.decode()))
+            yield Action(title, finding, Changes([edits], create=change.path if is_new else None), fix.safe)
+    elif not paths.is_skill_file(document.absolute) or confirmed(document.text, [fix]):
+        yield Action(title, finding, _editing(document, fix.edits), fix.safe)
+
+
 def _repairs(view: View, finding: Finding) -> Iterator[Action]:
-    document, fix = view.document, finding.fix
-    if fix and (not document.is_main or confirmed(document.text, [fix])):
-        changes = None if finding.rule == skill_file.byte_order_mark.name else _editing(document, fix.edits)
-        yield Action(inert(fix.title[0].upper() + fix.title[1:]), finding, changes, fix.safe)
+    document = view.document
     if finding.rule == names.name_mismatch.name and (name := document.frontmatter.string("name")):
         with suppress(UsageError):
-            yield Action(f"Rename the folder to {quote(name)}", finding, rename_skill(view, name))
+            check_rename(view.opened.project.settings, document.skill.folder, name)
+            yield Action(f"Rename the folder to {quote(name)}", finding, Deferred("rename", (name,)))
     if finding.rule == references.missing_reference.name and finding.start:
         start = document.lines.offset(finding.start)
         for each in document.references:
@@ -71,21 +129,49 @@ def _repairs(view: View, finding: Finding) -> Iterator[Action]:
                 yield Action(f"Create {inert(quote(inside))}", finding, Changes(create=each.target))
 
 
+def all_fixes(view: View) -> Iterator[Action]:
+    if changes := fix_all(view):
+        yield Action("Apply all of skilllint's safe fixes", None, changes)
+
+
 def fix_all(view: View) -> Changes | None:
-    """Every safe fix, as edits to single lines, so that the cursor stays where it is."""
+    """Every safe fix that an edit can make."""
     document = view.document
-    report = Report((), tuple(view.opened.findings.get(document.absolute, ())))
-    for change, _ in plan_fixes(view.opened.project, view.own_tree, report, unsafe=False):
-        old, new = (re.findall(r"[^\n]*\n|[^\n]+", data.decode("utf-8-sig")) for data in (document.data, change.after))
-        starts = list(accumulate(map(len, old), initial=first_offset(document.text)))
-        differences = (each for each in SequenceMatcher(None, old, new).get_opcodes() if each[0] != "equal")
-        if edits := [Edit(starts[a], starts[b], "".join(new[c:d])) for _, a, b, c, d in differences]:
-            return _editing(document, edits)
-    return None
+    change = _all_fixed(view.opened, view.own_tree, document)
+    edits = _line_edits(document.text, change.after.decode()) if change and document.is_editable else []
+    return _editing(document, edits) if edits else None
 
 
-def remove_byte_order_mark(document: SkillFile) -> None:
-    saved = DISK.read(document.absolute, len(document.data) + 1)
-    if saved != document.data:
-        raise UsageError("save the file first: the mark is removed on the disk.")
-    write_change(Change(document.absolute, saved, saved.removeprefix(BOM.encode())))
+def _all_fixed(opened: OpenFolder, tree: Tree, document: Document) -> Change | None:
+    report = Report((), tuple(opened.findings_in(document.absolute)))
+    return next((change for change, _ in plan_fixes(opened.project, tree, report, unsafe=False)), None)
+
+
+def _line_edits(before: str, after: str) -> list[Edit]:
+    """Edits to single lines, so that the cursor stays where it is."""
+    old, new = (re.findall(r"[^\n]*\n|[^\n]+", text.removeprefix(BOM)) for text in (before, after))
+    starts = list(accumulate(map(len, old), initial=first_offset(before)))
+    differences = (each for each in SequenceMatcher(None, old, new).get_opcodes() if each[0] != "equal")
+    return [Edit(starts[a], starts[b], "".join(new[c:d])) for _, a, b, c, d in differences]
+
+
+def has_encoding_fix(opened: OpenFolder, document: Document) -> bool:
+    return any(map(_is_about_encoding, opened.findings_in(document.absolute)))
+
+
+def mend_encoding(opened: OpenFolder, document: Document) -> None:
+    """Saves the file as UTF-8 without a byte order mark."""
+    fixes = (each.fix for each in opened.findings_in(document.absolute) if each.fix)
+    codec = next((fix.recodes for fix in fixes if fix.recodes), None)
+    _write(document, document.data.decode(codec).encode() if codec else document.data.removeprefix(BOM.encode()))
+
+
+def fix_all_on_disk(view: View) -> None:
+    if change := _all_fixed(view.opened, view.own_tree, view.document):
+        _write(view.document, change.after)
+
+
+def _write(document: Document, data: bytes) -> None:
+    if DISK.read(document.absolute, len(document.data) + 1) != document.data:
+        raise UsageError("Save the file first: its encoding is mended on the disk.")
+    write_change(Change(document.absolute, document.data, data))

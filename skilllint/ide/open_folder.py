@@ -1,49 +1,55 @@
 """One folder of an editor's workspace, with the results of its skills."""
 
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import NamedTuple
 
 from skilllint.base import paths
 from skilllint.base.errors import UsageError
 from skilllint.base.model import Finding, Report, SkillSummary
-from skilllint.engine.assembly import assemble
 from skilllint.engine.config import CONFIG_FILES, load_settings
 from skilllint.engine.content import SkillResult, check_skill
 from skilllint.engine.lint import check_all
 from skilllint.engine.memo import Memo
 from skilllint.engine.project import Project
 from skilllint.engine.settings import Settings
+from skilllint.ide.summary import Checked, Summary, brought_up_to_date, differs_to_others, sum_up
+from skilllint.index.manifests import manifest_root
 from skilllint.index.routes import Routes
-from skilllint.tree.discovery import SKIPPED
+from skilllint.tree.discovery import CATALOG_NAME, SKIPPED, enclosing_skill
 from skilllint.tree.disk import DISK
 from skilllint.tree.folder import SkillFolder, Tree
 from skilllint.tree.ignore import GITIGNORE
 from skilllint.tree.recording import Recording, paths_in
-from skilllint.tree.source import Source
-
-_Checked = dict[str, tuple[SkillFolder, SkillResult]]
+from skilllint.tree.source import Overlaid, Source, stat_or_none
 
 
 class Scan(NamedTuple):
     project: Project
     memo: Memo
-    checked: _Checked
+    checked: Checked
     tree: Tree
+    ways: frozenset[str] = frozenset()  # all that the skills' checks looked at, and the folders above that
+    mirrors: Mapping[str, Sequence[str]] = {}  # the skills whose SKILL.md is a link to each file
 
 
 class OpenFolder:
-    """The skills as they are saved, with those that have open buffers laid over them."""
+    """The skills as they are saved, with those that have open buffers laid over them.
+
+    `scan` and the work that `summing_up` returns may run in a thread. Nothing else grows with the folder's size.
+    """
 
     def __init__(self, path: str, targets: Sequence[str]) -> None:
         self.path = path
         self.project = Project(path, (path,), Settings(root=path))
         self.problem: str | None = None  # with the config; the defaults hold meanwhile
-        self.report = Report((), ())
-        self.findings: dict[str, list[Finding]] = {}  # by absolute path
+        self.summary = Summary()
+        self.is_behind = False  # whether the summary must be made again
         self._saved = Scan(self.project, Memo(), {}, Tree(Recording(DISK), path, (path,), ()))
-        self._open: dict[str, _Checked] = {}  # by the buffer's path
+        self._newer: Checked = {}
+        self._edited: set[str] = set()  # since the summary
         self.configure(targets)
 
     def configure(self, targets: Sequence[str]) -> None:
@@ -58,7 +64,6 @@ class OpenFolder:
             self.project, self.problem = Project(self.path, (self.path,), Settings(root=self.path)), str(error)
 
     def scan(self) -> Scan:
-        """Changes nothing that others read, so it may run in a thread; one at a time."""
         project = self.project
         memo = self._saved.memo if project.settings == self._saved.project.settings else Memo()
         memo.begin()
@@ -68,76 +73,114 @@ class OpenFolder:
         results = check_all(tree, project.settings, memo)
         checked = {folder.path: (folder, result) for folder, result in zip(tree.skills, results, strict=True)}
         memo.keep_only(checked)
-        return Scan(project, memo, checked, tree)
+        looked_at = {*checked, *(path for result in results for path in paths_in(result.reads))}
+        ways = frozenset(step for path in looked_at for step in (path, *paths.ancestors(path)))
+        mirrors: dict[str, list[str]] = {}
+        for path, (_, result) in checked.items():
+            if result.head.origin != result.head.main:
+                mirrors.setdefault(result.head.origin, []).append(path)
+        return Scan(project, memo, checked, tree, ways, mirrors)
 
     def adopt(self, scan: Scan) -> None:
-        self._saved = scan
+        self._saved, self._newer, self.is_behind = scan, {}, True
 
-    def skills_around(self, path: str, source: Source) -> list[SkillFolder]:
-        """Outermost first, exactly as a search of the whole root finds them."""
+    def has_scanned(self, path: str) -> bool:
+        """Whether the last scan saw the file as it now is on the disk."""
+        return self._saved.tree.source.reads.get(("stat", path), "") == stat_or_none(DISK, path)
+
+    def skills_around(self, path: str, source: Overlaid) -> list[SkillFolder]:
+        """Outermost first. The disk is searched only for a file that no scan has met."""
+        saved = self._saved.checked
+        folders = [saved[each][0] for each in paths.ancestors(path) if each in saved][::-1]
+        if folders and paths.relative(path, folders[-1].path) in folders[-1].entries:
+            return [folder.read_from(source, source.paths_below(folder.path)) for folder in folders]
+        if not enclosing_skill(source, path):
+            return []
         tree = self.project.read_what_exists(source, towards=path)
         return [self._with_saved_places(folder) for folder in tree.skills if paths.below(path, folder.path)]
-
-    def check_buffer(self, path: str, source: Source) -> bool:
-        """Returns whether the buffer is, or was, part of a skill."""
-        mirrors = [
-            folder._replace(source=source)
-            for folder, result in self._saved.checked.values()
-            if result.head.origin == path and not paths.below(path, folder.path)
-        ]
-        folders = [*self.skills_around(path, source), *mirrors]
-        before = self._open.pop(path, None)  # the newest check of a skill must come last
-        self._open[path] = {folder.path: (folder, check_skill(folder, self.project.settings)) for folder in folders}
-        return bool(folders or before)
 
     def _with_saved_places(self, folder: SkillFolder) -> SkillFolder:
         """A search towards one path meets no other way to its skill."""
         saved = self._saved.checked.get(folder.path)
         return folder._replace(places=saved[0].places, shipping=saved[0].shipping) if saved else folder
 
-    def forget_buffer(self, path: str) -> None:
-        self._open.pop(path, None)
+    def check_file(self, path: str, source: Overlaid) -> set[str]:
+        """Returns the files whose findings may have changed."""
+        mirrors = (self._saved.checked[each][0]._replace(source=source) for each in self._saved.mirrors.get(path, ()))
+        folders = {folder.path: folder for folder in (*mirrors, *self.skills_around(path, source))}
+        skills = {*folders, *(each for each in paths.ancestors(path) if each in self._newer)}
+        results = [self._result(skill) for skill in skills]
+        for skill in skills:
+            self._newer.pop(skill, None)
+        self._newer |= {
+            skill: (folder, check_skill(folder, self.project.settings)) for skill, folder in folders.items()
+        }
+        for skill in skills:
+            summed, result = self.summary.checked.get(skill), self._result(skill)
+            self.is_behind |= not (summed and result) or differs_to_others(summed[1], result)
+            results.append(result)
+        if path in self.summary.read:
+            self.is_behind = True
+            self._edited.add(path)
+        return {path, *(self.absolute(each.path) for result in results if result for each in result.findings)}
 
-    def checked(self) -> _Checked:
-        checked = dict(self._saved.checked)
-        for newer in self._open.values():
-            checked |= newer
-        return dict(sorted(checked.items()))
+    def _result(self, skill: str) -> SkillResult | None:
+        found = self._newer.get(skill) or self._saved.checked.get(skill)
+        return found[1] if found else None
+
+    def findings_in(self, path: str) -> Sequence[Finding]:
+        summed, shown = self.summary.findings.get(path, ()), paths.relative(path, self.path)
+        skills = [path, *paths.ancestors(path)][::-1]
+        old = [self.summary.checked[each][1] for each in skills if each in self.summary.checked]
+        new = list(filter(None, map(self._result, skills)))
+        if path not in self._edited and list(map(id, old)) == list(map(id, new)):
+            return summed
+        before, now = ([f for result in each for f in result.findings if f.path == shown] for each in (old, new))
+        return brought_up_to_date(summed, before, self.project.without_known(Report((), tuple(now))).findings)
+
+    def checked(self) -> Checked:
+        return dict(sorted((self._saved.checked | self._newer).items()))
 
     def tree(self, source: Source) -> Tree:
-        skills = tuple(folder._replace(source=source) for folder, _ in self.checked().values())
-        return self._saved.tree._replace(source=Recording(source), skills=skills)
+        recording = Recording(source)
+        skills = tuple(folder._replace(source=recording) for folder, _ in self.checked().values())
+        return self._saved.tree._replace(source=recording, skills=skills)
 
-    def sum_up(self, source: Source) -> None:
-        checked = self.checked().values()
-        tree = self._saved.tree._replace(source=Recording(source), skills=tuple(folder for folder, _ in checked))
-        settings = self.project.settings
-        routes = Routes(tree, settings.profiles, settings.named_targets)
-        self.report = self.project.without_known(assemble(tree, routes, [result for _, result in checked], settings))
-        self.findings = {}
-        for finding in self.report.findings:
-            self.findings.setdefault(self.absolute(finding.path), []).append(finding)
+    def summing_up(self, source: Source) -> Callable[[], Summary]:
+        self.is_behind = False
+        return partial(sum_up, self.project, self.tree(source), self.checked())
+
+    def adopt_summary(self, summary: Summary) -> set[str]:
+        """Returns the files whose findings may have changed. A summary that edits have overtaken is dropped."""
+        if self.is_behind:
+            return set()
+        files = {*self.files_with_findings(), *summary.findings}
+        self.summary, self._edited = summary, set()
+        return files
+
+    def files_with_findings(self) -> set[str]:
+        newer = (self.absolute(each.path) for _, result in self._newer.values() for each in result.findings)
+        return {*self.summary.findings, *newer}
 
     def absolute(self, path: str) -> str:
         return paths.resolve(self.path, path)
 
     def summary_of(self, folder: SkillFolder) -> SkillSummary | None:
-        shown = folder.shown
-        return next((skill for skill in self.report.skills if skill.path == shown), None)
+        summed, result = self.summary.skills.get(folder.shown), self._result(folder.path)
+        return summed._replace(cost=result.head.cost) if summed and result else None
 
-    def is_concerned_by(self, changed: Iterable[str]) -> bool:
+    def is_concerned_by(self, path: str) -> bool:
         """Most changes in a repository have nothing to do with its skills."""
-        checked = self.checked()
-        looked_at = {path for _, result in checked.values() for path in paths_in(result.reads)}
-        ways = {step for path in (*checked, *looked_at) for step in (path, *paths.ancestors(path))}
-        return any(
-            path in ways
-            or path == self.project.settings.baseline_path
+        steps = paths.relative(path, self.path).split("/")
+        return SKIPPED.isdisjoint(steps) and bool(
+            path in self._saved.ways
+            or path in self.summary.read
+            or path in self.project.settings.named_files
             or paths.name(path) in (*CONFIG_FILES, GITIGNORE)
             or paths.is_skill_file(path)
-            or not checked.keys().isdisjoint(paths.ancestors(path))
+            or CATALOG_NAME in steps
+            or manifest_root(path, self.project.settings.profiles)
+            or any(each in self._saved.checked for each in paths.ancestors(path))
             or os.path.isdir(path)
             or self.problem
-            for path in changed
-            if SKIPPED.isdisjoint(paths.relative(path, self.path).split("/"))
         )

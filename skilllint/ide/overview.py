@@ -7,29 +7,33 @@ from skilllint.base import paths
 from skilllint.base.model import Json
 from skilllint.ide.open_folder import OpenFolder
 from skilllint.report.json_format import hosts_json
+from skilllint.report.reach import reach_json
 from skilllint.report.style import consequences
 
 
 def overview(opened: OpenFolder, uri_of: Callable[[str], str]) -> Json:
-    hosts, checked = opened.project.settings.profiles, opened.checked()
-    counts = Counter((finding.skill, finding.severity) for finding in opened.report.findings)
+    hosts, (report, checked, *_) = opened.project.settings.profiles, opened.summary
+    counts = Counter((finding.skill, finding.severity) for finding in report.findings)
     catalogs: dict[str, Json] = {
         catalog.path: {"path": catalog.path, "listingTokens": catalog.listing_tokens, "skills": []}
-        for catalog in opened.report.catalogs
+        for catalog in report.catalogs
     }
-    for skill in opened.report.skills:
-        folder, _ = checked[opened.absolute(skill.path)]
+    for summed in report.skills:
+        folder, _result = checked[opened.absolute(summed.path)]
+        skill, plugin = opened.summary_of(folder) or summed, folder.shipping.plugin
         reasons = [
             {"rule": rule, "message": message, "help": advice, "hosts": consequences(outcomes, with_unknown=True)}
             for rule, message, advice, outcomes in skill.reasons
         ]
         catalogs[skill.catalog]["skills"].append(
             {
-                "uri": uri_of(paths.join(folder.path, folder.main)),
+                "uri": uri_of(folder.main_path),
                 "name": folder.places[0].in_catalog,
+                "plugin": plugin and paths.relative(plugin, opened.path),
                 "errors": counts[skill.path, "error"],
                 "warnings": counts[skill.path, "warning"],
-                "loadsOn": len(skill.loading_hosts(hosts)),
+                "loadsOn": len(loading := skill.loading_hosts(hosts)),
+                "hosts": loading,
                 "listingTokens": skill.cost.listing_tokens,
                 "bodyTokens": skill.cost.body_tokens,
                 "reasons": reasons,
@@ -38,6 +42,7 @@ def overview(opened: OpenFolder, uri_of: Callable[[str], str]) -> Json:
     return {
         "uri": uri_of(opened.path),
         "hosts": hosts_json(hosts),
+        "reach": reach_json(report, hosts),
         "targets": list(opened.project.settings.selected_targets),
         "catalogs": list(catalogs.values()),
     }

@@ -16,7 +16,7 @@ from skilllint.tree.source import Source
 
 
 class Changes(NamedTuple):
-    """The edits come first, and name files by their old paths."""
+    """The edits name files by their paths before the move."""
 
     edits: Sequence[FileEdits] = ()
     move: tuple[str, str] | None = None

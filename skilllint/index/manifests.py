@@ -1,9 +1,10 @@
 """Finds the manifests in and above a tree."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from functools import cache
 
 from skilllint.base import paths
+from skilllint.hosts.profile import Host
 from skilllint.hosts.routes import PluginRoute
 from skilllint.index.layout import folders_above
 from skilllint.syntax.document import Document
@@ -14,13 +15,23 @@ from skilllint.tree.source import stat_or_none
 _PORTABLE_SCHEMA = "https://agent-plugins.org/"
 
 
+def _kinds(routes: Iterable[PluginRoute]) -> list[str]:
+    """The longest first: .github/plugin/plugin.json is not a plugin.json in the folder .github/plugin."""
+    kinds = {kind for route in routes for kind in (*route.manifests, *route.marketplaces, route.portable) if kind}
+    return sorted(kinds, key=lambda kind: (-len(kind), kind))
+
+
+def manifest_root(path: str, hosts: Mapping[str, Host]) -> str | None:
+    """The folder that `path` describes, if some host would take it for a manifest."""
+    kinds = _kinds(host.plugins for host in hosts.values() if host.plugins)
+    return next((path.removesuffix(f"/{kind}") or "/" for kind in kinds if path.endswith(f"/{kind}")), None)
+
+
 class Manifests:
     def __init__(self, tree: Tree, routes: Iterable[PluginRoute]) -> None:
         self._source = source = tree.source
         self._open = cache(lambda path: Document.at(source, path, is_main=True))
-        # The longest first: .github/plugin/plugin.json is not a plugin.json in the folder .github/plugin.
-        kinds = {kind for route in routes for kind in (*route.manifests, *route.marketplaces, route.portable) if kind}
-        self._kinds = sorted(kinds, key=lambda kind: (-len(kind), kind))
+        kinds = _kinds(routes)
         names = tuple({f"/{paths.name(kind)}" for kind in kinds})
         found = [path for path in (*tree.files, *tree.links) if path.endswith(names)]
         found += (
@@ -35,7 +46,7 @@ class Manifests:
             found += (path for kind in kinds if stat_or_none(source, path := paths.join(folder, kind)))
         self.roots: dict[str, set[str]] = {}  # each folder that has manifests, with their paths in it
         for path in sorted(found):
-            if kind := next((kind for kind in self._kinds if path.endswith(f"/{kind}")), None):
+            if kind := next((kind for kind in kinds if path.endswith(f"/{kind}")), None):
                 self.roots.setdefault(path.removesuffix(f"/{kind}") or "/", set()).add(kind)
 
     def first(self, root: str, kinds: Iterable[str]) -> Document | None:

@@ -9,7 +9,7 @@ from skilllint.index.delivery import Delivery, Member
 from skilllint.index.head import Head
 from skilllint.index.installer import installer_delivery
 from skilllint.index.manifests import Manifests
-from skilllint.index.plugins import Offer, Plugin, PluginReader
+from skilllint.index.plugins import Offer, Plugin, PluginReader, WrittenPath
 from skilllint.tree.discovery import CATALOG_NAME
 from skilllint.tree.folder import Shipping, SkillFolder, Tree
 from skilllint.tree.repository import repository_of
@@ -33,6 +33,13 @@ class Routes:
             for plugin in offer.plugins:
                 for folder in plugin.folders:
                     self._searchers.setdefault(folder, []).append((offer, plugin))
+
+    @property
+    def written_paths(self) -> list[WrittenPath]:
+        """Every path in the manifests, once."""
+        plugins = (plugin for offer in self.offers for plugin in offer.plugins)
+        found = (path for plugin in plugins for path in (*plugin.paths, plugin.source) if path)
+        return list({(each.manifest, each.at): each for each in found}.values())
 
     def _in_scope(self, offer: Offer) -> Offer:
         """Of a marketplace above the named paths, only the plugins that touch them."""

@@ -1,5 +1,6 @@
 """One host's folders and switches on a machine. No other setting leaves this module."""
 
+import os
 import re
 import tomllib
 from collections.abc import Iterator, Mapping
@@ -12,6 +13,7 @@ from skilllint.hosts.machine import Installed, Machine
 from skilllint.hosts.profile import Host
 from skilllint.syntax.document import Document
 from skilllint.syntax.json_text import JsonText
+from skilllint.tree.disk import UnfilteredDisk
 from skilllint.tree.repository import nearest_repository
 from skilllint.tree.source import FOLDER, Source, list_or_nothing, stat_or_none
 
@@ -23,6 +25,10 @@ class Computer(NamedTuple):
     home: str
     start: str  # the folder in which the agent is started
     environment: Mapping[str, str]
+
+    @classmethod
+    def this_one(cls, folder: str) -> "Computer":
+        return cls(UnfilteredDisk(), paths.absolute(os.path.expanduser("~")), folder, os.environ)
 
     def shown(self, path: str) -> str:
         if (inside := paths.below(path, self.start)) and self.start != self.home:

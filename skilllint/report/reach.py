@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
-from skilllint.base.model import REJECTIONS, VERDICTS, DeliverySummary, Reason, Report, Route, Verdict
+from skilllint.base.model import REJECTIONS, VERDICTS, DeliverySummary, Json, Reason, Report, Route, Verdict
 from skilllint.base.wording import plural
 from skilllint.hosts.profile import Host
 
@@ -82,6 +82,14 @@ def rows(report: Report, hosts: Mapping[str, Host]) -> list[Row]:
     with_manifest, own = {host for each in report.deliveries if each.is_own for host in each.hosts}, own_hosts(report)
     order = sorted(hosts, key=lambda name: (name not in with_manifest, name not in own))
     return [_row(hosts[name], by_host[name], installed, report) for name in order]
+
+
+def reach_json(report: Report, hosts: Mapping[str, Host]) -> list[Json]:
+    """The table of `compat`, for the playground and the editor."""
+    return [
+        {"host": row.host.name, "gets": row.gets, "through": row.through, "others": row.others, "isWhole": row.is_whole}
+        for row in rows(report, hosts)
+    ]
 
 
 def _row(host: Host, its_ways: list[Way], installed: set[str], report: Report) -> Row:

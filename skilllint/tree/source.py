@@ -2,7 +2,7 @@
 
 import errno
 import os
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Literal, NamedTuple, Protocol
 
 from skilllint.base import paths
@@ -153,6 +153,10 @@ class Overlaid:
         self._names: dict[str, dict[str, Kind]] = {}
         for path in contents:
             self._names.setdefault(paths.parent(path), {})[paths.name(path)] = "file"
+
+    def paths_below(self, folder: str) -> Sequence[str]:
+        """Those of the replaced files, from `folder`."""
+        return [inside for path in self._contents if (inside := paths.below(path, folder))]
 
     def list(self, folder: str) -> Mapping[str, Kind]:
         listing = self._source.list(folder)

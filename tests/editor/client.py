@@ -1,5 +1,6 @@
 """As much of an editor as the tests need, on top of pytest-lsp's client."""
 
+import ast
 import asyncio
 import re
 from pathlib import Path
@@ -40,6 +41,9 @@ class Editor:
             },
             "textDocument": {
                 "completion": {"completionItem": {"snippetSupport": True, "documentationFormat": ["markdown"]}},
+                "hover": {"contentFormat": ["markdown"]},
+                "publishDiagnostics": {"relatedInformation": True},
+                "codeAction": {"codeActionLiteralSupport": {"codeActionKind": {"valueSet": []}}},
                 "rename": {"prepareSupport": True},
                 "documentSymbol": {"hierarchicalDocumentSymbolSupport": True},
             },
@@ -116,6 +120,10 @@ class Editor:
             self.document(path), types.Range(position, position), types.CodeActionContext([], only)
         )
         return {action.title: action for action in await self.client.text_document_code_action_async(request)}
+
+    async def choose(self, action):
+        command = ast.literal_eval(action.command)  # lsprotocol takes an action with a command for a bare command
+        return await self.command(command["command"].removeprefix("skilllint."), *command["arguments"])
 
     def edited(self, path, edits):
         text = self.text(path)

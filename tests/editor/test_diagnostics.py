@@ -152,3 +152,25 @@ async def test_unsaved_text_counts_when_the_file_was_opened_through_a_link(edito
     await editor.start()
     editor.open(MAIN, skill("returns"))
     await editor.shows({MAIN: ["symlink", "name-mismatch"]})
+
+
+async def test_the_disk_is_followed_after_a_save_without_an_open_and_a_uri_with_a_nul(editor):
+    await editor.start({MAIN: skill()})
+    editor.client.text_document_did_save(types.DidSaveTextDocumentParams(editor.document(MAIN)))
+    odd = types.TextDocumentItem(editor.uri("skills/refunds") + "/a%00.md", "markdown", 0, "")
+    editor.client.text_document_did_open(types.DidOpenTextDocumentParams(odd))
+    editor.folder.write({MAIN: skill("returns")})
+    editor.tell_of(MAIN)
+    await editor.shows({MAIN: ["name-mismatch"]})
+
+
+async def test_typing_keeps_what_the_whole_repository_decided(editor):
+    names = ("refunds", "other", "third")
+    await editor.start({f"skills/{name}/SKILL.md": skill(name, more="owner: me\n") for name in names})
+    await editor.shows({OTHER: ["unknown-key"]})
+    editor.open(MAIN)
+    editor.change(MAIN, skill(more="owner: me\n", body="[a](gone.md)"))
+    await until(lambda: MAIN in editor.diagnostics())
+    assert [each.code for each in editor.diagnostics()[MAIN]] == ["missing-reference"]
+    editor.change(MAIN, skill("third", "Another text."))
+    await until(lambda: "duplicate-name" in [each.code for found in editor.diagnostics().values() for each in found])

@@ -108,4 +108,4 @@ def test_a_folder_renamed_in_the_editor_takes_the_name_along(at):
     view, _ = at(skill(body="‸"))
     moves = {absolute("skills/refunds"): absolute("skills/returns")}
     [main], _ = follow_moves(view.opened, view.document.skill.folder.source, moves)
-    assert splice(main.text, main.edits) == skill("returns", body="")
+    assert splice(main.text, main.edits) == skill(body="").replace("refunds", "returns")

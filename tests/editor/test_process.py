@@ -39,3 +39,36 @@ def test_neovim_with_the_setup_from_the_docs(folder, tmp_path):
     assert done.stdout, done.stderr
     assert json.loads(done.stdout) == {"before": [": ", "gone.md"], "after": ["gone.md"]}
     assert folder.read().splitlines(keepends=True)[2] == 'description: "返金 🙂: yes"\r\n'
+
+
+def test_the_life_cycle_and_bad_params(folder):
+    def error_of(method, **params):
+        return client.request(method, **params)["error"]["code"]
+
+    client = StrictClient(SKILLLINT_LSP)
+    assert error_of("workspace/symbol", query="") == -32002
+    client.initialize(folder.write({MAIN: skill()}).path)
+    assert error_of("textDocument/hover", position="nowhere") == -32602
+    assert error_of("initialize", capabilities={}) == -32600
+    client.request("shutdown")
+    assert error_of("workspace/symbol", query="") == -32600
+    assert client.close() == (0, b"")
+
+    client = StrictClient(SKILLLINT_LSP, folder.path)
+    client.notify("exit")
+    client.process.communicate()
+    assert client.process.returncode == 1
+
+
+def test_a_client_gets_only_what_it_says_it_supports(folder):
+    client = StrictClient(SKILLLINT_LSP, folder.write({MAIN: skill("returns", body="# A\n## B\n")}).path)
+    document, position = {"uri": (folder / MAIN).as_uri()}, {"line": 1, "character": 1}
+    hover = client.request("textDocument/hover", textDocument=document, position=position)["result"]["contents"]
+    assert hover["kind"] == "plaintext" and hover["value"].startswith("name (required)")
+    symbols = client.request("textDocument/documentSymbol", textDocument=document)["result"]
+    assert [(each["name"], each.get("containerName")) for each in symbols][2:] == [("A", None), ("B", "A")]
+    place = {"textDocument": document, "range": {"start": position, "end": position}}
+    assert client.request("textDocument/codeAction", **place, context={"diagnostics": []})["result"] == []
+    renamed = client.request("textDocument/rename", textDocument=document, position=position, newName="other")
+    assert "cannot move" in renamed["error"]["message"]
+    client.close()

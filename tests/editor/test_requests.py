@@ -75,6 +75,57 @@ async def test_code_actions(editor):
     assert editor.text(MAIN) == skill(description='"Do: it"')
 
 
+async def test_fix_all_mends_a_byte_order_mark_too(editor):
+    await editor.start({MAIN: "\ufeff" + skill(description="Do: it")})
+    editor.open(MAIN)
+    assert await editor.command("fixAll", editor.uri(MAIN)) is True
+    assert editor.folder.read() == skill(description='"Do: it"')
+
+
+async def test_offering_to_rename_the_folder_changes_nothing_until_it_is_chosen(editor):
+    await editor.start({**FILES, MAIN: skill("returns")})
+    action = (await editor.actions(MAIN, "name: re"))['Rename the folder to "returns"']
+    move = types.FileRename(editor.uri("skills/refunds"), editor.uri("skills/returns"))
+    edit = await editor.client.workspace_will_rename_files_async(types.RenameFilesParams([move]))
+    assert OTHER in [editor.path(step.text_document.uri) for step in edit.document_changes]
+    await editor.choose(action)
+    assert "../returns/" in editor.text(OTHER) and editor.text("skills/returns/SKILL.md") == skill("returns")
+
+
+async def test_a_section_is_moved_out_and_a_convention_is_made_known(editor):
+    names = ("refunds", "second", "third")
+    files = {
+        f"skills/{name}/SKILL.md": skill(name, more="owner: me\n", body="## Rules\n\nBe kind.\n") for name in names
+    }
+    await editor.start(files)
+    assert await editor.actions(MAIN, "## Ru") == {}
+    await editor.choose((await editor.actions(MAIN, "## Ru", ["refactor"]))['Move "Rules" to references/'])
+    assert editor.text("skills/refunds/references/rules.md") == "## Rules\n\nBe kind.\n"
+    assert "(references/rules.md)" in editor.text(MAIN)
+    editor.apply((await editor.actions(MAIN, "own"))["Add it to known-keys"].edit)
+    assert editor.text("skilllint.toml") == 'known-keys = ["owner"]\n'
+
+
+async def test_manifests_get_diagnostics_fixes_completion_and_links(editor):
+    manifest, text = ".claude-plugin/plugin.json", '{"name": "desk", "skills": ["./skills/refunds"]}'
+    await editor.start({MAIN: skill(), manifest: text})
+    editor.open(manifest)
+    [link] = await editor.client.text_document_document_link_async(types.DocumentLinkParams(editor.document(manifest)))
+    assert (editor.marked(manifest, link.range), link.target) == ("./skills/refunds", editor.uri(MAIN))
+    editor.change(manifest, text.replace("refunds", "r"))
+    await editor.shows({manifest: ["bad-manifest-path"]})
+    [item] = await editor.client.text_document_completion_async(types.CompletionParams(**editor.after(manifest, "s/r")))
+    assert editor.edited(manifest, [item.text_edit]) == text
+    editor.change(manifest, text.replace("]", "],"))
+    await editor.shows({manifest: ["invalid-json"]})
+    editor.apply((await editor.actions(manifest, "],"))["Remove the comma"].edit)
+    await editor.shows({})
+    await editor.command("newSkill", editor.uri("."), "returns")
+    assert '"./skills/returns"' in editor.folder.read(manifest)
+    [root] = await editor.command("listSkills")
+    assert root["catalogs"][0]["skills"][0]["plugin"] == "." and root["reach"][0]["through"] == manifest
+
+
 async def test_renaming_the_name_moves_the_folder_and_the_references(editor):
     await editor.start(FILES)
     at = editor.after(MAIN, "name: re")

@@ -1,0 +1,19 @@
+"""`doctor`, for an editor."""
+
+from skilllint.base.model import Json
+from skilllint.engine.settings import Settings
+from skilllint.machine.diagnosis import diagnose
+from skilllint.machine.host_setup import Computer
+from skilllint.report.doctor import doctor_json, doctor_text
+from skilllint.report.style import Style
+
+
+def examination(folder: str) -> Json:
+    computer = Computer.this_one(folder)
+    diagnoses = diagnose(computer, Settings())
+    lines = (
+        doctor_text(diagnoses, computer.shown, Style(False), verbose=True)
+        if diagnoses
+        else ["This machine shows signs of no agent."]
+    )
+    return doctor_json(diagnoses) | {"text": "\n".join(lines) + "\n"}
