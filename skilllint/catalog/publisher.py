@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from skilllint.base import paths
 from skilllint.base.model import Finding, Json, Report, in_order
+from skilllint.base.secrets import mask
 from skilllint.catalog.frontmatter import entry_fault, frontmatter_of
 from skilllint.catalog.snapshot import File, Snapshot
 from skilllint.catalog.uris import can_be_named
@@ -28,6 +29,8 @@ class Publication(NamedTuple):
     places: Mapping[str, str]  # each served skill's place in the catalog, by its path in the report
     withheld: Mapping[str, str]  # why a file of a served skill is not served, by its path
     needed: Mapping[str, str] = {}  # those of them that a SKILL.md refers to, each with its skill
+    unserved: Mapping[str, str] = {}  # the masked SKILL.md of each skill that is left out
+    problem: str | None = None  # with the config; earlier settings hold meanwhile
 
     def omitted(self) -> dict[str, list[Finding]]:
         """The skills that are left out, with their errors."""
@@ -104,7 +107,12 @@ class _Selection:
             elif (outer := self._places.outer(folder.path)) and outer.shown in places:
                 self._withheld[shown] = "a nested skill that is left out"
         report = self._report._replace(findings=in_order(findings))
-        return Publication(Snapshot(self._frontmatters, self._files), report, places, self._withheld, self._needed)
+        mains = {
+            each.shown: self._read[each.path].files.get(each.main) for each in self._skills if each.shown not in places
+        }
+        unserved = {path: mask(main.data.decode("utf-8", "replace")) for path, main in mains.items() if main}
+        snapshot = Snapshot(self._frontmatters, self._files)
+        return Publication(snapshot, report, places, self._withheld, self._needed, unserved)
 
     def _obstacle(self, folder: SkillFolder, place: str) -> str | None:
         if not can_be_named(place):

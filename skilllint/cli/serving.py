@@ -99,7 +99,7 @@ class _Folder:
                 if str(error) != self._complaint:
                     log(f"error: {inert(str(error))}")
                 self._complaint = str(error)
-            yield self.publish(), self._project.settings
+            yield self.publish()._replace(problem=self._complaint or None), self._project.settings
 
     def publish(self, run: Runner = check_skills) -> Publication:
         last, now = self._last, self._publisher.publish(self._project, run=run)

@@ -49,12 +49,17 @@ def _look(path: str, settled_before: int | None = None) -> object:
     return "unsettled" if entry and settled_before and entry.changed_at > settled_before else entry
 
 
+def _is_searched(path: str, root: str) -> bool:
+    """A root may itself lie in a folder that a search would skip."""
+    return SKIPPED.isdisjoint(paths.relative(path, root).split("/"))
+
+
 def _bursts(folders: Sequence[str], stop: threading.Event | None) -> Iterator[bool]:
     """True for changes, False for a quiet while."""
     try:
         for changed in watchfiles.watch(
             *folders,
-            watch_filter=lambda _change, path: SKIPPED.isdisjoint(path.split(os.sep)),
+            watch_filter=lambda _change, path: any(_is_searched(paths.absolute(path), each) for each in folders),
             step=_QUIET_MILLISECONDS,
             debounce=_LONGEST_WAIT_MILLISECONDS,
             rust_timeout=_LOOK_AROUND_MILLISECONDS,

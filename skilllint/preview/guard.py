@@ -9,6 +9,8 @@ from starlette.requests import Request
 from starlette.responses import PlainTextResponse, RedirectResponse, Response
 from starlette.types import ASGIApp, Receive, Scope, Send
 
+HEALTH = "/healthz"
+
 
 def _address(host: str) -> ipaddress.IPv4Address | ipaddress.IPv6Address | None:
     try:
@@ -42,6 +44,9 @@ class Guard:
         await (answer or self._app)(scope, receive, send)
 
     def _answer(self, request: Request) -> Response | None:
+        # A load balancer calls by any name and without the token, so this says no more than an open port does.
+        if request.scope["path"] == HEALTH:
+            return PlainTextResponse("ok")
         host, port = _host_and_port(f"//{request.headers.get('host', '')}")
         # DNS rebinding needs a name of the attacker's own.
         if not (is_loopback(host) or host in self._names or (self._token and _address(host))):
@@ -49,7 +54,8 @@ class Guard:
         if (origin := request.headers.get("origin")) is not None:
             origin_host, origin_port = _host_and_port(origin)
             is_ours = origin_host == host or (is_loopback(origin_host) and is_loopback(host))
-            if not (is_ours and origin_port == port and origin.startswith(("http://", "https://"))):
+            is_proxy = origin_host != host and origin_host in self._names and not is_loopback(origin_host)
+            if not (((is_ours and origin_port == port) or is_proxy) and origin.startswith(("http://", "https://"))):
                 return PlainTextResponse("This Origin is not allowed.", 403)
         return self._ask_for_token(request, f"skilllint-{port}") if self._token else None
 
@@ -60,9 +66,12 @@ class Guard:
         ):
             return None
         # A browser cannot send the header, so it trades the token for a cookie.
-        if request.scope["path"] == "/" and self._is_token(token := request.query_params.get("token", "")):
+        # People paste it as it is, and there a + is no space.
+        offered = (request.query_params.get("token", ""), unquote(request.url.query.partition("token=")[2]))
+        if request.scope["path"] == "/" and (token := next(filter(self._is_token, offered), None)):
             response = RedirectResponse("./", 303)
-            response.set_cookie(cookie, quote(token), httponly=True, samesite="strict")
+            is_secure = request.url.scheme == "https"
+            response.set_cookie(cookie, quote(token, safe=""), httponly=True, samesite="strict", secure=is_secure)
             return response
         advice = "Send the token as a bearer token or, in a browser, open /?token=TOKEN."
         return PlainTextResponse(advice, 401, {"WWW-Authenticate": "Bearer"})

@@ -1,6 +1,7 @@
 """The playground's page, and what it needs beyond MCP: the linter's view and rendered Markdown."""
 
 import asyncio
+import re
 from importlib.resources import files
 
 from starlette.requests import Request
@@ -15,6 +16,7 @@ from skilllint.catalog.uris import skill_uri
 from skilllint.engine.settings import Settings
 from skilllint.preview.live import Live
 from skilllint.report.json_format import compat_json, dumps, finding_json
+from skilllint.report.reach import reach_json
 from skilllint.syntax.fences import find_fences
 from skilllint.syntax.markdown import render_html
 
@@ -24,6 +26,8 @@ _POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self'; connect-src 'self'; img-src blob:; "
     "base-uri 'none'; form-action 'none'"
 )
+_RAW_HTML = re.compile(r"(?<!\]\()(?<!\]: )<(?!br */?>|[\w.+-]+[:@][^\s<>]+>)")
+_STAND_IN = "\ufdd0"  # a noncharacter
 _HEADERS = {
     "Content-Security-Policy": _POLICY,
     "X-Content-Type-Options": "nosniff",
@@ -47,8 +51,13 @@ def routes(live: Live) -> list[Route]:
         document = await asyncio.to_thread(_state, live.revision, live.publication, live.settings)
         return Response(dumps(document), headers=_HEADERS, media_type="application/json")
 
+    async def unserved(request: Request) -> Response:
+        text = live.publication.unserved.get(request.query_params.get("skill", ""))
+        return Response(dumps({"text": text}), headers=_HEADERS, media_type="application/json")
+
     return [
         Route("/", asset),
+        Route("/api/unserved", unserved),
         Route("/static/{name}", asset),
         Route("/api/state", state),
         Route("/api/markdown", _markdown, methods=["POST"]),
@@ -56,12 +65,16 @@ def routes(live: Live) -> list[Route]:
 
 
 def _state(revision: str, publication: Publication, settings: Settings) -> Json:
-    return compat_json(publication.report, settings.profiles) | {
+    report = publication.report
+    return compat_json(report, settings.profiles) | {
         "revision": revision,
+        "problem": publication.problem,
+        "reach": reach_json(report, settings.profiles),
+        "descriptions": {skill.path: dict(skill.offered.fields).get("description", "") for skill in report.skills},
         "targets": settings.selected_targets,
         "served": {path: skill_uri(place) for path, place in publication.places.items()},
         "withheld": publication.withheld,
-        "findings": [finding_json(finding) for finding in publication.report.findings if finding.severity != "info"],
+        "findings": [finding_json(finding) for finding in report.findings if finding.severity != "info"],
     }
 
 
@@ -72,5 +85,10 @@ async def _markdown(request: Request) -> Response:
     text = (await request.body()).decode("utf-8-sig", "replace")
     fences = find_fences(text)
     start = fences.body_start if fences and fences.closing and fences.opening.start == 0 else 0
-    document = {"frontmatter": text[:start], "html": render_html(text[start:])}
+    document = {"frontmatter": text[:start], "html": _rendered(text[start:])}
     return Response(dumps(document), headers=_HEADERS, media_type="application/json")
+
+
+def _rendered(markdown: str) -> str:
+    """Raw HTML is shown as the text that it is to a model: <placeholder> is a word, and a comment is read too."""
+    return render_html(_RAW_HTML.sub(_STAND_IN, markdown)).replace(_STAND_IN, "&lt;")

@@ -16,6 +16,11 @@ from skilllint.base.model import Json
 from skilllint.base.version import __version__
 
 _FIRST_MODERN_VERSION = "2026-07-28"
+_NEXT_STEPS = {
+    401: "give credentials with --header 'Authorization: Bearer TOKEN'",
+    403: "check that the credentials of --header may read this server",
+    404: "check the URL's path, which mostly ends in /mcp",
+}
 
 
 class Refusal(Exception):
@@ -68,10 +73,14 @@ async def connect(
     logging.getLogger("mcp").setLevel(logging.CRITICAL + 1)
 
     async def inspect(response: httpx2.Response) -> None:
-        if response.status_code in (401, 403):
-            raise PermissionError(f"it answers HTTP {response.status_code}; give credentials with --header")
         if isinstance(response.stream, httpx2.AsyncByteStream):
             response.stream = _Metered(response.stream, on_growth)
+        # The protocol has a 404 of its own, for an unknown method.
+        is_mcp = response.status_code == 404 and (
+            response.request.method != "POST" or b'"jsonrpc"' in await response.aread()
+        )
+        if (advice := _NEXT_STEPS.get(response.status_code)) and not is_mcp:
+            raise ConnectionError(f"it answers HTTP {response.status_code} {response.reason_phrase}; {advice}")
 
     async with AsyncExitStack() as stack:
         if isinstance(server, str):

@@ -13,7 +13,7 @@ class Cause(NamedTuple):
     """One rule's effect on the same hosts, wherever it occurs."""
 
     example: Reason
-    places: list[tuple[str, str]]  # each with its own message
+    places: list[tuple[str, Reason]]
 
 
 def label(host: Host) -> str:
@@ -26,9 +26,7 @@ def causes(report: Report) -> list[Cause]:
     holders: list[SkillSummary | CatalogSummary] = [*report.skills, *report.catalogs]
     for holder in holders:
         for reason in holder.reasons:
-            found.setdefault((reason.rule, reason.outcomes), Cause(reason, [])).places.append(
-                (holder.path, reason.message)
-            )
+            found.setdefault((reason.rule, reason.outcomes), Cause(reason, [])).places.append((holder.path, reason))
     own = own_hosts(report)
 
     def weight(cause: Cause) -> tuple[bool, bool, int, str]:

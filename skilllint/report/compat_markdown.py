@@ -23,8 +23,11 @@ def compat_markdown(report: Report, hosts: Mapping[str, Host]) -> Iterator[str]:
     yield f"\n\\{DOCUMENTED_ONLY}.\n"
     for example, places in causes(report):
         yield f"<details><summary>{example.rule} ({len(places):,})</summary>\n"
-        yield f"{code('; '.join(consequences(example.outcomes, with_unknown=True)))}. Fix: {code(example.help)}\n"
-        yield from (f"- {code(place)}: {code(message)}" for place, message in places[:_MOST_NAMED])
+        has_one_fix = all(each.help == example.help for _, each in places)
+        said = code("; ".join(consequences(example.outcomes, with_unknown=True)))
+        yield f"{said}.{f' Fix: {code(example.help)}' * has_one_fix}\n"
+        for place, reason in places[:_MOST_NAMED]:
+            yield f"- {code(place)}: {code(reason.message)}{f'. Fix: {code(reason.help)}' * (not has_one_fix)}"
         yield from [f"- and {len(places) - _MOST_NAMED:,} more"] * (len(places) > _MOST_NAMED)
         yield "\n</details>\n"
     costs = ([code(label(host)), listing_words(host, shown)] for host, shown in listings(report, hosts))

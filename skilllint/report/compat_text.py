@@ -76,15 +76,19 @@ def _reasons(report: Report, style: Style, *, verbose: bool) -> Iterator[str]:
             example.rule, style("warning", example.rule), 1
         )
         shown = places if verbose else places[:_MOST_PLACES]
-        if is_alike := len({message for _, message in shown}) == 1:
+        is_alike, has_one_fix = (len({getattr(each, part) for _, each in places}) == 1 for part in ("message", "help"))
+        if is_alike:
             yield wrapped(inert(f"{example.message}:"), "  ", "  ")
-        for place, message in shown:
+        for place, reason in shown:
             yield f"  {_tail(place, WIDTH - 2)}"
             if not is_alike:
-                yield wrapped(inert(message), "    ", "    ")
+                yield wrapped(inert(reason.message), "    ", "    ")
+            if not has_one_fix:
+                yield wrapped(f"fix: {inert(reason.help)}", "    ", "      ")
         if len(places) > len(shown):
             yield style("dim", f"  and {len(places) - len(shown):,} more, which --verbose lists")
-        yield wrapped(f"fix: {inert(example.help)}", "  ", "    ")
+        if has_one_fix:
+            yield wrapped(f"fix: {inert(example.help)}", "  ", "    ")
 
 
 def _costs(report: Report, hosts: Mapping[str, Host], style: Style, *, verbose: bool) -> Iterator[str]:

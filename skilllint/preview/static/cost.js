@@ -1,6 +1,7 @@
 // What the skills take of a model's context.
 
-import { element, lastPart, link, number, plural, section } from "./dom.js";
+import { nameOf, whereabouts } from "./catalog.js";
+import { element, link, number, section } from "./dom.js";
 
 function bar(kind, share) {
   const node = element("span", { class: `bar ${kind}` });
@@ -17,41 +18,28 @@ const row = (label, bars, figure) =>
     element("span", { class: "note" }, figure),
   );
 
+const key = (kind, text) => element("span", {}, element("span", { class: `swatch ${kind}` }), text);
+const total = ({ cost }) => cost.listing_tokens + cost.body_tokens;
+
+function listing({ host, characters, budget, built_in: builtIn, summary }) {
+  const share = budget ? characters / Math.max(budget - builtIn, 1) : 0;
+  return row(element("span", {}, host), bar(share > 1 ? "over" : "listing", share), summary);
+}
+
 export function costView(state) {
-  const total = ({ cost }) => cost.listing_tokens + cost.body_tokens;
-  const skills = [...state.skills].sort((a, b) => total(b) - total(a));
-  const skillRow = ({ path, cost }) =>
-    row(
-      link({ skill: path }, { title: path }, lastPart(path)),
-      [bar("listing", cost.listing_tokens / total(skills[0])), bar("body", cost.body_tokens / total(skills[0]))],
-      `${number(cost.listing_tokens)} + ${number(cost.body_tokens)}`,
+  const skills = state.skills.toSorted((a, b) => total(b) - total(a));
+  const skillRow = (skill) => {
+    const { listing_tokens: listed, body_tokens: body } = skill.cost;
+    return row(
+      link({ skill: skill.path }, { title: whereabouts(state, skill) }, nameOf(skill)),
+      [bar("listing", listed / total(skills[0])), bar("body", body / total(skills[0]))],
+      `${number(listed)} + ${number(body)}`,
     );
-  const budgets = (catalog) =>
-    section(
-      `The listing of ${catalog.path}: ${plural(catalog.listing_tokens, "token")}`,
-      state.hosts
-        .filter((host) => host.listing_budget)
-        .map((host) => {
-          const share = catalog.listing_characters / host.listing_budget;
-          return row(
-            element("span", {}, host.name),
-            bar(share > 1 ? "over" : "listing", share),
-            `${Math.round(share * 100)}% of its budget`,
-          );
-        }),
-    );
-  const key = (kind, text) => element("span", {}, element("span", { class: `swatch ${kind}` }), text);
-  return element(
-    "div",
-    {},
-    element("h2", {}, "Context cost, in estimated tokens"),
-    element(
-      "p",
-      { class: "chips" },
-      key("listing", "Listing: in every conversation"),
-      key("body", "Body: when the skill is used"),
-    ),
-    section("Skills", skills.map(skillRow)),
-    state.catalogs.map(budgets),
-  );
+  };
+  const keys = [key("listing", "Listing: in every conversation"), key("body", "Body: when the skill is used")];
+  return [
+    element("h2", {}, "Context cost"),
+    section("Each host's listing of all that it gets, against its budget", state.listings.map(listing)),
+    section("Each skill, in estimated tokens", element("p", { class: "chips" }, keys), skills.map(skillRow)),
+  ];
 }

@@ -6,14 +6,31 @@ export function element(name, attributes = {}, ...children) {
     if (typeof value === "function") node[key] = value;
     else if (value !== undefined && value !== false) node.setAttribute(key, value);
   }
-  node.append(...children.flat(Infinity).filter((child) => child || child === 0));
+  for (const child of children.flat(Infinity)) if (child || child === 0) node.append(child);
   return node;
 }
 
-/** The page's whole state is in the address, so that reloading and the back button keep it. */
-export function link(place, attributes, ...children) {
-  const href = `#${new URLSearchParams(place)}`;
-  return element("a", { href, "data-focus": href, ...attributes }, children);
+/** What the page shows is in its address, so that each thing has a link and Back works. */
+export const address = (place) => `#${new URLSearchParams(Object.entries(place).filter(([, value]) => value))}`;
+
+export const link = (place, attributes, ...children) =>
+  element("a", { href: address(place), "data-focus": address(place), ...attributes }, children);
+
+/** A long list is one stop for Tab. The arrow keys move within it. */
+export function oneTabStop(list) {
+  const stops = () => [...list.querySelectorAll("a, summary")];
+  const settle = (chosen) => stops().forEach((node) => (node.tabIndex = node === chosen ? 0 : -1));
+  settle(list.querySelector("[aria-current]") ?? stops()[0]);
+  list.onkeydown = (event) => {
+    const visible = stops().filter((node) => node.checkVisibility());
+    const at = visible.indexOf(event.target);
+    const next = visible[{ ArrowDown: at + 1, ArrowUp: at - 1, Home: 0, End: visible.length - 1 }[event.key]];
+    if (!next) return;
+    event.preventDefault();
+    settle(next);
+    next.focus();
+  };
+  return list;
 }
 
 export const number = (amount) => amount.toLocaleString("en");
@@ -21,5 +38,17 @@ export const plural = (amount, noun) => `${number(amount)} ${noun}${amount === 1
 export const size = (bytes) => (bytes < 1024 ? plural(bytes, "byte") : `${number(Math.round(bytes / 102.4) / 10)} KiB`);
 export const lastPart = (path) => path.slice(path.lastIndexOf("/") + 1);
 export const badge = (kind, text = kind) => element("span", { class: `badge ${kind}` }, text);
+export const note = (...children) => element("p", { class: "note" }, children);
+export const notice = (kind, ...children) => element("p", { class: `notice ${kind}`, role: "alert" }, children);
 export const code = (text) => element("pre", { tabindex: 0 }, text);
 export const section = (title, ...children) => element("section", {}, element("h3", {}, title), children);
+export const list = (kind, items) =>
+  element(
+    "ul",
+    { class: kind },
+    items.map((item) => (item.localName === "li" ? item : element("li", {}, item))),
+  );
+
+/** A wide table scrolls by itself, so that its words stay whole. */
+export const scrolling = (label, table) =>
+  element("div", { class: "scrolling", tabindex: 0, role: "group", "aria-label": label }, table);

@@ -1,57 +1,84 @@
-// Skills against hosts, and the reasons.
+// What each host gets, the reasons, and each skill against each host: `compat`, with links.
 
-import { badge, element, lastPart, link, plural, section } from "./dom.js";
+import { nameOf, whereabouts } from "./catalog.js";
+import { badge, element, link, list, note, plural, scrolling, section } from "./dom.js";
+import { consequences, finding, worst } from "./findings.js";
+import { folding } from "./memory.js";
 
 const MARKS = { loads: "✓", altered: "~", refused: "✕", dropped: "∅", unknown: "?" };
+const MOST_PLACES_UNFOLDED = 3;
 
 export function hostsView(state) {
-  const heading = (host) =>
-    element(
-      "th",
-      { scope: "col", title: host.title },
-      element("span", {}, host.name + (host.evidence === "documentation" ? "*" : "")),
-    );
-  const cell = ({ verdict, rules }) =>
-    element("td", { class: verdict, title: [verdict, ...rules].join(", "), "aria-label": verdict }, MARKS[verdict]);
-  const row = (skill) =>
-    element(
-      "tr",
-      {},
-      element("th", { scope: "row" }, link({ skill: skill.path }, { title: skill.path }, lastPart(skill.path))),
-      state.hosts.map((host) => cell(skill.hosts[host.name])),
-    );
-  const head = element("thead", {}, element("tr", {}, element("td"), state.hosts.map(heading)));
-  const legend = Object.entries(MARKS).map(([verdict, mark]) => badge(verdict, `${mark} ${verdict}`));
-  return element(
-    "div",
-    {},
-    element("h2", {}, "Which hosts load which skill"),
-    element("p", { class: "chips" }, legend, element("span", { class: "note" }, "* known from documentation only")),
-    element("table", { class: "matrix" }, head, element("tbody", {}, state.skills.map(row))),
-    reasons(state.skills),
+  const labels = new Map(
+    state.hosts.map(({ name, evidence }) => [name, name + (evidence === "documentation" ? "*" : "")]),
+  );
+  const general = state.findings.filter(({ skill }) => skill === null);
+  const place = ({ path, start }) => `${path}${start ? `:${start.line}` : ""}`;
+  return [
+    element("h2", {}, "What each host gets"),
+    note("* known from documentation only; the loader was not run"),
+    reach(state, labels),
+    general.length > 0 &&
+      section(
+        "Manifests, and the catalog as a whole",
+        list(
+          "findings",
+          general.map((each) => finding(each, place(each))),
+        ),
+      ),
+    reasons(state),
+    section("Each skill", matrix(state, labels)),
+  ];
+}
+
+const table = (kind, head, rows) =>
+  element("table", { class: kind }, element("thead", {}, element("tr", {}, head)), element("tbody", {}, rows));
+const column = (title, attributes) => element("th", { scope: "col", ...attributes }, element("span", {}, title));
+const row = (title, cells) => element("tr", {}, element("th", { scope: "row" }, title), cells);
+
+function reach(state, labels) {
+  const cells = ({ gets, through, others, isWhole }) =>
+    [badge(isWhole ? "loads" : "altered", gets), through, others].map((text) => element("td", {}, text));
+  const head = ["Host", "Gets", "Through", "The others"].map((title) => column(title));
+  return scrolling(
+    "What each host gets",
+    table(
+      "reach",
+      head,
+      state.reach.map((each) => row(labels.get(each.host), cells(each))),
+    ),
   );
 }
 
-function reasons(skills) {
-  const groups = new Map();
-  for (const skill of skills) {
-    for (const reason of skill.reasons) {
-      const key = JSON.stringify([reason.rule, reason.hosts]);
-      groups.set(key, { ...reason, count: (groups.get(key)?.count ?? 0) + 1, example: skill.path });
-    }
-  }
-  const item = ({ rule, message, help, hosts, count, example }) =>
-    element(
-      "li",
-      {},
-      element(
-        "div",
-        {},
-        element("strong", {}, rule),
-        ` in ${plural(count, "skill")}. ${lastPart(example)}: ${message}`,
-      ),
-      element("div", { class: "note" }, `${Object.keys(hosts).join(", ")} · ${help}`),
-    );
-  const ordered = [...groups.values()].sort((a, b) => b.count - a.count);
-  return ordered.length > 0 && section("Reasons", element("ul", { class: "findings" }, ordered.map(item)));
+function matrix(state, labels) {
+  const cell = ({ verdict, rules }) =>
+    element("td", { class: verdict, title: [verdict, ...rules].join(", "), "aria-label": verdict }, MARKS[verdict]);
+  const title = (skill) => link({ skill: skill.path }, {}, whereabouts(state, skill) || nameOf(skill));
+  const rows = state.skills.map((skill) =>
+    row(
+      title(skill),
+      state.hosts.map(({ name }) => cell(skill.hosts[name])),
+    ),
+  );
+  const head = [element("td"), state.hosts.map((host) => column(labels.get(host.name), { title: host.title }))];
+  const legend = Object.entries(MARKS).map(([verdict, mark]) => badge(verdict, `${mark} ${verdict}`));
+  return [element("p", { class: "chips" }, legend), scrolling("Each skill on each host", table("matrix", head, rows))];
+}
+
+/** Alike by rule and hosts, while each place keeps its own message and fix. */
+function reasons({ skills, catalogs }) {
+  const held = [
+    ...catalogs.flatMap(({ path, reasons }) => reasons.map((reason) => ({ ...reason, where: `${path}/ as a whole` }))),
+    ...skills.flatMap(({ path, reasons }) =>
+      reasons.map((reason) => ({ ...reason, where: link({ skill: path }, {}, path) })),
+    ),
+  ];
+  const groups = [...Map.groupBy(held, ({ rule, hosts }) => JSON.stringify([rule, hosts]))];
+  const item = ([key, places]) => {
+    const { rule, hosts } = places[0];
+    const summary = [badge(worst(hosts), rule), ` in ${plural(places.length, "place")}: ${consequences(hosts)}`];
+    const each = ({ where, message, help }) => [where, `: ${message}`, element("div", { class: "note" }, help)];
+    return folding(key, places.length <= MOST_PLACES_UNFOLDED, summary, list("places", places.map(each)));
+  };
+  return groups.length > 0 && section("Reasons", groups.sort((a, b) => b[1].length - a[1].length).map(item));
 }

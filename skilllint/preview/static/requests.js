@@ -1,7 +1,8 @@
 // Runs one MCP request and shows its JSON.
 
-import { code, element, section } from "./dom.js";
+import { address, code, element, section } from "./dom.js";
 import { exchange } from "./mcp.js";
+import { forget, textField } from "./memory.js";
 
 const PARAMETERS = {
   "skills/list": "cursor",
@@ -18,12 +19,14 @@ export async function requestsView(state, place) {
   const [first = ""] = Object.values(state.served);
   const example = method.includes("directory") ? first.slice(0, first.lastIndexOf("/")) : first;
   const value = place.value ?? (parameter === "uri" ? example : "");
-  const go = (to) => (location.hash = new URLSearchParams({ view: "requests", ...to }));
+  const go = (to) => (location.hash = address({ view: "requests", ...to }));
 
   const options = Object.keys(PARAMETERS).map((name) => element("option", { selected: name === method && "" }, name));
   const select = element("select", { "data-focus": "method", onchange: () => go({ method: select.value }) }, options);
-  const input = element("input", { "data-focus": "value", value, list: "uris", spellcheck: "false" });
+  const draft = `draft ${method}`;
+  const input = textField(draft, value, { list: "uris" });
   const run = () => {
+    forget(draft);
     go({ method, value: input.value, run: Date.now() });
   };
   input.onkeydown = (event) => void (event.key === "Enter" && run());
@@ -48,6 +51,7 @@ export async function requestsView(state, place) {
   return element(
     "div",
     {},
+    element("h2", {}, "One request, as it goes over the wire"),
     controls,
     element("div", { class: "exchange" }, section("Request", json(request)), section("Reply", json(reply))),
   );
