@@ -83,8 +83,10 @@ def _register_hints(session: Session) -> None:
         return types.Hover(_markup(shown.markdown, formats), text.range(shown.span)) if shown else None
 
     @server.feature(types.TEXT_DOCUMENT_CODE_LENS)
-    def lenses(params: types.CodeLensParams) -> list[types.CodeLens]:
+    async def lenses(params: types.CodeLensParams) -> list[types.CodeLens]:
         session.check_now()
+        if not all(opened.summary.skills for opened in session.workspace.folders):
+            await session.settled()
         if not (found := session.view(params.text_document.uri)):
             return []
         (opened, document), text = found

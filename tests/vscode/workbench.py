@@ -61,6 +61,16 @@ class Workbench:
         expect(self.page.locator(".quick-input-widget")).to_be_hidden()
         expect(self.page.locator(".editor-instance .monaco-editor.focused")).to_be_visible()
 
+    def in_explorer(self, name):
+        return self.page.locator(".explorer-folders-view").get_by_role("treeitem", name=name, exact=True)
+
+    def import_folder(self, path):
+        self.run("skilllint: Import a Folder as a Skill")
+        expect(self.page.locator(".quick-input-title")).to_have_text("Import a folder as a skill")
+        expect(self.page.locator(".quick-input-list .monaco-list-row").first).to_be_visible()
+        self.page.locator(".quick-input-box input").fill(f"{path}/")
+        self.page.get_by_role("button", name="Import", exact=True).click()
+
     def problem(self, rule):
         """VS Code's own validation starts late, so only ours is ever counted."""
         return self.page.locator(".markers-panel .monaco-list-row", has_text=re.compile(rf"skilllint\W*{rule}"))
@@ -78,7 +88,7 @@ class Workbench:
 
 
 @contextmanager
-def workbench(folder, home, file, settings=(), *, trusted=True):
+def workbench(folder, home, file, settings=(), *, trusted=True, once_installed=lambda: None):
     need(VSIX.exists() and INSTALLED_SERVER.exists(), "the packaged extension and the installed wheel")
     (home / "data" / "User").mkdir(parents=True)
     (home / "data" / "User" / "settings.json").write_text(json.dumps(_QUIET_SETTINGS | dict(settings)))
@@ -86,6 +96,7 @@ def workbench(folder, home, file, settings=(), *, trusted=True):
     # With any Node but its own, code-server opens but starts no extension.
     environment = {"PATH": f"{TOOLS}:/usr/bin:/bin", "HOME": str(home), "EXTENSIONS_GALLERY": "{}", "LANG": "C.UTF-8"}
     subprocess.run([*code_server, "--install-extension", VSIX], env=environment, check=True, capture_output=True)
+    once_installed()
     flags = ["--bind-addr", "127.0.0.1:0", "--auth", "none", *_QUIET_FLAGS, *["--disable-workspace-trust"] * trusted]
     log = home / "code-server.log"
     with (

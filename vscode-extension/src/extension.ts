@@ -2,6 +2,7 @@
 
 import * as vscode from "vscode";
 import { fixAll, fixOnSave, importSkill, newSkill } from "./authoring";
+import { doctor } from "./doctor";
 import { chooseTargets, hostCount, showHosts } from "./hosts";
 import { Preview } from "./preview";
 import { explainRule, rulePages } from "./rules";
@@ -11,16 +12,18 @@ import { skillsView } from "./skillsView";
 
 let active: Server | undefined;
 
-export async function activate({ subscriptions }: vscode.ExtensionContext): Promise<void> {
-  const server = (active = new Server());
+export async function activate({ subscriptions, extensionPath }: vscode.ExtensionContext): Promise<void> {
+  const server = (active = new Server(extensionPath));
   const skills = new Skills(server);
   const preview = new Preview(server, skills);
+  const [doctorPages, showDoctor] = doctor(server);
   const commands: Record<string, (subject?: string) => unknown> = {
     "skill.new": () => newSkill(server),
     "skill.import": () => importSkill(server),
     "skill.fix": () => fixAll(server),
-    "skill.hosts": (uri) => showHosts(skills, uri),
-    "targets.choose": () => chooseTargets(skills),
+    "skill.hosts": async (uri) => showHosts(await skills.current(), uri),
+    "targets.choose": async () => chooseTargets(await skills.current()),
+    "machine.doctor": () => showDoctor(),
     "rule.explain": (name) => explainRule(server, name),
     "preview.start": () => preview.start(),
     "preview.stop": () => preview.stop(),
@@ -43,6 +46,7 @@ export async function activate({ subscriptions }: vscode.ExtensionContext): Prom
     skillsView(skills),
     hostCount(skills),
     rulePages(server),
+    doctorPages,
     fixOnSave(server, skills),
     preview.offerToAgent(),
     vscode.workspace.onDidOpenTextDocument(({ uri }) => {

@@ -13,13 +13,17 @@ import {
 } from "vscode-languageclient/node";
 import { locateServer } from "./locate";
 
-const INSTALL_COMMAND = "uv tool install .";
 const SKILLS_CHANGED = "skilllint/didChangeSkills";
 const MOST_CRASHES = 3;
 const CRASH_WINDOW_MILLISECONDS = 3 * 60_000;
 
 // By path, because SKILL.md has the language "skill" in newer versions of VS Code and "markdown" in older ones.
-const DOCUMENTS = ["**/*.{md,markdown}", "**/skills/**", "**/skilllint.toml"].map((pattern) => ({
+const DOCUMENTS = [
+  "**/*.{md,markdown}",
+  "**/skills/**",
+  "**/skilllint.toml",
+  "**/{plugin,marketplace,gemini-extension}.json",
+].map((pattern) => ({
   scheme: "file",
   pattern,
 }));
@@ -46,6 +50,8 @@ export class Server {
   private queue: Promise<void> | undefined;
   private isRestartWaiting = false;
   private crashes: number[] = [];
+
+  constructor(private readonly extensionPath: string) {}
 
   /** The client, if it is running. */
   get running(): LanguageClient | undefined {
@@ -80,11 +86,15 @@ export class Server {
     });
   }
 
-  /** Runs one of the server's commands, starting the server if nothing has yet. */
-  async call<Result>(command: string, ...values: unknown[]): Promise<Result> {
+  /** Starts the server if nothing has yet. */
+  async started(): Promise<LanguageClient> {
     await (this.queue ?? this.restart());
     if (!this.running) throw new Error('The skilllint server is not running. Try "skilllint: Restart the Server".');
-    return this.running.sendRequest<Result>("workspace/executeCommand", {
+    return this.running;
+  }
+
+  async call<Result>(command: string, ...values: unknown[]): Promise<Result> {
+    return (await this.started()).sendRequest<Result>("workspace/executeCommand", {
       command: `skilllint.${command}`,
       arguments: values,
     });
@@ -98,13 +108,13 @@ export class Server {
 
   private async start(): Promise<void> {
     void vscode.commands.executeCommand("setContext", "skilllint.isActive", true);
-    const command = await locateServer(this.log);
-    if (!command) {
+    const launch = await locateServer(this.extensionPath, this.log);
+    if (!launch) {
       void this.explainHowToInstall();
       return;
     }
     this.crashes = [];
-    const client = new LanguageClient("skilllint", "skilllint", { command }, this.options());
+    const client = new LanguageClient("skilllint", "skilllint", launch, this.options());
     client.registerFeature(askForSkillNews);
     client.onNotification(SKILLS_CHANGED, () => {
       this.skillsChanged.fire();
@@ -150,9 +160,9 @@ export class Server {
   }
 
   private async explainHowToInstall(): Promise<void> {
-    const message = `skilllint-lsp was not found. Run "${INSTALL_COMMAND}" in a clone of the skilllint repository.`;
-    const choice = await vscode.window.showWarningMessage(message, "Copy the Command", "Try Again", "Show the Log");
-    if (choice === "Copy the Command") await vscode.env.clipboard.writeText(INSTALL_COMMAND);
+    const message = "skilllint needs Python 3.11 or later, and found none. Install it, then try again.";
+    const choice = await vscode.window.showWarningMessage(message, "Get Python", "Try Again", "Show the Log");
+    if (choice === "Get Python") await vscode.env.openExternal(vscode.Uri.parse("https://www.python.org/downloads/"));
     if (choice === "Try Again") await this.restart();
     if (choice === "Show the Log") this.log.show();
   }

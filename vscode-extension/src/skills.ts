@@ -3,9 +3,12 @@
 import * as vscode from "vscode";
 import type { Server } from "./server";
 
+// What is optional here is missing from an older server, which a workspace may have installed.
 export interface Skill {
   uri: string;
   name: string;
+  plugin?: string | null;
+  hosts?: string[];
   errors: number;
   warnings: number;
   loadsOn: number;
@@ -23,6 +26,7 @@ export interface Catalog {
 export interface Folder {
   uri: string;
   hosts: { name: string; title: string; evidence: string }[];
+  reach?: { host: string; gets: string; through: string; others: string; isWhole: boolean }[];
   targets: string[];
   catalogs: Catalog[];
 }
@@ -58,6 +62,13 @@ export class Skills {
     );
     const holders = all.filter(({ skill }) => file?.toString().startsWith(home(skill)));
     return holders.sort((a, b) => home(b.skill).length - home(a.skill).length)[0];
+  }
+
+  /** For a command: it fails with the real cause if there is no server. */
+  async current(): Promise<this> {
+    await this.server.started();
+    await this.refresh();
+    return this;
   }
 
   private async refresh(): Promise<void> {

@@ -1,28 +1,59 @@
-// The Skills view: catalogs and their skills, with state and cost.
+// The Skills view: plugins and catalogs, what each host gets of them, and their skills with state and cost.
 
 import * as vscode from "vscode";
-import { type Catalog, type Folder, plural, type Skill, type Skills } from "./skills";
+import { type Folder, plain, plural, type Skill, type Skills } from "./skills";
 
-type Node = { folder: Folder } & ({ catalog: Catalog } | { skill: Skill });
+interface Node {
+  item: vscode.TreeItem;
+  children?: () => Node[];
+}
+
+const { Collapsed, Expanded } = vscode.TreeItemCollapsibleState;
+const MOST_GROUPS_EXPANDED = 5;
 
 export function skillsView(skills: Skills): vscode.Disposable {
   return vscode.window.registerTreeDataProvider<Node>("skilllint.skills", {
     onDidChangeTreeData: skills.onDidChange,
-    getChildren: (node) => {
-      if (!node) return skills.folders.flatMap((folder) => folder.catalogs.map((catalog) => ({ folder, catalog })));
-      return "catalog" in node ? node.catalog.skills.map((skill) => ({ folder: node.folder, skill })) : [];
-    },
-    getTreeItem: (node) =>
-      "catalog" in node ? catalogItem(node.catalog, node.folder) : skillItem(node.skill, node.folder),
+    getChildren: (node) => (node ? node.children?.() : skills.folders.flatMap(groups)),
+    getTreeItem: ({ item }) => item,
   });
 }
 
-function catalogItem(catalog: Catalog, folder: Folder): vscode.TreeItem {
-  const uri = vscode.Uri.joinPath(vscode.Uri.parse(folder.uri), catalog.path);
-  const item = new vscode.TreeItem(vscode.workspace.asRelativePath(uri), vscode.TreeItemCollapsibleState.Expanded);
-  item.id = `${folder.uri} ${catalog.path}`;
-  item.description = `${plural(catalog.skills.length, "skill")} · ${plural(catalog.listingTokens, "token")} listed`;
-  return item;
+/** A skill stands under its plugin or, if it has none, under its catalog. */
+function groups(folder: Folder): Node[] {
+  const byPath = new Map<string, Skill[]>();
+  for (const catalog of folder.catalogs) {
+    for (const skill of catalog.skills) {
+      const path = skill.plugin ?? catalog.path;
+      byPath.set(path, [...(byPath.get(path) ?? []), skill]);
+    }
+  }
+  return [...byPath].map(([path, members]) => {
+    const uri = vscode.Uri.joinPath(vscode.Uri.parse(folder.uri), path);
+    const label = path === "." ? uri.path.slice(uri.path.lastIndexOf("/") + 1) : vscode.workspace.asRelativePath(uri);
+    const item = new vscode.TreeItem(label, byPath.size > MOST_GROUPS_EXPANDED ? Collapsed : Expanded);
+    const listed = members.reduce((sum, skill) => sum + skill.listingTokens, 0);
+    const isPlugin = members.some(({ plugin }) => plugin);
+    item.id = `${folder.uri} ${path}`;
+    item.iconPath = new vscode.ThemeIcon(isPlugin ? "package" : "folder");
+    item.description = `${isPlugin ? "plugin · " : ""}${plural(members.length, "skill")} · ${plural(listed, "token")} listed`;
+    const skills = () => members.map((skill) => ({ item: skillItem(skill, folder) }));
+    return { item, children: () => [...(folder.reach ? [hosts(item.id, members, folder)] : []), ...skills()] };
+  });
+}
+
+function hosts(group: string | undefined, members: Skill[], folder: Folder): Node {
+  const item = new vscode.TreeItem("What each host gets", Collapsed);
+  item.id = `${group ?? ""} hosts`;
+  const row = ({ host, through }: { host: string; through: string }): Node => {
+    const lost = members.filter((skill) => !skill.hosts?.includes(host));
+    const each = new vscode.TreeItem(host);
+    each.description = `${members.length - lost.length} of ${members.length} · ${plain(through)}`;
+    each.tooltip = lost.length ? `Not known to get: ${lost.map(({ name }) => name).join(", ")}` : "Gets them all";
+    each.iconPath = new vscode.ThemeIcon(lost.length ? "warning" : "check");
+    return { item: each };
+  };
+  return { item, children: () => (folder.reach ?? []).map(row) };
 }
 
 function skillItem(skill: Skill, folder: Folder): vscode.TreeItem {
