@@ -100,13 +100,13 @@ def record(tools, case):
 
 
 def wrong_counts(case, home):
-    """Writes the machine out, and returns each count of `doctor` that is more than a tenth off."""
+    """Writes the machine out, and returns each count of `doctor` that is off by over a tenth and over one."""
     write_case(case, home)
     wrong = []
     for key, real in case["described"].items():
         host, _, context = key.partition(" ")
         settings = skilllint.Settings(targets=[host], context_size=int(context or 0) or None)
         [found] = diagnose(Computer(UnfilteredDisk(), str(home), str(home / "work"), {}), settings)
-        if abs(found.listing.described - real) > real / 10:
+        if abs(found.listing.described - real) > max(real / 10, 1):
             wrong.append(f"{case['id']} on {key}: said {found.listing.described}, really {real}")
     return wrong

@@ -30,6 +30,7 @@ _TEACHES_SKILLS = (
     r"|\b(?:skill|plugin|hook|command)s?[ -](?:creat|writ|author|develop|build|templat|structure|settings)"
 )
 _NOT_OWN_TEXT = r"(?i)template|(?:^|/)(?:assets|examples?|samples?[\w-]*|expected[\w-]*|fixtures?|tests?|evals?)/"
+_OWNER = r"`([\w-]+)`(?: skill)?['’]s\s+`?$"
 _CUE_REACH = 200
 
 
@@ -105,6 +106,8 @@ def _grade_mention(document: SkillFile, mention: Reference) -> Severity | None:
         return None
     if teaches_skills(skill) or is_illustration(document, mention):
         return None
-    if document.markdown.is_in_markdown_example(mention.span.start):
+    start = mention.span.start
+    owner = re.search(_OWNER, document.text[max(start - _CUE_REACH, 0) : start])
+    if document.markdown.is_in_markdown_example(start) or (owner and owner[1] != skill.folder.name):
         return None
     return "warning" if mention.has_prefix or has_folder or folder == "references" else "info"

@@ -222,6 +222,8 @@ def root_relative_path(document: SkillFile) -> Facts:
     for reference in _checked(document):
         if reference.status != "from-root" or not reference.target or is_placeholder(reference.path):
             continue
+        if document.text.endswith("*", 0, reference.span.start) and reference in document.tool_mentions:
+            continue  # a pattern that matches wherever the skill lies
         if reference.is_link or paths.below(reference.target, document.skill.folder.path) in document.skill.files:
             message = f"{quote(reference.path)} holds only while the skill is in that place"
             fix = _pointing_at(document, reference, reference.target)

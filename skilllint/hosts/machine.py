@@ -28,6 +28,7 @@ class Machine(NamedTuple):
     user: Sequence[str]
     moved: Mapping[str, str] = {}
     above: str = "none"
+    kind_before_nearness: bool = False
     order: Sequence[str] = ("project", "user", "plugin")
     twins: str = "unknown"
     known_by: str = "name"

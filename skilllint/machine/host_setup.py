@@ -72,7 +72,10 @@ class HostSetup:
         reach = {"none": start, "repository": top or start, "repository-or-all": top or ""}[self.machine.above]
         holders = [each for each in (start, *paths.ancestors(start)) if paths.below(each, reach) is not None]
         user = dict.fromkeys(map(self.path, self.machine.user), "user")
-        project = (paths.join(holder, folder) for holder in holders for folder in self.host.folders)
+        places = [(holder, folder) for holder in holders for folder in self.host.folders]
+        if self.machine.kind_before_nearness:
+            places.sort(key=lambda place: self.host.folders.index(place[1]))
+        project = (paths.join(*place) for place in places)
         found = {**{folder: "project" for folder in project if folder not in user}, **user}
         return dict(sorted(found.items(), key=lambda pair: self.machine.order.index(pair[1])))
 

@@ -89,3 +89,10 @@ def test_a_wide_encoding_is_named_and_mended(folder, encoding):
 def test_code_is_escaped_only_if_that_is_right_for_every_target(targets, has_fix):
     [finding] = lint_files(skill(body="`awk '{print $2}'`"), targets=targets).findings
     assert bool(finding.fix) == has_fix
+
+
+def test_another_skills_file_and_a_pattern_for_any_place_are_no_faults():
+    more, body = 'allowed-tools: "Bash(sh *refunds/scripts/a.sh *)"\n', "See `returns`'s\n`references/b.md`.\n"
+    files = {MAIN: skill(more=more, body=body), "skills/refunds/scripts/a.sh": ""}
+    assert found(files) == []
+    assert len(found(files | {MAIN: skill(more=more.replace("*r", "r"), body=body.replace("returns", "refunds"))})) == 2

@@ -14,6 +14,7 @@ machine:
   moved: {~/.copilot: COPILOT_HOME}
   user: [~/.copilot/skills, ~/.agents/skills]
   above: repository-or-all
+  kind-before-nearness: true
   twins: first
   settings: [~/.copilot/settings.json]
   switch: disabledSkills
