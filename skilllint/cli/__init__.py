@@ -12,11 +12,34 @@ from typer.core import TyperGroup
 from skilllint.base.errors import UsageError
 from skilllint.base.version import __version__
 from skilllint.base.wording import inert
-from skilllint.cli import build, check, compat, doctor, explain, extract, init, inspect, new, preview, rename, verify
+from skilllint.cli import (
+    build,
+    check,
+    compat,
+    doctor,
+    explain,
+    extract,
+    init,
+    inspect,
+    new,
+    preview,
+    rename,
+    trigger,
+    verify,
+)
 from skilllint.cli.terminal import log, prepare_streams, show, unwind_on_signals
 
 _GROUPS: dict[str, list[Callable[..., None]]] = {
-    "For authors": [check.check, compat.compat, explain.explain, init.init, new.new, rename.rename, extract.extract],
+    "For authors": [
+        check.check,
+        compat.compat,
+        explain.explain,
+        init.init,
+        new.new,
+        rename.rename,
+        extract.extract,
+        trigger.trigger,
+    ],
     "For those who serve or upload skills": [preview.preview, build.build, verify.verify],
     "For those who install them": [doctor.doctor, inspect.inspect],
 }

@@ -53,7 +53,7 @@ def log(line: str) -> None:
     print(line, file=sys.stderr, flush=True)
 
 
-def with_progress(items: Iterable[_Item], total: int) -> Iterator[_Item]:
+def with_progress(items: Iterable[_Item], total: int, label: str = "Checking skills") -> Iterator[_Item]:
     """Shows a count on a terminal, once a run has turned out to be long."""
     if not sys.stderr.isatty():
         yield from items
@@ -62,7 +62,7 @@ def with_progress(items: Iterable[_Item], total: int) -> Iterator[_Item]:
     try:
         for done, item in enumerate(items):
             if time.monotonic() > due:
-                due, line = time.monotonic() + _REDRAW_EVERY, f"Checking skills: {done:,} of {total:,}"
+                due, line = time.monotonic() + _REDRAW_EVERY, f"{label}: {done:,} of {total:,}"
                 print(f"\r{line}", end="", file=sys.stderr, flush=True)
             yield item
     finally:

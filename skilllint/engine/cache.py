@@ -37,9 +37,13 @@ class _Unpickler(pickle.Unpickler):
         return {(each.__module__, each.__name__): each for each in _STORED}[module, name]
 
 
+def cache_folder() -> str:
+    return user_cache_dir("skilllint", appauthor=False)
+
+
 class Cache:
     def __init__(self, key: object) -> None:
-        self._folder = user_cache_dir("skilllint", appauthor=False)
+        self._folder = cache_folder()
         self._path = os.path.join(self._folder, _checksum(ascii(key).encode()).hex())
         self._program = ascii((__version__, sys.version, sorted(_program_files()))).encode()
 

@@ -1,0 +1,67 @@
+"""What one run of `trigger` will ask."""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from skilllint.base.errors import UsageError
+from skilllint.base.model import Report
+from skilllint.engine.project import Project
+from skilllint.hosts.profile import Host
+from skilllint.index.trigger_cases import EXPECTATION, FOLDER, QUERY
+from skilllint.tree.source import Source, stat_or_none
+from skilllint.trigger.answers import Call
+from skilllint.trigger.trials import Result, Runs, Trial, cases_of, changed_names, listing_of, trials_of
+from skilllint.trigger.wire import Answer, Question, listing_text
+
+
+class Plan(NamedTuple):
+    trials: list[Trial]
+    listings: list[str]  # today's, and with --since the earlier one
+    unlisted: list[str]  # skills that should be chosen for some case, but that the model is not told of
+    skills: int
+    runs: int
+
+    def calls(self) -> list[Call]:
+        """Skills that share a request share its calls."""
+        requests = dict.fromkeys(trial.request for trial in self.trials)
+        questions = (Question(listing, request) for request in requests for listing in dict.fromkeys(self.listings))
+        return [Call(question, run) for question in questions for run in range(self.runs)]
+
+    def results(self, answers: Mapping[Call, Answer]) -> list[Result]:
+        def runs(trial: Trial, listing: str) -> Runs:
+            return Runs([answers[Call(Question(listing, trial.request), run)] for run in range(self.runs)])
+
+        now, *before = self.listings
+        return [Result(each, runs(each, now), runs(each, before[0]) if before else None) for each in self.trials]
+
+
+def make_plan(project: Project, host: Host, request: str | None, earlier: Source | None, runs: int) -> Plan:
+    """A skill that is named alone still competes with the others of its catalog."""
+    named = project.read()
+    catalogs = {folder.places[0].catalog for folder in named.neighbours}
+    whole = project._replace(roots=(*project.roots, *sorted(catalogs)), baseline=None)
+    report = whole.lint(whole.read())
+    listing = listing_of(report, host)
+    if not listing.lines:
+        raise UsageError(f"{host.name} would list no skill from here. skilllint compat says why.")
+    shown = [listing, *([listing_of(_report_at(whole, earlier), host)] if earlier else ())]
+    plan = Plan([Trial(request or "")], list(map(listing_text, shown)), [], len(listing.lines), runs)
+    if request:
+        return plan
+    names = {skill.path: skill.offered.name for skill in report.skills}
+    cases = {folder.shown: found for folder in named.skills if (found := dict.fromkeys(cases_of(folder)))}
+    if not cases:
+        example = f'[{{"{QUERY}": "...", "{EXPECTATION}": true}}]'
+        raise UsageError(f"no skill has cases. Write {example} to a skill's {FOLDER}/triggers.json, or use --ask.")
+    listed = {line.skill.name for line in listing.lines}
+    wanted = changed_names(shown[1], listing) if earlier else listed
+    unlisted = [
+        path for path in cases if names[path] not in listed and any(each.should_trigger for each in cases[path])
+    ]
+    trials = trials_of({names[path]: each for path, each in cases.items() if names[path] in wanted}, listing)
+    return plan._replace(trials=trials, unlisted=unlisted)
+
+
+def _report_at(project: Project, source: Source) -> Report:
+    then = project._replace(roots=tuple(root for root in project.roots if stat_or_none(source, root)))
+    return then.lint(then.read(source))
