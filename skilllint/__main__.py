@@ -7,7 +7,14 @@ def main() -> None:
     gc.set_threshold(100_000)
     # Imported here, so that Ctrl-C is quiet from the first moment.
     try:
-        from skilllint.cli import run
+        from skilllint.cli.terminal import prepare_streams
+
+        prepare_streams()
+        if sys.argv[1:2] == ["check"] and "--no-cache" not in sys.argv:
+            from skilllint.cli.replay import replay_if_unchanged
+
+            replay_if_unchanged()
+        from skilllint.cli.app import run
 
         run()
     except KeyboardInterrupt:

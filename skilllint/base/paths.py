@@ -44,16 +44,17 @@ def suffix(path: str) -> str:
 
 def ancestors(path: str) -> Iterator[str]:
     """The folders above `path`, nearest first."""
-    while (above := parent(path)) and above != path:
-        yield above
-        path = above
+    while (end := path.rfind("/")) > 0:
+        yield (path := path[:end])
+    if end == 0 and path != "/":
+        yield "/"
 
 
 def below(path: str, folder: str) -> str | None:
     """`path` from `folder`: empty for the folder itself, None for a path outside it."""
     if path == folder:
         return ""
-    prefix = folder.rstrip("/") + "/"
+    prefix = folder if folder[-1:] == "/" else folder + "/"
     return path[len(prefix) :] if path.startswith(prefix) else None
 
 

@@ -8,12 +8,12 @@ from skilllint.base.wording import plural, quote
 from skilllint.checks.rule import Facts, rule
 from skilllint.index.head import body_tokens
 from skilllint.index.skill import Skill
-from skilllint.syntax.markdown import parts
 
 _MARKER = re.compile(r"`+|~+")
 _FENCE = re.compile(r"(?m)^( *)(`{3,}+|~{3,}+)([^`\r\n]*+)\r?$")
-_TWO_OPENINGS = re.compile(r"```[ ]?\w[^`]*+(?:`{1,2}+[^`]++)*+```[ ]?\w|~~~")
+_TWO_OPENINGS = re.compile(r"```[ ]?\w[^`]*+(?:`{1,2}+[^`]++)*+```[ ]?\w")
 _SECTION = re.compile(r"\n#{2,6} ")
+_HEADING_OR_FENCE = re.compile(r"\n(?:(#{1,6}) ([^\n]*)|```)")
 _SPLIT_IT = "move detail into files that are read only when needed"
 
 
@@ -57,9 +57,21 @@ def long_body(skill: Skill) -> Facts:
 
 
 def _largest_sections(skill: Skill) -> str:
-    found = sorted(parts(skill.main.markdown.sections), key=lambda each: each.span.start - each.span.end)[:3]
-    sizes = (f"{quote(each.heading.title)} ({plural(skill.text.count(chr(10), *each.span), 'line')})" for each in found)
-    return f"move a section out with skilllint extract; the largest: {', '.join(sizes)}" if found else _SPLIT_IT
+    """Advice is not worth the parser's slowest pass, so only the plainest headings and fences count."""
+    text, is_code, headings = skill.text, False, []
+    for line in _HEADING_OR_FENCE.finditer(text, skill.main.body_start - 1):
+        if line[1] is None:
+            is_code = not is_code
+        elif not is_code:
+            headings.append((len(line[1]), line[2].strip(), line.start()))
+    levels = sorted(level for level, _, _ in headings)
+    # A title that holds all the others is no section.
+    top = levels[len(levels) > 1 and levels[0] < levels[1]] if levels else 0
+    parts = [(title, start) for level, title, start in headings if level == top]
+    ends = [*(start for _, start in parts[1:]), len(text) - 1]
+    sizes = sorted((-text.count("\n", start, end), title) for (title, start), end in zip(parts, ends, strict=False))
+    named = ", ".join(f"{quote(re.sub('[*`]', '', title))} ({plural(-size, 'line')})" for size, title in sizes[:3])
+    return f"move a section out with skilllint extract; the largest: {named}" if parts else _SPLIT_IT
 
 
 @rule("warning")
@@ -94,7 +106,7 @@ def unclosed_fence(skill: Skill) -> Facts:
 def _inner_fence(skill: Skill) -> re.Match[str] | None:
     """A fence that is meant to open a block inside another, after which a heading lands inside code."""
     text, start = skill.text, skill.main.body_start
-    if not _TWO_OPENINGS.search(text, start):
+    if not (_TWO_OPENINGS.search(text, start) or ("~" in text and "~~~" in text)):
         return None
     opened: re.Match[str] | None = None
     inner: re.Match[str] | None = None

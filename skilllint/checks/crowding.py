@@ -1,6 +1,7 @@
 """What only the skills of a delivery together can show."""
 
 from collections import Counter
+from functools import lru_cache
 from itertools import accumulate
 
 from skilllint.base.facts import UNREPORTED, Fact, Measure
@@ -46,6 +47,11 @@ def duplicate_name(delivery: Delivery) -> Facts:
             yield from (fact._replace(place=other.place.path) for other in others)
 
 
+@lru_cache(maxsize=4096)
+def _compared(description: str) -> str:
+    return " ".join(description.lower().split())
+
+
 @rule("warning", "delivery")
 def duplicate_description(delivery: Delivery) -> Facts:
     """Two skills that reach a host together have the same description.
@@ -62,7 +68,7 @@ def duplicate_description(delivery: Delivery) -> Facts:
     """
     firsts: dict[str, Head] = {}
     for head, place in (each for each in delivery.members if not each.place.is_nested):
-        text = " ".join(dict(head.offered.fields).get("description", "").lower().split())
+        text = _compared(dict(head.offered.fields).get("description", ""))
         first = firsts.setdefault(text, head)
         if text and first.name != head.name and head.cost.listing_characters and not is_placeholder_text(text):
             advice, related = "say what sets this skill apart", (Related(first.main, "the other skill"),)

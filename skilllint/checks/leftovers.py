@@ -58,7 +58,7 @@ def conflict_markers(document: SkillFile) -> Facts:
     Good body:
         Refund within 30 days.
     """
-    if b"<<<<<<< " not in document.data or paths.is_sample(document.path):
+    if b"<" not in document.data or b"<<<<<<< " not in document.data or paths.is_sample(document.path):
         return
     for match in _CONFLICT.finditer(document.text):
         if (

@@ -3,8 +3,8 @@
 from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
-from skilllint.base.data import violations
 from skilllint.base.model import KeyPath, Span
+from skilllint.base.schemas import violations
 from skilllint.base.wording import quote, series
 from skilllint.checks.field_types import TYPE_NAMES, label
 from skilllint.syntax.yaml_tree import Node

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 
 from skilllint.base import paths
 from skilllint.base.facts import Fact, Listed
@@ -10,10 +11,7 @@ from skilllint.base.wording import quote
 from skilllint.checks.rule import Facts, rule
 from skilllint.index.skill import Skill
 from skilllint.tree.ignore import Patterns
-from skilllint.tree.repository import submodules
-from skilllint.tree.source import read_text
-
-_ATTRIBUTES = ".gitattributes"
+from skilllint.tree.repository import ATTRIBUTES, submodules
 
 
 def _needed(skill: Skill) -> Iterator[str]:
@@ -21,18 +19,32 @@ def _needed(skill: Skill) -> Iterator[str]:
     return (path for path in skill.files if path == skill.folder.main or paths.name(path) in skill.text)
 
 
+@lru_cache(maxsize=64)
+def _lines_about(attribute: str, folder: str, text: str) -> list[tuple[Patterns, str, Related]]:
+    found = []
+    for number, line in enumerate(text.splitlines(), 1):
+        if match := re.match(rf"\s*+([^#\s]\S*+).*\s([-!]?{attribute}\S*)", line):
+            place = Related(
+                paths.join(folder, ATTRIBUTES), "set here", Position(number, 1), Position(number, len(line) + 1)
+            )
+            found.append((Patterns(folder, (match[1],)), match[2], place))
+    return found
+
+
+@lru_cache(maxsize=1024)
+def _plain_end(pattern: str) -> str:
+    return re.split(r"[*?\]/\\]", pattern)[-1]
+
+
 def _with_attribute(skill: Skill, attribute: str, value: str) -> Iterator[tuple[str, Related]]:
     """The needed files for which git's attributes say `value`, each with the line that says so."""
-    holders = [*reversed(skill.folders_above), skill.folder.path] if skill.folder.top else []
-    lines = []
-    for folder in holders:
-        text = read_text(skill.source, path := paths.join(folder, _ATTRIBUTES))
-        for number, line in enumerate(text.splitlines() if attribute in text else (), 1):
-            if match := re.match(rf"\s*+([^#\s]\S*+).*\s([-!]?{attribute}\S*)", line):
-                place = Related(path, "set here", Position(number, 1), Position(number, len(line) + 1))
-                lines.append((Patterns(folder, (match[1],)), match[2], place))
-    for file in _needed(skill) if lines else ():
+    lines = [line for folder, text in skill.git_attributes for line in _lines_about(attribute, folder, text)]
+    # Most patterns are like *.png, and their end rules a file out at once.
+    ends = tuple(_plain_end(patterns.lines[0]) for patterns, said, _ in lines if said == value)
+    for file in _needed(skill) if ends else ():
         absolute = paths.join(skill.folder.path, file)
+        if not any(step.endswith(ends) for step in absolute.split("/")):
+            continue
         matching = [(said, place) for patterns, said, place in lines if patterns.decide(absolute, is_folder=False)]
         if matching and matching[-1][0] == value:
             yield file, matching[-1][1]

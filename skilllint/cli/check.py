@@ -15,7 +15,7 @@ from skilllint.checks import RULES
 from skilllint.cli import options, scopes
 from skilllint.cli.options import Format, listed, open_project, require_skills
 from skilllint.cli.outputs import output_path
-from skilllint.cli.reporting import exit_code, show_report
+from skilllint.cli.reporting import Linted, exit_code, keep_output, show_report
 from skilllint.cli.scopes import Scope
 from skilllint.cli.terminal import log
 from skilllint.engine.baseline import Baseline
@@ -74,8 +74,8 @@ def check(
         lists = {"targets": listed(target), "select": listed(select), "ignore": listed(ignore)}
         return open_project(named, strict=strict, baseline=known, without_baseline=bool(write_baseline), **lists)
 
-    def present(report: Report) -> None:
-        show_report(report, form, verbose=verbose, may_fold=not select)
+    def present(report: Report) -> list[str]:
+        return show_report(report, form, verbose=verbose, may_fold=not select)
 
     if watch:
         from skilllint.cli.watch import keep_checking
@@ -97,9 +97,10 @@ def check(
         if upload := _upload(project, may_change=fix or diff or scope != Scope(project)):
             from skilllint.engine.uploads import lint_upload
 
-            tree, report = lint_upload(project, upload)
+            linted = Linted(*lint_upload(project, upload))
         else:
-            tree, report = scope.lint(use_cache=not no_cache)
+            linted = scope.lint(use_cache=not no_cache)
+        tree, report, _ = linted
         if not (allow_empty or hook):
             require_skills(project, tree, report)
         if fix or diff:
@@ -113,9 +114,10 @@ def check(
 
         with open(summary, "a", encoding="utf-8", errors="backslashreplace") as file:
             file.writelines(f"{line}\n" for line in job_summary(report, verbose=verbose))
-    if not diff:
-        present(report)
-    raise typer.Exit(exit_code(report, strict=project.settings.strict))
+    lines, code = [] if diff else present(report), exit_code(report, strict=project.settings.strict)
+    if not (fix or diff or record or summary or since or staged or hook):
+        keep_output(project_now, project, linted, lines, code)
+    raise typer.Exit(code)
 
 
 def _upload(project: Project, *, may_change: bool) -> str | None:

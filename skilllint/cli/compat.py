@@ -33,7 +33,7 @@ def compat(
     from skilllint.report.compat_text import compat_text
 
     project = options.open_project(given, without_baseline=True, context_size=context_size)
-    tree, report = lint_cached(project, use_cache=not no_cache)
+    tree, report, _ = lint_cached(project, use_cache=not no_cache)
     if not allow_empty:
         options.require_skills(project, tree)
     hosts = project.settings.profiles

@@ -30,7 +30,7 @@ def fixed_report(scope: Scope, tree: Tree, report: Report, *, unsafe: bool, hint
     if as_diff:
         _show_fixes(scope.project, planned)
     elif applied := _apply_fixes(scope.project, scope.source, tree, planned):
-        return Scope(*applied, scope.earlier).lint(use_cache=False)[1]
+        return Scope(*applied, scope.earlier).lint(use_cache=False).report
     return report
 
 

@@ -1,13 +1,15 @@
 """A run as the command line makes it: cached, on several processes, with progress, and its report."""
 
 import sys
-from collections.abc import Iterable, Iterator, Sequence
+import time
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import NamedTuple
 
 from skilllint.base.model import INTERNAL_ERROR, Report
 from skilllint.cli.options import Format
 from skilllint.cli.terminal import show, style_for, with_progress
 from skilllint.engine.content import SkillResult, check_skills
-from skilllint.engine.memo import Memo
+from skilllint.engine.memo import Memo, is_steady
 from skilllint.engine.parallel import in_parallel
 from skilllint.engine.project import Project
 from skilllint.engine.settings import Settings
@@ -27,25 +29,48 @@ def _run(folders: Sequence[SkillFolder], settings: Settings) -> Iterable[SkillRe
     return with_progress(in_parallel(folders, settings), len(folders))
 
 
-def lint_cached(project: Project, source: Source = DISK, *, use_cache: bool) -> tuple[Tree, Report]:
-    memo = Memo()
+class Linted(NamedTuple):
+    tree: Tree
+    report: Report
+    memo: Memo | None = None
+
+
+def lint_cached(project: Project, source: Source = DISK, *, use_cache: bool) -> Linted:
+    began = time.time_ns()
     tree = project.read(source)
     run = _run if source is DISK else check_skills  # git is asked through one pipe, which processes cannot share
-    if not use_cache or len(tree.skills) < _FEWEST_SKILLS_TO_CACHE:
-        return tree, project.lint(tree, run=run)
-    from skilllint.engine.cache import Cache
+    if not use_cache:
+        return Linted(tree, project.lint(tree, run=run))
+    if len(tree.skills) < _FEWEST_SKILLS_TO_CACHE:
+        (memo := Memo()).begin(began)
+        return Linted(tree, project.lint(tree, memo, run), memo)
+    from skilllint.engine.cache import load_memo, store_memo
 
-    cache = Cache((project.base, project.roots, project.settings, source is DISK))
-    memo.records = cache.load()
+    (memo := load_memo(key := (project.base, project.roots, project.settings, source is DISK))).begin(began)
     report = project.lint(tree, memo, run)
     if memo.is_changed:
         memo.keep_only({folder.path for folder in tree.skills})
-        cache.store(memo.records)
-    return tree, report
+        store_memo(key, memo)
+    return Linted(tree, report, memo)
 
 
-def show_report(report: Report, form: Format, *, verbose: bool = False, may_fold: bool = True) -> None:
-    show(_lines(once_for_mirrors(report), form, verbose=verbose, may_fold=may_fold))
+def show_report(report: Report, form: Format, *, verbose: bool = False, may_fold: bool = True) -> list[str]:
+    show(lines := list(_lines(once_for_mirrors(report), form, verbose=verbose, may_fold=may_fold)))
+    return lines
+
+
+def keep_output(reopen: Callable[[], Project], project: Project, linted: Linted, lines: list[str], code: int) -> None:
+    """For a run that only reported on the disk, and whose files have all come to rest."""
+    from skilllint.cli.replay import keep_for_replay
+    from skilllint.tree.evidence import evidence_of
+
+    memo = linted.memo
+    if memo and memo.is_whole and is_steady(linted.report.findings):
+        reads = [*memo.reads, project.settings_reads()]
+        evidence = evidence_of(reads, project.roots, memo.settled_before)
+        # A config that was deleted during the run has left no newer file to tell of it.
+        if evidence and reopen().settings == project.settings:
+            keep_for_replay(evidence, lines, code)
 
 
 def _lines(report: Report, form: Format, *, verbose: bool, may_fold: bool) -> Iterator[str]:

@@ -7,12 +7,11 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from skilllint.base import paths
 from skilllint.base.model import Report
-from skilllint.cli.reporting import lint_cached
+from skilllint.cli.reporting import Linted, lint_cached
 from skilllint.engine.project import Project
 from skilllint.syntax.document import Document
 from skilllint.tree.discovery import SKIPPED, enclosing_skill
 from skilllint.tree.disk import DISK
-from skilllint.tree.folder import Tree
 from skilllint.tree.source import Source, stat_or_none
 
 if TYPE_CHECKING:
@@ -31,17 +30,17 @@ class Scope(NamedTuple):
     source: Source = DISK
     earlier: Earlier | None = None
 
-    def lint(self, *, use_cache: bool) -> tuple[Tree, Report]:
+    def lint(self, *, use_cache: bool) -> Linted:
         if self.earlier is None:
             return lint_cached(self.project, self.source, use_cache=use_cache)
         from skilllint.engine.changes import Change, State
 
         whole = self.project._replace(baseline=None)
-        new = State(*lint_cached(whole, self.source, use_cache=use_cache))
+        new = State(*lint_cached(whole, self.source, use_cache=use_cache)[:2])
         present = tuple(root for root in whole.roots if stat_or_none(self.earlier.source, root))
-        old = State(*lint_cached(whole._replace(roots=present), self.earlier.source, use_cache=use_cache))
+        old = State(*lint_cached(whole._replace(roots=present), self.earlier.source, use_cache=use_cache)[:2])
         change = Change(old, new, self.earlier.differences, whole.settings)
-        return new.tree, self.project.without_known(self.earlier.narrow(change))
+        return Linted(new.tree, self.project.without_known(self.earlier.narrow(change)))
 
 
 def _repository(project: Project, stack: ExitStack, option: str) -> "tuple[Project, Repository]":

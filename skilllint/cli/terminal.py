@@ -6,9 +6,10 @@ import signal
 import sys
 import time
 from collections.abc import Iterable, Iterator
-from typing import TextIO, TypeVar
+from typing import TYPE_CHECKING, TextIO, TypeVar
 
-from skilllint.report.style import Style
+if TYPE_CHECKING:
+    from skilllint.report.style import Style
 
 _Item = TypeVar("_Item")
 _PATIENCE = 0.5
@@ -36,8 +37,14 @@ def unwind_on_signals() -> None:
             signal.signal(each, leave)
 
 
-def style_for(stream: TextIO) -> Style:
-    return Style(stream.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb")
+def has_colour(stream: TextIO) -> bool:
+    return stream.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
+
+
+def style_for(stream: TextIO) -> "Style":
+    from skilllint.report.style import Style
+
+    return Style(has_colour(stream))
 
 
 def show(lines: Iterable[str]) -> None:

@@ -14,7 +14,7 @@ from skilllint.engine.watching import changes
 _CLEAR_SCREEN = "\x1b[2J\x1b[H"
 
 
-def keep_checking(open_project: Callable[[], Project], present: Callable[[Report], None]) -> None:
+def keep_checking(open_project: Callable[[], Project], present: Callable[[Report], object]) -> None:
     project, memo = open_project(), Memo()
     project.read()  # a missing path is an error at the start, and only a message later
     shown: Report | str | None = None

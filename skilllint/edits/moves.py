@@ -24,7 +24,7 @@ from skilllint.syntax.scalars import written
 from skilllint.syntax.yaml_tree import BLOCK_STYLES, QUOTES
 from skilllint.tree.folder import SkillFolder, Tree
 from skilllint.tree.ignore import GITIGNORE
-from skilllint.tree.repository import repository_of
+from skilllint.tree.repository import ATTRIBUTES, repository_of
 from skilllint.tree.source import list_or_nothing, stat_or_none
 
 Moves = Mapping[str, str]  # each old path with its new one. They all happen at once
@@ -150,7 +150,7 @@ def _in_patterns(tree: Tree, moves: Moves) -> _Planned:
     """A path that starts a line of git's files, or a string of the config."""
     for old, new in moves.items():
         for folder in folders_above(old, repository_of(tree.source, old)):
-            for name in (*CONFIG_FILES, GITIGNORE, ".gitattributes") if paths.below(new, folder) else ():
+            for name in (*CONFIG_FILES, GITIGNORE, ATTRIBUTES) if paths.below(new, folder) else ():
                 document = Document.at(tree.source, paths.join(folder, name))
                 start = "[\"']" if name in CONFIG_FILES else "^\ufeff?"
                 pattern = rf"""(?m){start}!?(?:\.?/|\*\*/)?({re.escape(paths.relative(old, folder))})(?![^/\s"'])"""

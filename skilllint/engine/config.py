@@ -5,9 +5,9 @@ import re
 from typing import Any
 
 from skilllint.base import paths
-from skilllint.base.data import schema_fault, violations
 from skilllint.base.errors import UsageError
 from skilllint.base.patterns import compiled
+from skilllint.base.schemas import schema_fault, violations
 from skilllint.base.wording import quote, series, unknown
 from skilllint.engine.settings import Settings
 from skilllint.syntax.document import Document

@@ -2,14 +2,25 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 from zlib import crc32
 
 from skilllint.base import paths
 from skilllint.base.facts import UNREPORTED, Fact
 from skilllint.base.limits import MAX_FINDINGS_PER_RULE_AND_FILE
-from skilllint.base.model import SEVERITIES, Excerpt, Finding, Fix, Reason, Related, Severity, Span, worst_verdicts
+from skilllint.base.model import (
+    SEVERITIES,
+    Excerpt,
+    Finding,
+    Fix,
+    Outcomes,
+    Reason,
+    Related,
+    Severity,
+    Span,
+    worst_verdicts,
+)
 from skilllint.base.secrets import mask
 from skilllint.checks import RULES
 from skilllint.checks.own_limits import internal_error
@@ -52,7 +63,7 @@ class Stated(NamedTuple):
 
     @property
     def reason(self) -> Reason:
-        return Reason(self.rule.name, mask(self.judgement.message), mask(self.fact.help), self.judgement.outcomes)
+        return _reason(self.rule.name, self.judgement.message, self.fact.help, self.judgement.outcomes)
 
     @property
     def fix(self) -> Fix | None:
@@ -65,6 +76,11 @@ class Stated(NamedTuple):
         if is_moot or self.fact.defect == UNREPORTED:
             return None
         return settings.final_severity(self.rule.name, path, self.severity)
+
+
+@lru_cache(maxsize=1024)
+def _reason(rule: str, message: str, advice: str, outcomes: Outcomes) -> Reason:
+    return Reason(rule, mask(message), mask(advice), outcomes)
 
 
 def fingerprint(subject: str) -> str:

@@ -5,11 +5,10 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 
 from skilllint.base import paths
 from skilllint.base.model import Report
-from skilllint.engine.assembly import assemble
+from skilllint.engine.assembly import Assembly
 from skilllint.engine.content import SkillResult, check_skills
 from skilllint.engine.memo import Memo
 from skilllint.engine.settings import Settings
-from skilllint.index.routes import Routes
 from skilllint.tree.discovery import discover
 from skilllint.tree.disk import DISK
 from skilllint.tree.folder import SkillFolder, Tree
@@ -24,24 +23,25 @@ def lint(
 ) -> Report:
     """Check every skill in `tree`. `memo` and `run` change how fast, never what is found."""
     settings = settings or Settings()
-    routes = Routes(tree, settings.profiles, settings.named_targets)
-    tree = tree._replace(skills=tuple(map(routes.shipped, tree.skills)))
-    results = check_all(tree, settings, memo, run)
-    report = assemble(tree, routes, results, settings)
+    assembly = Assembly(tree, settings, memo)
+    results = check_all(assembly.shipped(), settings, memo, run)
+    report = assembly.report(results)
     if memo:
         memo.reads = [tree.source.reads, *(result.reads for result in results)]
     return report
 
 
-def check_all(tree: Tree, settings: Settings, memo: Memo | None, run: Runner = check_skills) -> list[SkillResult]:
-    """One result a skill, in the tree's order. `run` may give them in any."""
-    results = {folder.shown: result for folder in tree.skills if memo and (result := memo.get(folder))}
-    stale = {folder.shown: folder for folder in tree.skills if folder.shown not in results}
+def check_all(
+    skills: Sequence[SkillFolder], settings: Settings, memo: Memo | None, run: Runner = check_skills
+) -> list[SkillResult]:
+    """One result a skill, in their order. `run` may give them in any."""
+    results = {folder.shown: result for folder in skills if memo and (result := memo.get(folder))}
+    stale = {folder.shown: folder for folder in skills if folder.shown not in results}
     for result in run(list(stale.values()), settings):
         results[path := result.head.shown] = result
         if memo:
             memo.put(stale[path], result)
-    return [results[folder.shown] for folder in tree.skills]
+    return [results[folder.shown] for folder in skills]
 
 
 def read_tree(

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from skilllint.base import paths
 from skilllint.base.model import Report
 from skilllint.engine.baseline import Baseline
+from skilllint.engine.config import CONFIG_FILES
 from skilllint.engine.content import check_skills
 from skilllint.engine.lint import Runner, lint
 from skilllint.engine.memo import Memo
@@ -13,7 +14,8 @@ from skilllint.engine.settings import Settings
 from skilllint.tree.discovery import discover
 from skilllint.tree.disk import DISK
 from skilllint.tree.folder import Tree
-from skilllint.tree.repository import repository_of
+from skilllint.tree.recording import Reads, Recording
+from skilllint.tree.repository import GIT, repository_of
 from skilllint.tree.source import Source, stat_or_none
 
 
@@ -43,6 +45,18 @@ class Project(NamedTuple):
         """For programs that keep running, a folder that has gone holds no skills."""
         roots = [root for root in self.roots if stat_or_none(source, root)]
         return discover(source, roots, self.base, self.settings.filters, towards)
+
+    def settings_reads(self) -> Reads:
+        """The files that gave the settings and the baseline, and those that would if they were there."""
+        source, folders = (
+            Recording(DISK),
+            {up for each in (self.base, *self.roots) for up in (each, *paths.ancestors(each))},
+        )
+        candidates = (paths.join(folder, name) for folder in folders for name in (*CONFIG_FILES, GIT))
+        for path in (*candidates, *self.settings.named_files):
+            if stat_or_none(source, path):
+                stat_or_none(source, source.resolve(path))
+        return source.reads
 
     def lint(self, tree: Tree, memo: Memo | None = None, run: Runner = check_skills) -> Report:
         return self.without_known(lint(tree, self.settings, memo=memo, run=run))

@@ -36,7 +36,7 @@ class Judge:
             for name, limit in host.limits.items():
                 self.smallest[name] = min(limit.max, self.smallest.get(name, limit.max))
 
-    def judge(self, rule: str, fact: Fact, among: Collection[str] | None = None) -> Judgement | None:
+    def judge(self, rule: str, fact: Fact, among: tuple[str, ...] | None = None) -> Judgement | None:
         """None for a measure or a name that passes everywhere. `among` names the hosts that the fact concerns."""
         test, traits = fact.test, fact.traits
         if isinstance(test, Written):
@@ -44,10 +44,7 @@ class Judge:
             test = None
         elif test and self._passes_everywhere(test):
             return None
-        outcomes, objections = _verdicts(self, rule, traits, test)
-        if among is not None:
-            outcomes = tuple(pair for pair in outcomes if pair[0] in among)
-            objections = {host: each for host, each in objections.items() if host in among}
+        outcomes, objections = _verdicts(self, rule, traits, test, among)
         if isinstance(test, Measure) and test.limit in self._own_limits:
             return self._by_own_limit(rule, fact, test, outcomes, objections)
         if not objections:
@@ -100,14 +97,17 @@ class Judge:
         """Whether every target but the specification does something about the fact."""
         return all(self._hosts[name].default == "always" or name in dict(judgement.outcomes) for name in self.targets)
 
-    def verdicts(self, rule: str, traits: tuple[str, ...], test: Test | None) -> tuple[Outcomes, dict[str, Objection]]:
-        objections = {name: each for name, host in self._hosts.items() if test and (each := host.objection(test))}
+    def verdicts(
+        self, rule: str, traits: tuple[str, ...], test: Test | None, among: tuple[str, ...] | None
+    ) -> tuple[Outcomes, dict[str, Objection]]:
+        hosts = self._hosts if among is None else {name: self._hosts[name] for name in among}
+        objections = {name: each for name, host in hosts.items() if test and (each := host.objection(test))}
         # A host that passes the test has nothing to say, unless the test is only one side of the fact.
         is_gate = isinstance(test, Measure | FileType | Name | Listed) or (
             isinstance(test, Typed) and rule == _WRONG_TYPE
         )
         outcomes = []
-        for name, host in self._hosts.items():
+        for name, host in hosts.items():
             objection = objections.get(name)
             if objection or not is_gate:
                 cause = _WRONG_TYPE if objection and isinstance(test, Typed) else rule

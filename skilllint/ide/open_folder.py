@@ -9,6 +9,7 @@ from typing import NamedTuple
 from skilllint.base import paths
 from skilllint.base.errors import UsageError
 from skilllint.base.model import Finding, Report, SkillSummary
+from skilllint.engine.assembly import Assembly
 from skilllint.engine.config import CONFIG_FILES, load_settings
 from skilllint.engine.content import SkillResult, check_skill
 from skilllint.engine.lint import check_all
@@ -17,7 +18,6 @@ from skilllint.engine.project import Project
 from skilllint.engine.settings import Settings
 from skilllint.ide.summary import Checked, Summary, brought_up_to_date, differs_to_others, sum_up
 from skilllint.index.manifests import manifest_root
-from skilllint.index.routes import Routes
 from skilllint.tree.discovery import CATALOG_NAME, SKIPPED, enclosing_skill
 from skilllint.tree.disk import DISK
 from skilllint.tree.folder import SkillFolder, Tree
@@ -68,9 +68,8 @@ class OpenFolder:
         memo = self._saved.memo if project.settings == self._saved.project.settings else Memo()
         memo.begin()
         tree = project.read_what_exists()
-        routes = Routes(tree, project.settings.profiles, project.settings.named_targets)
-        tree = tree._replace(skills=tuple(map(routes.shipped, tree.skills)))
-        results = check_all(tree, project.settings, memo)
+        tree = tree._replace(skills=Assembly(tree, project.settings, memo).shipped())
+        results = check_all(tree.skills, project.settings, memo)
         checked = {folder.path: (folder, result) for folder, result in zip(tree.skills, results, strict=True)}
         memo.keep_only(checked)
         looked_at = {*checked, *(path for result in results for path in paths_in(result.reads))}

@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 from skilllint.base import paths
 from skilllint.base.model import Finding, Report, SkillSummary, in_order
-from skilllint.engine.assembly import assemble
+from skilllint.engine.assembly import Assembly
 from skilllint.engine.content import SkillResult
 from skilllint.engine.project import Project
-from skilllint.index.routes import Routes
+from skilllint.engine.surroundings import Outline
 from skilllint.tree.folder import SkillFolder, Tree
 from skilllint.tree.recording import paths_in
 
@@ -25,9 +25,7 @@ class Summary(NamedTuple):
 
 def sum_up(project: Project, tree: Tree, checked: Checked) -> Summary:
     """Its cost grows with the workspace, so it runs in a thread, and only when `differs_to_others` says so."""
-    settings = project.settings
-    routes = Routes(tree, settings.profiles, settings.named_targets)
-    report = project.without_known(assemble(tree, routes, [result for _, result in checked.values()], settings))
+    report = project.without_known(Assembly(tree, project.settings).report([result for _, result in checked.values()]))
     findings: dict[str, list[Finding]] = {}
     for finding in report.findings:
         findings.setdefault(paths.resolve(project.base, finding.path), []).append(finding)
@@ -39,8 +37,9 @@ def differs_to_others(old: SkillResult, new: SkillResult) -> bool:
     """Most keystrokes change only where a skill's findings stand, and its size."""
 
     def outline(result: SkillResult) -> object:
-        head = result.head._replace(cost=result.head.cost._replace(body_tokens=0), checksum=0)
-        return head, result.reasons, result.awaits_deliveries, [(f.path, _identity(f)) for f in result.findings]
+        return Outline.of(result.head, result.reasons, result.awaits_deliveries), [
+            (f.path, _identity(f)) for f in result.findings
+        ]
 
     return outline(old) != outline(new)
 

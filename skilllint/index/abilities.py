@@ -39,6 +39,9 @@ _SERVER_KEYS = ("mcpServers", "lspServers")
 _SERVER_FILES = (".mcp.json", "mcp.json", ".lsp.json")
 
 
+_MAY_RUN = re.compile(r"!(?:`|(?<=`!))")
+
+
 class Ability(NamedTuple):
     kind: Kind
     text: str
@@ -47,7 +50,7 @@ class Ability(NamedTuple):
 
 
 def load_time_commands(document: Document) -> list[Span]:
-    if "!`" not in document.text and "`!" not in document.text:
+    if not _MAY_RUN.search(document.text):
         return []
     return [Span(*match.span(match.lastindex or 0)) for match in _ON_LOAD.finditer(document.text, document.body_start)]
 

@@ -9,7 +9,8 @@ from skilllint.base.limits import MAX_FILES
 from skilllint.syntax.document import Document
 from skilllint.tree.folder import SkillFolder
 from skilllint.tree.recording import Recording
-from skilllint.tree.source import Entry, stat_or_none
+from skilllint.tree.repository import ATTRIBUTES
+from skilllint.tree.source import Entry, read_text, stat_or_none
 
 Status = Literal[
     "found",
@@ -62,6 +63,14 @@ class Layout:
     @cached_property
     def folders_above(self) -> list[str]:
         return folders_above(self.folder.path, self.folder.top)
+
+    @cached_property
+    def git_attributes(self) -> list[tuple[str, str]]:
+        """Each folder that has such a file, outermost first, with its text."""
+        above = reversed(self.folders_above) if self.folder.top else ()
+        holders = [each for each in above if type(self.source.outcome(("stat", f"{each}/{ATTRIBUTES}"))) is Entry]
+        holders += [self.folder.path] * (ATTRIBUTES in self.files and self.folder.top is not None)
+        return [(folder, read_text(self.source, paths.join(folder, ATTRIBUTES))) for folder in holders]
 
     @cached_property
     def by_name(self) -> dict[str, list[str]]:

@@ -6,7 +6,7 @@ The parser's events cost ten times as much as its HTML, so they are read only fo
 import html
 import re
 from bisect import bisect_right
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 from itertools import accumulate
 from typing import Any, Literal, NamedTuple
@@ -35,6 +35,7 @@ _DESTINATION = re.compile(r"\s*+(?:<([^<>\r\n]*+)|((?:[^\s()\\]|\\.|\([^\s()]*+\
 # Put after the text, this becomes code only if a fence is still open.
 _LAST_WORD = "\ue000"
 _CHUNK = 256
+_PLAIN_HEADING = re.compile(r"#{1,6} +([^\s#*_`~\[<&\\\0]+(?: [^\s#*_`~\[<&\\\0]+)*)\r?\n?")
 
 
 class Link(NamedTuple):
@@ -240,13 +241,6 @@ class Markdown:
         return chunks, list(accumulate(map(len, chunks), initial=0))
 
 
-def parts(sections: Sequence[Section]) -> list[Section]:
-    """Those of the highest level, a title that holds all the others apart."""
-    levels = sorted(each.heading.level for each in sections)
-    has_title = len(levels) > 1 and levels[0] < levels[1]
-    return [each for each in sections if each.heading.level == levels[has_title]]
-
-
 def _has_only_plain_closed_fences(text: str) -> bool:
     """Most texts have only three backticks, in pairs, each pair at one indentation. Those need no parser."""
     pieces = text.split("```")
@@ -277,5 +271,7 @@ def render_html(text: str) -> str:
 
 
 def _title(heading: str) -> str:
+    if plain := _PLAIN_HEADING.fullmatch(heading):
+        return plain[1]
     events: Iterator[Any] = _PARSER.events(heading)
     return "".join(event.get("Text") or event.get("Code") or "" for event in events if type(event) is dict)

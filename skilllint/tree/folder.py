@@ -84,6 +84,14 @@ class Tree(NamedTuple):
     files: tuple[str, ...] = ()  # outside skills, like the next
     links: tuple[str, ...] = ()
 
+    def shape(self) -> object:
+        """What lies where, without what any file holds, as plain values."""
+        folders = [
+            (f.path, f.main, f.top, list(map(tuple, f.places)), list(f.entries))
+            for f in (*self.skills, *self.neighbours)
+        ]
+        return self.base, self.roots, len(self.skills), folders, self.unreadable, self.files, self.links
+
     def only(self, shown: Collection[str | None]) -> "Tree":
         """The other skills become neighbours."""
         others = (folder for folder in self.skills if folder.shown not in shown)

@@ -85,6 +85,7 @@ class IgnoreFinder:
         """For a search that starts at the real path `folder`, which is entered even if it is ignored itself."""
         if top := nearest_repository(self._source, folder):
             inside = [each for each in self._searched if paths.below(each, top) is not None]
+            inside += [top] * any(paths.below(top, each) for each in self._searched)
             by_git = self._source.ignored(top, paths.common([folder, *inside]))
             if by_git is not None:
                 return Ignores(by_git if by_git.isdisjoint((folder, *paths.ancestors(folder))) else None)

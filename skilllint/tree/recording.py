@@ -42,11 +42,14 @@ class Recording:
         return cast("str | None", self._answer(("spell", folder, name)))
 
     def _answer(self, question: Question) -> Any:
-        if question not in self.reads:
-            self.reads[question] = ask(self._source, question)
-        if type(answer := self.reads[question]) is Failed:
+        if type(answer := self.outcome(question)) is Failed:
             raise OSError(answer.errno, answer.reason, question[1])
         return answer
+
+    def outcome(self, question: Question) -> object:
+        if question not in self.reads:
+            self.reads[question] = ask(self._source, question)
+        return self.reads[question]
 
 
 def ask(source: Source, question: Question) -> object:
@@ -54,6 +57,8 @@ def ask(source: Source, question: Question) -> object:
         names, wanted = list_or_nothing(source, question[1]), question[2]
         lower = wanted.lower()
         return wanted if wanted in names else min((name for name in names if name.lower() == lower), default=None)
+    if type(source) is Recording:
+        return source.outcome(question)
     try:
         return getattr(source, question[0])(*question[1:])
     except OSError as error:

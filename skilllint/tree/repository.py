@@ -6,6 +6,7 @@ from skilllint.base import paths
 from skilllint.tree.source import Source, read_text, stat_or_none
 
 GIT = ".git"
+ATTRIBUTES = ".gitattributes"
 
 
 def nearest_repository(source: Source, folder: str) -> str | None:

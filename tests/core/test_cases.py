@@ -6,7 +6,7 @@ from dataclasses import replace
 import pytest
 
 import skilllint
-from skilllint.base.data import violations
+from skilllint.base.schemas import violations
 from skilllint.engine.traits import check_outcomes
 from skilllint.hosts.load import bundled_profiles
 from tests.support import linux_only

@@ -13,8 +13,10 @@ from skilllint.checks.rule import rule
 from skilllint.engine import findings
 from skilllint.engine.content import check_skills
 from skilllint.engine.memo import Memo
+from skilllint.tree.evidence import evidence_of
 from tests.support import MAIN, Folder, posix_only, skill
 
+MANIFEST = ".claude-plugin/plugin.json"
 BODY = "[a](a.md#top-a) [b](../../shared/b.md)\n\n```sh\n./run.sh --all\n```\n"
 
 
@@ -53,24 +55,43 @@ CHANGES = [
     lambda folder: (folder / "skills/refunds/a.md").unlink(missing_ok=True),
     lambda folder: (folder / "skills/refunds/run.sh").chmod(0o755),
     lambda folder: (folder / "skills/refunds/run.sh").chmod(0o644),
+    _write(MAIN, skill("refunds", "Drafts other replies.", body=BODY)),
+    _write(MANIFEST, '{"name": "desk", "skills": ["./skills/refunds"]}'),
+    _write(MANIFEST, '{"name": "desk", "skills": ["./skills/missing"]}'),
+    _write(".claude-plugin/marketplace.json", '{"name": "m", "plugins": [{"name": "desk", "source": "./shared"}]}'),
+    _write("skills/flat.md", skill("flat")),
+    _write("skills/flat.md", "x" * len(skill("flat"))),
+    _write(".gitattributes", "*.sh export-ignore"),
+    _write(".gitattributes", "*.py export-ignore"),
+    _write(".git/info/exclude", "run.sh"),
+    lambda folder: (folder / MANIFEST).unlink(missing_ok=True),
+    lambda folder: folder.git("init"),
+    lambda folder: folder.git("add", "--force", ".", check=False),
+    lambda folder: folder.git("read-tree", "--empty", check=False),
 ]
 
 
 @posix_only
-@settings(max_examples=60)
-@given(st.lists(st.sampled_from(CHANGES), min_size=2, max_size=8), st.booleans())
-def test_remembered_results_equal_fresh_ones(changes, is_settled):
+@settings(max_examples=120)
+@given(st.lists(st.sampled_from(CHANGES), min_size=4, max_size=12), st.booleans(), st.booleans())
+def test_remembered_results_equal_fresh_ones(changes, is_settled, is_in_git):
     with tempfile.TemporaryDirectory() as scratch:
         folder = Folder(Path(scratch)).write({MAIN: skill(body=BODY), "skills/refunds/run.sh": "true\n"})
-        memo = Memo()
+        if is_in_git:
+            folder.git("init")
+        memo, evidence, earlier = Memo(), None, None
         for change in changes:
             change(folder)
             memo.begin()
             if is_settled:
                 _let_the_clock_tick(folder, memo)
             tree = skilllint.read_tree(scratch)
-            assert skilllint.lint(tree, memo=memo) == skilllint.lint(tree)
+            truth = skilllint.lint(skilllint.read_tree(scratch))
+            assert skilllint.lint(tree, memo=memo) == truth
             assert bool(memo.records) == is_settled
+            assert truth == earlier or not (evidence and evidence.holds())
+            evidence, earlier = evidence_of(memo.reads, tree.roots, memo.settled_before), truth
+            assert bool(evidence and evidence.holds()) == is_settled
 
 
 def _let_the_clock_tick(folder, memo):
@@ -80,7 +101,7 @@ def _let_the_clock_tick(folder, memo):
     start = clock.stat().st_ctime_ns
     while clock.stat().st_ctime_ns == start:
         clock.touch()
-    memo._settled_before = clock.stat().st_ctime_ns
+    memo.settled_before = clock.stat().st_ctime_ns
 
 
 def _settled(folder):

@@ -5,9 +5,12 @@ import shutil
 import subprocess
 import sys
 import time
+from functools import partial
 from pathlib import Path
 from statistics import median
 from typing import NamedTuple
+
+from skilllint.engine.memo import CLOCK_TICK
 
 PROGRAMS = Path(sys.executable).parent
 CHECK = [PROGRAMS / "skilllint", "check", "--format", "json", "."]
@@ -65,10 +68,18 @@ def measure(folder, runs):
     yield "--no-cache to agnix, peak memory", uncached("memory", "MiB")
     yield "nothing changed to agnix, wall time", paired(runs, lambda: run(CHECK, folder), agnix)("wall")
     yield "one skill changed to agnix, wall time", paired(runs, after_an_edit, agnix)("wall")
+    time.sleep(CLOCK_TICK / 1e9)
     compat = [UNCACHED[0], "compat", *UNCACHED[2:]]
     yield "compat to check, wall time", paired(runs, lambda: run(compat, folder), lambda: run(UNCACHED, folder))("wall")
-    one = paired(3 * runs, lambda: run(CHECK, edited.parent), lambda: run([sys.executable, "-c", "pass"], folder))
-    yield "one skill to python -c pass, CPU time", one("cpu")
+    for label, command in (("one skill, unchanged,", CHECK), ("one skill, --no-cache,", UNCACHED)):
+        one = paired(
+            3 * runs, partial(run, command, edited.parent), lambda: run([sys.executable, "-c", "pass"], folder)
+        )
+        yield f"{label} to python -c pass, CPU time", one("cpu")
+    if subprocess.run(["git", "add", edited.name], cwd=edited.parent, capture_output=True, check=False).returncode == 0:
+        top = next(each for each in edited.parents if (each / ".git").exists())
+        hook = [PROGRAMS / "skilllint", "check", "--hook", edited.relative_to(top)]
+        yield "the hook on that skill to agnix, wall time", paired(runs, lambda: run(hook, top), agnix)("wall")
 
 
 def scaling(folder, runs):
