@@ -1,13 +1,13 @@
 """What each host gets, in 80 columns, for one skill or a thousand."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 
-from skilllint.base.model import Report, SkillSummary
+from skilllint.base.model import Report
 from skilllint.base.wording import inert
 from skilllint.hosts.profile import Host
 from skilllint.report.compat import DOCUMENTED_ONLY, causes, label
 from skilllint.report.listing import costliest_words, is_over, listing_words, listings
-from skilllint.report.reach import rows
+from skilllint.report.reach import Row, fate_on, rows
 from skilllint.report.style import WIDTH, Style, consequences, wrapped
 
 _MOST_PLACES = 3
@@ -16,50 +16,44 @@ _WIDEST_WAY = 32
 
 
 def compat_text(report: Report, hosts: Mapping[str, Host], style: Style, *, verbose: bool) -> Iterator[str]:
-    if len(report.skills) == 1:
-        yield from _one_skill(report.skills[0], report, hosts, style)
-        yield style("dim", f"\n{DOCUMENTED_ONLY}")
-        yield from _fixes(report, style)
-    else:
-        yield from _table(report, hosts, style)
-        yield style("dim", f"\n{DOCUMENTED_ONLY}")
-        yield from _reasons(report, style, verbose=verbose)
+    yield from (_one_skill if len(report.skills) == 1 else _table)(report, hosts, style)
+    yield style("dim", f"\n{DOCUMENTED_ONLY}")
+    yield from _reasons(report, style, verbose=verbose)
     yield from _costs(report, hosts, style, verbose=verbose)
 
 
 def _tail(path: str, room: int) -> str:
-    path = inert(path)
-    return path if len(path) <= room else "..." + path[3 - max(room, 12) :]
+    """Leaves out whole folders, where that is enough."""
+    if len(path := inert(path)) <= room:
+        return path
+    end = path[3 - max(room, 12) :]
+    return "..." + end[max(end.find("/"), 0) :]
 
 
-def _one_skill(skill: SkillSummary, report: Report, hosts: Mapping[str, Host], style: Style) -> Iterator[str]:
+def _one_skill(report: Report, hosts: Mapping[str, Host], style: Style) -> Iterator[str]:
+    [skill] = report.skills
     yield style("bold", _tail(skill.path, WIDTH)) + "\n"
-    width = max(len(label(host)) for host in hosts.values())
-    for host, _, through, *_ in rows(report, hosts):
-        verdict = skill.verdict(host.name)
-        way = _tail(through, WIDTH - width - 11)
-        yield f"{inert(label(host)):<{width}}  {style(verdict, f'{verdict:<7}')}  {style('dim', way)}"
-        for reason in (each for each in skill.reasons if host.name in dict(each.outcomes)):
-            yield wrapped(inert(f"{reason.message} ({reason.rule})"), " " * (width + 11), " " * (width + 11))
-
-
-def _fixes(report: Report, style: Style) -> Iterator[str]:
-    if advice := {(cause.example.rule, cause.example.help): None for cause in causes(report)}:
-        yield "\n" + style("bold", "Fixes")
-        yield from (wrapped(inert(f"{rule}: {text}"), "  ", "    ") for rule, text in advice)
+    lines = []
+    for row in rows(report, hosts):
+        verdict, rules = fate_on(row.host.name, skill.reasons)
+        lines.append((row._replace(gets=verdict, others=", ".join(rules)), verdict))
+    yield from _columns(("Host", "Verdict", "Through", "Why"), lines, style)
 
 
 def _table(report: Report, hosts: Mapping[str, Host], style: Style) -> Iterator[str]:
-    found = rows(report, hosts)
-    cells = [(inert(label(row.host)), row.gets, _tail(row.through, _WIDEST_WAY)) for row in found]
-    header = ("Host", "Gets", "Through")
-    widths = [max(len(line[column]) for line in (header, *cells)) + 2 for column in range(len(header))]
-    yield style("bold", "".join(map(str.ljust, header, widths)) + "The others")
+    lines = [(row, "loads" if row.is_whole else "altered") for row in rows(report, hosts)]
+    return _columns(("Host", "Gets", "Through", "The others"), lines, style)
+
+
+def _columns(header: Sequence[str], lines: Sequence[tuple[Row, str]], style: Style) -> Iterator[str]:
+    """Each row comes with the colour of its second column."""
+    cells = [(inert(label(row.host)), row.gets, _tail(row.through, _WIDEST_WAY)) for row, _ in lines]
+    widths = [max(len(line[column]) for line in (header, *cells)) + 2 for column in range(len(header) - 1)]
+    yield style("bold", "".join(map(str.ljust, header, widths)) + header[-1])
     # Where the last column would be too narrow to read, it goes below its row.
     room = WIDTH - sum(widths)
-    for row, (host, gets, through) in zip(found, cells, strict=True):
-        count = style("loads" if row.is_whole else "altered", gets) + " " * (widths[1] - len(gets))
-        start = f"{host:<{widths[0]}}{count}{through:<{widths[2]}}"
+    for (row, colour), (host, gets, through) in zip(lines, cells, strict=True):
+        start = f"{host:<{widths[0]}}{style(colour, gets)}{' ' * (widths[1] - len(gets))}{through:<{widths[2]}}"
         if len(row.others) <= room:
             yield (start + row.others).rstrip()
         else:

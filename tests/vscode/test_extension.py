@@ -12,7 +12,7 @@ from tests.support import HOSTS, MAIN, ROOT, Folder, linux_only, skill
 from tests.vscode.workbench import INSTALLED_SERVER, workbench
 
 pytestmark = [linux_only, pytest.mark.third_party, pytest.mark.xdist_group("vscode"), pytest.mark.timeout(400)]
-INCIDENT, NOTES = "skills/incident-report/SKILL.md", "skills/release-notes/SKILL.md"
+INCIDENT, NOTES = "skills/incident-report/SKILL.md", "skills/release-summary/SKILL.md"
 
 
 @pytest.fixture

@@ -17,7 +17,7 @@ export async function newSkill(server: Server): Promise<void> {
   const folder = await chooseFolder();
   const prompt = "Its name: lowercase letters, digits and hyphens";
   const name =
-    folder && (await vscode.window.showInputBox({ title: "New skill", prompt, placeHolder: "release-notes" }));
+    folder && (await vscode.window.showInputBox({ title: "New skill", prompt, placeHolder: "refund-replies" }));
   if (name)
     await vscode.window.showTextDocument(vscode.Uri.parse(await server.call<string>("newSkill", folder, name.trim())));
 }
