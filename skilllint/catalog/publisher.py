@@ -18,6 +18,7 @@ from skilllint.engine.settings import Settings
 from skilllint.index.packing import Withheld, withheld_files
 from skilllint.tree.disk import DISK
 from skilllint.tree.folder import SkillFolder, Tree
+from skilllint.tree.recording import Reads
 from skilllint.tree.source import Source
 
 _UNNAMEABLE = "its name cannot stand in a URI"
@@ -67,8 +68,8 @@ class Publisher:
         self._memo.keep_only(self._read)
         return _Selection(tree, report, self._read).publication()
 
-    def read_paths(self) -> set[str]:
-        return self._memo.read_paths()
+    def reads(self) -> list[Reads]:
+        return self._memo.reads
 
     def _frozen(self, folders: Sequence[SkillFolder]) -> list[SkillFolder]:
         """The skills with their bytes in memory, which are kept for the snapshot."""

@@ -92,7 +92,7 @@ class _Folder:
         self._complaint = ""
 
     def updates(self, stop: threading.Event) -> Iterator[tuple[Publication, Settings]]:
-        for _ in changes(lambda: self._project, self._publisher.read_paths, stop):
+        for _ in changes(lambda: self._project, self._publisher.reads, stop):
             try:
                 self._project, self._complaint = self._reopen(), ""
             except UsageError as error:

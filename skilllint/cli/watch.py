@@ -10,6 +10,7 @@ from skilllint.cli.terminal import log, show
 from skilllint.engine.memo import Memo
 from skilllint.engine.project import Project
 from skilllint.engine.watching import changes
+from skilllint.tree.recording import Reads
 
 _CLEAR_SCREEN = "\x1b[2J\x1b[H"
 
@@ -22,10 +23,10 @@ def keep_checking(open_project: Callable[[], Project], present: Callable[[Report
     def current() -> Project:
         return project
 
-    def read_paths() -> set[str]:
-        return memo.read_paths()
+    def reads() -> list[Reads]:
+        return memo.reads
 
-    for _ in changes(current, read_paths):
+    for _ in changes(current, reads):
         outcome: Report | str
         try:
             previous, project = project, open_project()

@@ -7,7 +7,7 @@ from typing import Any, TypeVar, cast
 from skilllint.base.model import INTERNAL_ERROR, Finding
 from skilllint.engine.content import SkillResult
 from skilllint.tree.folder import SkillFolder
-from skilllint.tree.recording import Reads, Recording, paths_in, still_hold
+from skilllint.tree.recording import Reads, Recording, still_hold
 from skilllint.tree.source import Entry
 
 # A file written this recently may be written again with the same timestamp. FAT's clock ticks every 2 s.
@@ -57,9 +57,6 @@ class Memo:
             self.stages[stage] = state, dict(source.reads), value
             self.is_changed = True
         return value
-
-    def read_paths(self) -> set[str]:
-        return {path for reads in self.reads for path in paths_in(reads)}
 
     def keep_only(self, paths: Collection[str]) -> None:
         self.records = {path: record for path, record in self.records.items() if path in paths}

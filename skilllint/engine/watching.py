@@ -2,8 +2,7 @@
 
 import os
 import threading
-import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 
 import watchfiles
 
@@ -13,40 +12,38 @@ from skilllint.engine.project import Project
 from skilllint.tree.discovery import SKIPPED
 from skilllint.tree.disk import DISK
 from skilllint.tree.ignore import GITIGNORE
+from skilllint.tree.recording import Question, Reads, place_of, still_hold
 from skilllint.tree.source import stat_or_none
 
 _QUIET_MILLISECONDS = 30
 _LONGEST_WAIT_MILLISECONDS = 300
 _LOOK_AROUND_MILLISECONDS = 250
-_CLOCK_SLACK = 20_000_000  # nanoseconds by which file times lag
 
 
 def changes(
-    project: Callable[[], Project], reads: Callable[[], set[str]], stop: threading.Event | None = None
+    project: Callable[[], Project], reads: Callable[[], Iterable[Reads]], stop: threading.Event | None = None
 ) -> Iterator[None]:
     """Yields once watching has begun, so that nothing falls in between, and then after each burst of changes.
 
-    `reads` gives the paths that the last run rested on. Those outside the project's roots are polled.
+    `reads` gives what the last run rested on. Its questions about places outside the roots are asked again and again.
     """
     while not (stop and stop.is_set()):
         watched = _surroundings(project())
         is_first = True
         folders = [root for root, identity in watched[0] if identity]
-        outside: dict[str, object] = {}
+        outside: Reads = {}
         for burst in _bursts(folders, stop):
             if _surroundings(project()) != watched:
                 break
-            if burst or is_first or any(_look(path) != seen for path, seen in outside.items()):
-                is_first, began = False, time.time_ns() - _CLOCK_SLACK
+            if burst or is_first or not still_hold(outside, DISK):
+                is_first = False
                 yield
-                beyond = (path for path in reads() if all(paths.below(path, folder) is None for folder in folders))
-                outside = {path: _look(path, began) for path in beyond}
+                outside = {q: answer for each in reads() for q, answer in each.items() if _is_polled(q, folders)}
 
 
-def _look(path: str, settled_before: int | None = None) -> object:
-    """A file that changed while it was being checked counts as changed still."""
-    entry = stat_or_none(DISK, path)
-    return "unsettled" if entry and settled_before and entry.changed_at > settled_before else entry
+def _is_polled(question: Question, watched: Sequence[str]) -> bool:
+    """Asking git costs too much for that."""
+    return question[0] != "ignored" and all(paths.below(place_of(question), folder) is None for folder in watched)
 
 
 def _is_searched(path: str, root: str) -> bool:

@@ -69,6 +69,10 @@ def still_hold(reads: Reads, source: Source) -> bool:
     return all(ask(source, question) == answer for question, answer in reads.items())
 
 
+def place_of(question: Question) -> str:
+    """The path at which a change may alter the answer."""
+    return "/".join(question[1:]) if question[0] == "spell" else question[-1]
+
+
 def paths_in(reads: Reads) -> set[str]:
-    """The paths at which a change may alter an answer."""
-    return {"/".join(question[1:]) if question[0] == "spell" else question[-1] for question in reads}
+    return set(map(place_of, reads))

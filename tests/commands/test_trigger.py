@@ -92,7 +92,7 @@ def test_one_request_sends_only_the_listing_and_is_answered_from_the_cache_after
     assert path.endswith("/messages" if model.api == "anthropic" else "/chat/completions") and KEY in headers
     assert "- returns: Books a parcel's return." in sent and "PRIVATE" not in sent
     assert model.run("skills/refunds", "--ask", "Money back?").stdout == done.stdout and len(model.heard) == 3
-    assert not any(KEY in each.read_text() for each in (tmp_path / "cache").rglob("answer-*"))
+    assert not any(KEY.encode() in each.read_bytes() for each in (tmp_path / "cache").rglob("answer-*"))
 
 
 def test_misses_lead_with_the_skill_that_won(model):

@@ -1,6 +1,11 @@
 import signal
 import subprocess
+import threading
 
+from skilllint.engine.config import load_settings
+from skilllint.engine.memo import Memo
+from skilllint.engine.project import Project
+from skilllint.engine.watching import changes
 from tests.support import MAIN, SKILLLINT, posix_only, skill
 
 
@@ -29,3 +34,15 @@ def test_watch_follows_files_and_the_config_and_ends_quietly(folder):
             watcher.send_signal(signal.SIGINT)
         assert "Traceback" not in watcher.stdout.read()
     assert watcher.returncode == 130
+
+
+def test_a_folder_that_appears_outside_during_a_check_is_noticed(folder):
+    base = folder.write({MAIN: skill(body="[a](../../notes/a.md)")}).path.as_posix()
+    project, memo, stop = Project(base, (f"{base}/skills",), load_settings(base)), Memo(), threading.Event()
+    watch = changes(lambda: project, lambda: memo.reads, stop)
+    next(watch)
+    project.lint(project.read(), memo)
+    folder.write({"notes/a.md": ""})
+    (patience := threading.Timer(60, stop.set)).start()
+    assert next(watch, "never") is None
+    patience.cancel()

@@ -14,6 +14,7 @@ from skilllint.engine import findings
 from skilllint.engine.content import check_skills
 from skilllint.engine.memo import Memo
 from skilllint.tree.evidence import evidence_of
+from skilllint.tree.recording import paths_in
 from tests.support import MAIN, Folder, posix_only, skill
 
 MANIFEST = ".claude-plugin/plugin.json"
@@ -139,4 +140,4 @@ def test_whatever_a_rule_reads_outside_the_skill_is_recorded(folder, monkeypatch
     memo = _settled(folder.write({MAIN: skill(), "notes.txt": "old"}))
     folder.write({"notes.txt": "new"})
     assert [f.message for f in skilllint.lint(skilllint.read_tree("skills"), memo=memo).findings] == ["new"]
-    assert (folder / "notes.txt").as_posix() in memo.read_paths()
+    assert (folder / "notes.txt").as_posix() in {path for reads in memo.reads for path in paths_in(reads)}
