@@ -15,7 +15,7 @@ from skilllint.base.model import Finding
 from skilllint.base.wording import inert, plural
 from skilllint.catalog.publisher import Publication, Publisher
 from skilllint.catalog.stored import open_archive
-from skilllint.cli.options import is_archive, open_catalog
+from skilllint.cli.options import is_archive, open_catalog, require_skills
 from skilllint.cli.terminal import log, show, style_for
 from skilllint.engine.content import check_skills
 from skilllint.engine.lint import Runner
@@ -39,6 +39,9 @@ class Address(NamedTuple):
 def serve_catalog(given: str | None, targets: list[str] | None, address: Address | None) -> None:
     """Without an address, on stdio."""
     project = open_catalog(given, targets)
+    # A folder that is named for skills may well be empty at first. The working folder is more likely the wrong one.
+    if not given and project.roots == (project.base,):
+        require_skills(project, project.read())
     bound = listen(address.host, address.port, address.token) if address else None
     updates: Updates | None = None
     if given and is_archive(given):
