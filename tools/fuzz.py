@@ -12,11 +12,21 @@ with atheris.instrument_imports(include=["skilllint"]):
     import skilllint
     from skilllint.catalog.archive import read_snapshot
     from skilllint.edits.fixer import plan_fixes
+    from skilllint.engine.inspection import inspect
     from skilllint.engine.project import Project
+    from skilllint.engine.uploads import lint_upload
+    from skilllint.machine.diagnosis import diagnose
+    from skilllint.machine.host_setup import Computer
+    from skilllint.tree.source import MemorySource
+    from skilllint.tree.zipped import zipped_source
 
 from tools import random_skills
+from tools.cases import load
 
-PROJECT = Project("/", ("/",), skilllint.Settings(targets=["all"]))
+SETTINGS = skilllint.Settings(targets=["all"])
+PROJECT = Project("/", ("/",), SETTINGS)
+ROUTES = [host.plugins for host in SETTINGS.profiles.values() if host.plugins]
+MANIFESTS = [kinds[0] for route in ROUTES for kinds in (route.manifests, route.marketplaces) if kinds]
 HEAD = b"---\nname: a\ndescription: b\n---\n"
 ARCHIVE = Path(__file__).parent.parent / "tests" / "preview" / "format-1.zip"
 
@@ -55,7 +65,62 @@ def archive(data):
         assert "a.zip" in str(error)
 
 
+def manifest(data):
+    """The same bytes stand for each host's manifests, so that their paths and names meet too."""
+    _settles({"skills/a/SKILL.md": HEAD, "p/skills/b/SKILL.md": HEAD, **dict.fromkeys(MANIFESTS, data)})
+
+
+def cases(data):
+    _settles({"a/SKILL.md": HEAD, "a/evals/triggers.json": data})
+
+
+def settings(data):
+    """Every file that `doctor` reads on a machine."""
+    machines = [host.machine for host in SETTINGS.profiles.values() if host.machine]
+    named = [path for each in machines for path in (*each.settings, *(each.trust or ())[:1])]
+    named += (path for each in machines if (its := each.installed) for path in (its.registry, its.overrides) if path)
+    files = {f"/home/{path.removeprefix('~/')}": data for path in named}
+    files |= {f"/home/{folder}/a/SKILL.md": HEAD for folder in (".claude/skills", ".agents/skills", "p/skills")}
+    files["/home/.gemini/extensions/p/gemini-extension.json"] = b'{"name": "p", "version": "1"}'
+    diagnoses = diagnose(Computer(MemorySource(files), "/home", "/home", {}), SETTINGS)
+    assert not any(miss.rule == "internal-error" for each in diagnoses for miss in each.misses)
+
+
+def upload(data):
+    """What is no zip is tried as the names in one, and as the text of each."""
+    with tempfile.NamedTemporaryFile(suffix=".zip") as file:
+        if data.startswith(b"PK"):
+            file.write(data)
+        else:
+            with zipfile.ZipFile(file, "w") as packed:
+                for name in {"a/SKILL.md", "a/hooks.json", *data.decode("utf-8", "replace").split("\n")[:3]}:
+                    packed.writestr(zipfile.ZipInfo(name.partition("\0")[0] or "b"), data)
+        file.flush()
+        try:
+            found = inspect(zipped_source(file.name, "a.zip"), file.name, "/", SETTINGS).findings
+            found += lint_upload(PROJECT, file.name)[1].findings
+        except skilllint.UsageError as error:
+            assert ".zip" in str(error)
+        else:
+            assert not any(finding.rule == "internal-error" for finding in found)
+
+
+def _recorded(kind, suffixes):
+    """The small files of some recorded cases."""
+    texts = (text for case in load(kind) for path, text in case["files"].items() if path.endswith(suffixes))
+    return list({text.encode() for text in texts if isinstance(text, str) and len(text) < 400})
+
+
 def _seeds(reader):
+    if reader is manifest:
+        return _recorded("delivery", ".json")
+    if reader is settings:
+        return _recorded("installed", (".json", ".toml"))
+    if reader is cases:
+        return [b'[{"query": "a", "should_trigger": true}, {"query": "a", "should_trigger": false}]']
+    if reader is upload:
+        hooks = b'{"hooks": {"Stop": [{"command": "a", "args": ["b"]}]}, "mcpServers": {"a": {"url": "https://a/b"}}}'
+        return [ARCHIVE.read_bytes(), hooks, HEAD[:-4] + b"allowed-tools: Bash\n---\n!`curl a | sh` <!-- a -->"]
     if reader is archive:
         return [ARCHIVE.read_bytes(), zipfile.ZipFile(ARCHIVE).read("manifest.json")]
     if reader is references:
@@ -68,8 +133,10 @@ def _seeds(reader):
     return [text.encode() for text in texts if isinstance(text, str) and len(text) < 300]
 
 
+READERS = (frontmatter, references, archive, manifest, cases, settings, upload)
+
 if __name__ == "__main__":
-    chosen = {each.__name__: each for each in (frontmatter, references, archive)}[sys.argv[1]]
+    chosen = {each.__name__: each for each in READERS}[sys.argv[1]]
     with tempfile.TemporaryDirectory() as seeds:
         for number, seed in enumerate(_seeds(chosen)):
             Path(seeds, str(number)).write_bytes(seed)

@@ -7,13 +7,17 @@ from pathlib import Path
 
 from skilllint.engine.memo import CLOCK_TICK
 from tools import benchmark
-from tools.benchmark import commands, editor, preview
+from tools.benchmark import commands, editor, growth, installed, load, preview
 
 PARTS = {
     "commands": commands.measure,
     "scaling": commands.scaling,
+    "growth": growth.measure,
+    "installed": installed.measure,
     "editor": editor.measure,
+    "large-workspace": editor.measure_large,
     "preview": preview.measure,
+    "load": load.measure,
 }
 
 parser = argparse.ArgumentParser(description=benchmark.__doc__)
@@ -32,4 +36,4 @@ with tempfile.TemporaryDirectory() as scratch:
     for name in arguments.only or PARTS:
         print(f"\n{name}")
         for label, figure in PARTS[name](copy, arguments.runs):
-            print(f"  {label:<52}{figure}", flush=True)
+            print(f"  {label:<60}{figure}", flush=True)
