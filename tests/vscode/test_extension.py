@@ -75,10 +75,12 @@ def test_writing_a_skill(folder, home):
 
         editor.go_to(2, 9)
         keyboard.press("Control+z")
-        page.get_by_role("button", name=re.compile("^Undo in|^Yes")).click()
-        expect(page.locator(".tab.active")).to_have_attribute("aria-label", re.compile("SKILL.md"))
         eventually((folder / INCIDENT).exists)
         editor.expect_text("name: incident-report")
+        editor.run("File: Save All")  # as after any undo, the texts are unsaved
+        eventually(lambda: "(../incident-report/SKILL.md)" in folder.read(NOTES))
+        eventually(lambda: "name: incident-report\n" in folder.read(INCIDENT))
+        assert not (folder / "skills/outage-report").exists()
 
 
 def test_commands_targets_and_fix_on_save(folder, home):
