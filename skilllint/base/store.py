@@ -40,6 +40,16 @@ def store(kind: str, key: object, data: bytes) -> None:
         _sweep(folder)
 
 
+def load_result(kind: str, key: object) -> bytes | None:
+    """Only what this very program stored."""
+    data, program = load(kind, key), _program()
+    return data[len(program) :] if data and data.startswith(program) else None
+
+
+def store_result(kind: str, key: object, data: bytes) -> None:
+    store(kind, key, _program() + data)
+
+
 @cache
 def _sweep(folder: str) -> None:
     for item in list(os.scandir(folder)):
@@ -48,10 +58,10 @@ def _sweep(folder: str) -> None:
 
 
 @cache
-def program() -> str:
+def _program() -> bytes:
     """Stands for the code, data and parsers that results depend on. In a checkout they change without a release."""
     states = ((path, (status := os.stat(path)).st_size, status.st_mtime_ns) for path in _program_files())
-    return blake2b(ascii((sys.version, sorted(states))).encode(), digest_size=16).hexdigest()
+    return blake2b(ascii((sys.version, sorted(states))).encode(), digest_size=16).digest()
 
 
 def _program_files() -> Iterator[str]:

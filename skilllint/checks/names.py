@@ -92,11 +92,9 @@ def name_mismatch(skill: Skill) -> Facts:
         name: refunds
     """
     node, folder = _name(skill), skill.folder.name
-    if (
-        node
-        and not skill.folder.shipping.is_clone
-        and normalize("NFKC", node.text.strip()) != normalize("NFKC", folder)
-    ):
+    if node is None or skill.folder.shipping.is_clone:
+        return
+    if normalize("NFKC", node.text.strip()) != normalize("NFKC", folder):
         message = f"the name {quote(node.text)} differs from the folder's, {quote(folder)}"
         yield Fact(message, node.span, "change the name, or rename the folder", fix=_fix(skill, node), defect="name")
 

@@ -8,10 +8,9 @@ from skilllint.base.model import Edit, Fix, Span
 from skilllint.base.secrets import find_secrets
 from skilllint.base.wording import quote
 from skilllint.checks.rule import Facts, rule
-from skilllint.index.abilities import load_time_commands
+from skilllint.index.abilities import load_time_commands, spelt_by_tags
 from skilllint.syntax.document import Document
 
-_TAG_BASE = 0xE0000
 _TAG_BYTES = b"\xf3\xa0"
 _TAGS = "[\U000e0000-\U000e007f]+"
 # The flags of England, Scotland and the like are a black flag followed by a region's code in tags.
@@ -61,7 +60,7 @@ def hidden_text(document: Document) -> Facts:
         return
     for match in re.finditer(f"{_FLAG}|({_TAGS})", document.text):
         if match[1]:
-            decoded = "".join(chr(ord(each) - _TAG_BASE) for each in match[1])
+            decoded = spelt_by_tags(match[1])
             fix = Fix("remove the hidden text", (Edit(*match.span(), ""),))
             yield Fact(f"invisible characters spell {quote(decoded)}", Span(*match.span()), "remove them", fix=fix)
 

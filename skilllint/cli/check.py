@@ -86,14 +86,10 @@ def check(
     with ExitStack() as stack:
         if since:
             scope = scopes.since(project, stack, since, is_staged=staged or hook)
+        elif hook:
+            scope = scopes.for_hook(project, stack, passed)
         else:
-            scope = (
-                scopes.for_hook(project, stack, passed)
-                if hook
-                else scopes.staged(project, stack)
-                if staged
-                else Scope(project)
-            )
+            scope = scopes.staged(project, stack) if staged else Scope(project)
         if upload := _upload(project, may_change=fix or diff or scope != Scope(project)):
             from skilllint.engine.uploads import lint_upload
 

@@ -20,14 +20,14 @@ def _key() -> object:
 
 
 def replay_if_unchanged() -> None:
-    if (data := store.load(_KIND, _key())) and data.startswith(program := store.program().encode()):
+    if data := store.load_result(_KIND, _key()):
         from skilllint.tree.evidence import Evidence
 
-        evidence, lines, code = marshal.loads(data[len(program) :])
+        evidence, lines, code = marshal.loads(data)
         if Evidence(*evidence).holds():
             show(lines)
             sys.exit(code)
 
 
 def keep_for_replay(evidence: Sequence[Any], lines: list[str], code: int) -> None:
-    store.store(_KIND, _key(), store.program().encode() + marshal.dumps((tuple(evidence), lines, code)))
+    store.store_result(_KIND, _key(), marshal.dumps((tuple(evidence), lines, code)))

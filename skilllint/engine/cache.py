@@ -42,14 +42,11 @@ class _Unpickler(pickle.Unpickler):
 
 
 def load_memo(key: object) -> Memo:
-    data, program = store.load(_KIND, key) or b"", store.program().encode()
     with suppress(Exception):
-        if data.startswith(program):
-            return Memo(*_Unpickler(io.BytesIO(data[len(program) :])).load())
+        if data := store.load_result(_KIND, key):
+            return Memo(*_Unpickler(io.BytesIO(data)).load())
     return Memo()
 
 
 def store_memo(key: object, memo: Memo) -> None:
-    store.store(
-        _KIND, key, store.program().encode() + pickle.dumps((memo.records, memo.stages), pickle.HIGHEST_PROTOCOL)
-    )
+    store.store_result(_KIND, key, pickle.dumps((memo.records, memo.stages), pickle.HIGHEST_PROTOCOL))

@@ -1,15 +1,15 @@
 """Checks what skills contain, once each, however many ways lead to them."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple, TypeVar
 
 from skilllint.base import paths
 from skilllint.base.limits import KIB
 from skilllint.base.model import Finding, Outcomes, Reason
 from skilllint.checks import RULES
-from skilllint.checks.rule import Rule
+from skilllint.checks.rule import Scope
 from skilllint.engine.findings import Sheet, Stated
-from skilllint.engine.guard import run_rule
+from skilllint.engine.guard import run_rules
 from skilllint.engine.settings import Settings
 from skilllint.hosts.judge import Judge
 from skilllint.index.head import Head, head_of
@@ -18,8 +18,6 @@ from skilllint.syntax.directives import MARKER
 from skilllint.tree.folder import SkillFolder
 from skilllint.tree.recording import Reads
 
-_SKILL_RULES = [rule for rule in RULES.values() if rule.scope == "skill"]
-_FILE_RULES = [rule for rule in RULES.values() if rule.scope == "file"]
 _BATCH_BYTES = 512 * KIB
 _BATCH_ITEMS = 64
 
@@ -48,10 +46,10 @@ def check_skills(folders: Iterable[SkillFolder], settings: Settings) -> Iterator
     parsed = (Skill(folder, settings.vocabulary) for folder in folders)
     for skills in _batches(parsed, lambda skill: skill.main):
         tallies = {skill: _Tally(skill, settings) for skill in skills}
-        for skill, stated in _state(_SKILL_RULES, {skill: tallies[skill].judge for skill in skills}):
+        for skill, stated in _state("skill", {skill: tallies[skill].judge for skill in skills}):
             tallies[skill].hold(stated)
         for files in _batches((each for skill in skills for each in skill.documents()), lambda each: each):
-            for file, stated in _state(_FILE_RULES, {file: tallies[file.skill].judge for file in files}):
+            for file, stated in _state("file", {file: tallies[file.skill].judge for file in files}):
                 tallies[file.skill].add(file, stated)
         yield from [tally.result() for tally in tallies.values()]
 
@@ -69,12 +67,11 @@ def _batches(subjects: Iterable[_Subject], text_of: Callable[[_Subject], SkillFi
         yield batch
 
 
-def _state(rules: Sequence[Rule], judges: dict[_Subject, Judge]) -> Iterable[tuple[_Subject, list[Stated]]]:
+def _state(scope: Scope, judges: dict[_Subject, Judge]) -> Iterable[tuple[_Subject, list[Stated]]]:
     found: dict[_Subject, list[Stated]] = {subject: [] for subject in judges}
-    for each in rules:
-        for subject, rule, fact in run_rule(each, judges):
-            if judgement := (judge := judges[subject]).judge(rule.name, fact):
-                found[subject].append(Stated(rule, fact, judgement, judge))
+    for subject, rule, fact in run_rules(scope, judges):
+        if judgement := (judge := judges[subject]).judge(rule.name, fact):
+            found[subject].append(Stated(rule, fact, judgement, judge))
     return found.items()
 
 
@@ -96,9 +93,8 @@ class _Tally:
 
     def hold(self, stated: Iterable[Stated]) -> None:
         for each in stated:
-            self._held.setdefault(self._skill.folder.main if each.fact.path is None else each.fact.path, []).append(
-                each
-            )
+            path = self._skill.folder.main if each.fact.path is None else each.fact.path
+            self._held.setdefault(path, []).append(each)
 
     def add(self, file: SkillFile, stated: list[Stated]) -> None:
         stated = [*self._held.pop(file.path, ()), *stated]

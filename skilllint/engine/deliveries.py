@@ -6,18 +6,13 @@ from typing import NamedTuple
 from skilllint.base import paths
 from skilllint.base.facts import UNREPORTED, Fact
 from skilllint.base.model import VERDICTS, worst_verdicts
-from skilllint.checks import RULES
 from skilllint.checks.plugins import unlisted_plugin
-from skilllint.checks.rule import Rule, Scope
+from skilllint.checks.rule import Rule
 from skilllint.engine.findings import Stated
-from skilllint.engine.guard import run_rule
+from skilllint.engine.guard import run_rules
 from skilllint.engine.settings import Settings
 from skilllint.index.delivery import Delivery
 from skilllint.index.plugins import Offer, Plugin, Reading
-
-_RULES = {
-    scope: [rule for rule in RULES.values() if rule.scope == scope] for scope in ("manifest", "plugin", "delivery")
-}
 
 
 class Judged(NamedTuple):
@@ -29,10 +24,6 @@ class Judged(NamedTuple):
     def against(self, place: str) -> list[Stated]:
         refusals = [each for each in self.in_manifests if each.is_decisive]
         return [*refusals, *self.by_place.get(place, ())] if refusals else self.by_place.get(place, [])
-
-
-def _facts(scope: Scope, subject: object) -> Iterator[tuple[Rule, Fact]]:
-    return ((rule, fact) for each in _RULES[scope] for _, rule, fact in run_rule(each, [subject]))
 
 
 class DeliveryJudge:
@@ -54,7 +45,7 @@ class DeliveryJudge:
         # A manifest makes its host a target for the skills that it delivers, and for no others.
         left_out = {each.place.path for each in judged.delivery.strays}
         left_out |= {each.place.path for each in delivery.members if each.place.is_nested}
-        for rule, fact in _facts("delivery", judged.delivery):
+        for _, rule, fact in run_rules("delivery", [judged.delivery]):
             if stated := self._state(
                 rule, fact, delivery.hosts, is_own=is_own, is_meant=fact.place not in left_out, route=delivery.route
             ):
@@ -77,7 +68,8 @@ class DeliveryJudge:
         return self._manifest(offer, Reading(offer.marketplace, offer.route.marketplace_schema, ("marketplace",)), None)
 
     def _manifest(self, offer: Offer, reading: Reading, plugin: Plugin | None) -> list[Stated]:
-        located = ((rule, fact._replace(path=reading.manifest.absolute)) for rule, fact in _facts("manifest", reading))
+        path = reading.manifest.absolute
+        located = ((rule, fact._replace(path=path)) for _, rule, fact in run_rules("manifest", [reading]))
         is_own = offer.owns(plugin)
         return [each for rule, fact in located if (each := self._state(rule, fact, (offer.host,), is_own=is_own))]
 
@@ -86,7 +78,7 @@ class DeliveryJudge:
             traits = ("listed" if plugin.marketplace else "lone",)
             schema = "" if plugin.is_portable else offer.route.manifest_schema
             yield from self._manifest(offer, Reading(plugin.manifest, schema, traits), plugin)
-        for rule, fact in _facts("plugin", plugin):
+        for _, rule, fact in run_rules("plugin", [plugin]):
             is_meant = rule is not unlisted_plugin
             if stated := self._state(rule, fact, (offer.host,), is_own=offer.owns(plugin), is_meant=is_meant):
                 yield stated

@@ -54,7 +54,9 @@ class Stated(NamedTuple):
     def severity(self) -> Severity | None:
         """Before the user's settings for rules and paths."""
         level = self.fact.level or self.rule.level
-        return self.judge.severity(level, self.judgement) if self.judge else None if level == "quiet" else level
+        if self.judge:
+            return self.judge.severity(level, self.judgement)
+        return None if level == "quiet" else level
 
     @property
     def is_decisive(self) -> bool:
@@ -133,12 +135,9 @@ class Sheet:
             counts[each.rule.name] += 1
             if counts[each.rule.name] <= MAX_FINDINGS_PER_RULE_AND_FILE:
                 found = self._located(each, severity)
-                is_last = counts[each.rule.name] == MAX_FINDINGS_PER_RULE_AND_FILE
-                yield (
-                    found._replace(message=f"{found.message} (any more in this file are not listed)")
-                    if is_last
-                    else found
-                )
+                if counts[each.rule.name] == MAX_FINDINGS_PER_RULE_AND_FILE:
+                    found = found._replace(message=f"{found.message} (any more in this file are not listed)")
+                yield found
 
     def unused_suppressions(self, is_settled: Callable[[str], bool]) -> Iterator[Finding]:
         """Of the rules that have had their turn."""
@@ -232,9 +231,8 @@ def merged(stated: Iterable[Stated]) -> list[Stated]:
     alike: dict[object, list[Stated]] = {}
     for each in stated:
         fact = each.fact
-        alike.setdefault(
-            (each.rule.name, fact.path, fact.span, fact.subject if fact.fix else None, fact.key), []
-        ).append(each)
+        key = each.rule.name, fact.path, fact.span, fact.subject if fact.fix else None, fact.key
+        alike.setdefault(key, []).append(each)
     results = []
     for group in alike.values():
         outcomes = tuple(worst_verdicts(each.judgement.outcomes for each in group).items())

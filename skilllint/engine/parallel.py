@@ -53,10 +53,8 @@ def _shared_out(
                 yield first, batches.pop(first).result()
                 continue
             last, batch = batches.popitem()
-            yield (
-                last,
-                list(check_skills(folders[last : last + _BATCH], settings)) if batch.cancel() else batch.result(),
-            )
+            own = folders[last : last + _BATCH]
+            yield last, list(check_skills(own, settings)) if batch.cancel() else batch.result()
     finally:
         pool.shutdown(cancel_futures=True)
 

@@ -11,13 +11,12 @@ from skilllint.base.model import (
     Finding,
     Reason,
 )
-from skilllint.checks import RULES
 from skilllint.checks.own_limits import unreadable_file
 from skilllint.checks.policy import missing_from_index
 from skilllint.engine.content import is_about_content
 from skilllint.engine.deliveries import DeliveryJudge, Judged, by_best_way
 from skilllint.engine.findings import Sheet, Stated, make_finding, merged
-from skilllint.engine.guard import run_rule
+from skilllint.engine.guard import run_rule, run_rules
 from skilllint.engine.settings import Settings
 from skilllint.index.delivery import Member
 from skilllint.index.head import Head
@@ -28,8 +27,6 @@ from skilllint.syntax.document import Document
 from skilllint.tree.discovery import CATALOG_NAME
 from skilllint.tree.folder import SkillFolder, Tree
 from skilllint.tree.source import Entry, stat_or_none
-
-_STRAY_RULES = [rule for rule in RULES.values() if rule.scope == "stray"]
 
 
 class Outline(NamedTuple):
@@ -143,11 +140,10 @@ def _about_folders(tree: Tree, judged: Iterable[Judged], settings: Settings) -> 
     for root, stated in by_root.items():
         if _is_named(tree, root) or _is_named(tree, paths.join(root, CATALOG_NAME)):
             yield from _about(tree, root, merged(stated), settings)
-    strays = list(find_strays(tree))
     unreadable = [Document(tree.source, path, Entry("unreadable", detail=why)) for path, why in tree.unreadable]
     for document, rule, fact in run_rule(unreadable_file, unreadable):
         yield from _about(tree, document.absolute, [Stated.for_no_host(rule, fact)], settings)
-    for stray, rule, fact in (found for each in _STRAY_RULES for found in run_rule(each, strays)):
+    for stray, rule, fact in run_rules("stray", list(find_strays(tree))):
         yield from _about(tree, stray.path, [Stated.for_no_host(rule, fact)], settings)
 
 

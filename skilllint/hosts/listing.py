@@ -79,7 +79,9 @@ class Listing(NamedTuple):
         kept = []
         for line, reserved in zip(lines, bare, strict=True):
             fits = line.characters - reserved <= room
-            # A host that reserves room for every name goes on to shorter entries. Others stop at the first misfit.
-            room = room - (line.characters - reserved) if fits else room if reserved else -1
+            if fits:
+                room -= line.characters - reserved
+            elif not reserved:  # A host that reserves room for every name goes on to shorter entries. Others stop.
+                room = -1
             kept.append(line._replace(is_described=line.is_described and fits))
         return listed._replace(lines=kept)

@@ -110,5 +110,10 @@ def _hidden(document: Document) -> Iterator[Ability]:
             yield Ability("hidden", said, Span(*match.span()))
     for match in () if text.isascii() else _INVISIBLE.finditer(text):
         if not (text.endswith(_BLACK_FLAG, 0, match.start()) and len(match[0]) <= _LONGEST_FLAG):
-            spelt = "".join(chr(ord(each) - _TAG_BASE) for each in match[0] if 0 <= ord(each) - _TAG_BASE < 128)
-            yield Ability("hidden", spelt or f"{len(match[0])} invisible characters", Span(*match.span()))
+            said = spelt_by_tags(match[0]) or f"{len(match[0])} invisible characters"
+            yield Ability("hidden", said, Span(*match.span()))
+
+
+def spelt_by_tags(text: str) -> str:
+    """Unicode's tag characters are an invisible copy of ASCII."""
+    return "".join(chr(code) for each in text if 0 <= (code := ord(each) - _TAG_BASE) < 128)

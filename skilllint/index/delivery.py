@@ -1,6 +1,6 @@
 """A delivery is one way in which skills reach a host."""
 
-from collections.abc import Container, Sequence
+from collections.abc import Container, Iterable, Sequence
 from typing import NamedTuple
 
 from skilllint.base import paths
@@ -19,11 +19,8 @@ class Member(NamedTuple):
     @property
     def depth(self) -> int:
         """0 for a skill that is named itself, 1 for one directly in the folder that is searched."""
-        return (
-            self.place.path.count("/", len(self.place.catalog.rstrip("/")))
-            if self.place.path != self.place.catalog
-            else 0
-        )
+        path, catalog = self.place.path, self.place.catalog
+        return 0 if path == catalog else path.count("/", len(catalog.rstrip("/")))
 
     def within(self, folder: str, skills: Container[str] = ()) -> "Member":
         """As a search of `folder` meets it. `skills` are the places of the others."""
@@ -31,6 +28,15 @@ class Member(NamedTuple):
         is_nested = any(each in skills for each in paths.ancestors(path) if paths.below(each, folder) is not None)
         is_linked = self.place.is_linked or path != paths.parent(self.head.main)
         return Member(self.head, Place(path, folder, is_linked, is_nested))
+
+
+def by_folder(members: Iterable[Member]) -> dict[str, list[Member]]:
+    """Each folder with the members at or below it, in the order of their paths."""
+    below: dict[str, list[Member]] = {}
+    for member in sorted(members, key=lambda member: member.place.path):
+        for path in (member.place.path, *paths.ancestors(member.place.path)):
+            below.setdefault(path, []).append(member)
+    return below
 
 
 class Delivery(NamedTuple):

@@ -5,7 +5,7 @@ from functools import partial
 
 from skilllint.base import paths
 from skilllint.hosts.profile import Host
-from skilllint.index.delivery import Delivery, Member
+from skilllint.index.delivery import Delivery, Member, by_folder
 from skilllint.index.head import Head
 from skilllint.index.installer import installer_delivery
 from skilllint.index.manifests import Manifests
@@ -76,18 +76,13 @@ class Routes:
 
     def deliveries(self, heads: Mapping[str, Head], is_valid: Callable[[str, Member], bool]) -> list[Delivery]:
         """`heads` are by the skills' paths. `is_valid` says whether a host takes a skill's content."""
-        folders = (*self._tree.skills, *self._tree.neighbours)
-        members = sorted((Member(heads[each.path], place) for each in folders for place in each.places), key=_place)
-        below: dict[str, list[Member]] = {}
-        for member in members:
-            for path in (member.place.path, *paths.ancestors(member.place.path)):
-                below.setdefault(path, []).append(member)
-        found = [*self._folders(members), *(each for offer in self.offers for each in _plugins(offer, below))]
         by_root: dict[str, list[Member]] = {}
-        for folder in folders:
-            by_root.setdefault(self._installed_from(folder), []).extend(
-                Member(heads[folder.path], p) for p in folder.places
-            )
+        for folder in (*self._tree.skills, *self._tree.neighbours):
+            held = by_root.setdefault(self._installed_from(folder), [])
+            held += (Member(heads[folder.path], place) for place in folder.places)
+        members = sorted((member for held in by_root.values() for member in held), key=_place)
+        below = by_folder(members)
+        found = [*self._folders(members), *(each for offer in self.offers for each in _plugins(offer, below))]
         for name, host in self._hosts.items():
             for root, held in sorted(by_root.items()) if host.installer else ():
                 assert host.installer

@@ -5,21 +5,18 @@ from typing import Any, NamedTuple
 
 from skilllint.base import paths
 from skilllint.base.model import REJECTIONS, Finding, Offered, Reason
-from skilllint.checks import RULES
 from skilllint.checks import machine as causes
 from skilllint.checks.crowding import duplicate_name
 from skilllint.checks.rule import Rule
 from skilllint.engine.deliveries import DeliveryJudge
 from skilllint.engine.findings import Stated, make_finding
-from skilllint.engine.guard import run_rule
+from skilllint.engine.guard import run_rule, run_rules
 from skilllint.engine.settings import Settings
 from skilllint.hosts.listing import Shown
 from skilllint.hosts.profile import Host
 from skilllint.index.delivery import Delivery, Member
 from skilllint.machine.host_setup import Computer, HostSetup, InstalledPlugin
 from skilllint.machine.survey import Survey
-
-_STRAY_RULES = [rule for rule in RULES.values() if rule.scope == "stray"]
 
 
 class Seen(NamedTuple):
@@ -152,7 +149,7 @@ class _Examination:
         return None
 
     def _note_strays(self, roots: Sequence[str]) -> None:
-        for stray, rule, fact in (found for each in _STRAY_RULES for found in run_rule(each, self._survey.strays)):
+        for stray, rule, fact in run_rules("stray", self._survey.strays):
             if not {*roots}.isdisjoint(paths.ancestors(stray.path)):
                 name = paths.name(stray.folder)
                 self._misses[stray.path] = Miss(stray.folder, name, rule.name, fact.message, fact.help, True)

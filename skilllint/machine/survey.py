@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from skilllint.base import paths
 from skilllint.engine.content import check_skills
 from skilllint.engine.settings import Settings
-from skilllint.index.delivery import Delivery, Member
+from skilllint.index.delivery import Delivery, Member, by_folder
 from skilllint.index.manifests import Manifests
 from skilllint.index.plugins import Offer, Plugin, PluginReader
 from skilllint.index.routes import searched
@@ -27,11 +27,8 @@ class Survey:
         self.results = {result.head.shown: result for result in check_skills(mains, settings)}
         self.strays = [stray for stray in find_strays(tree) if stray.kind != "empty"]
         self._places = {place.path for folder in tree.skills for place in folder.places}
-        self.below: dict[str, list[Member]] = {}
-        members = (Member(self.results[each.shown].head, place) for each in tree.skills for place in each.places)
-        for member in sorted(members, key=lambda member: member.place.path):
-            for path in (member.place.path, *paths.ancestors(member.place.path)):
-                self.below.setdefault(path, []).append(member)
+        heads = {shown: result.head for shown, result in self.results.items()}
+        self.below = by_folder(Member(heads[each.shown], place) for each in tree.skills for place in each.places)
 
     def of_folder(self, setup: HostSetup, folder: str) -> Delivery:
         inside = (member for member in self.below.get(folder, ()) if member.place.path != folder)

@@ -88,10 +88,6 @@ def _stamp(path: str) -> _Stamp | None:
 
 
 def _spelt(answer: object) -> str:
-    return ascii(
-        sorted(answer.items())
-        if isinstance(answer, Mapping)
-        else sorted(answer)
-        if isinstance(answer, frozenset)
-        else answer
-    )
+    if isinstance(answer, Mapping):
+        return ascii(sorted(answer.items()))
+    return ascii(sorted(answer) if isinstance(answer, frozenset) else answer)
