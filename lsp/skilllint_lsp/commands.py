@@ -47,6 +47,12 @@ def _open_folder(session: Session, uri: str | None) -> OpenFolder:
     return opened
 
 
+def _enlist(session: Session, opened: OpenFolder, main: str) -> None:
+    for manifest in list_in_manifests(opened.project, paths.parent(main))[1]:
+        shown = paths.relative(manifest, opened.path)
+        session.show(f"{shown} lists the skills beside it. Add it to the right list there.")
+
+
 def register(session: Session) -> None:
     _register_for_files(session)
     _register_for_folders(session)
@@ -122,11 +128,7 @@ def _register_for_folders(session: Session) -> None:
             opened = _open_folder(session, folder)
             settings = opened.project.settings
             path = create_skill(home_for_skills(opened.path, settings), name, " ".join(description), settings)
-            unlisted = list_in_manifests(opened.project, paths.parent(path))[1]
-        for manifest in unlisted:
-            session.show(
-                f"{paths.relative(manifest, opened.path)} lists the skills beside it. Add it to the right list there."
-            )
+            _enlist(session, opened, path)
         session.scan_soon()
         return session.uri(path)
 
@@ -137,6 +139,8 @@ def _register_for_folders(session: Session) -> None:
             settings = opened.project.settings
             home = home_for_skills(opened.path, settings)
             path, report = import_skill(home, path_of(origin) or paths.absolute(origin), settings)
+            if path:
+                _enlist(session, opened, path)
         session.scan_soon()
         errors = [finding_json(finding) for finding in report.findings if finding.severity == "error"]
         return {"uri": path and session.uri(path), "errors": errors}

@@ -148,6 +148,14 @@ async def test_moving_a_file_updates_what_refers_to_it(editor):
     assert "(../refunds/docs/caf%C3%A9%20notes.md)" in editor.text(OTHER)
 
 
+async def test_an_imported_skill_joins_the_manifest_that_lists_its_siblings(editor):
+    manifest = "work/.codex-plugin/plugin.json"
+    files = {"outside/good/SKILL.md": skill("good"), f"work/{MAIN}": skill()}
+    await editor.start(files | {manifest: '{"name": "p", "skills": ["./skills/refunds"]}'}, folders=["work"])
+    await editor.command("importSkill", editor.uri("work"), editor.uri("outside/good"))
+    assert '["./skills/refunds", "./skills/good"]' in editor.folder.read(manifest)
+
+
 async def test_new_import_list_and_explain(editor):
     await editor.start(
         {"outside/good/SKILL.md": skill("good"), "outside/bad/SKILL.md": "", "work/a": ""}, folders=["work"]
