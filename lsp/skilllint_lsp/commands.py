@@ -2,6 +2,7 @@
 
 import asyncio
 import os
+from typing import Any
 
 from skilllint.base import paths
 from skilllint.base.errors import UsageError
@@ -146,7 +147,7 @@ def _register_for_folders(session: Session) -> None:
         return {"uri": path and session.uri(path), "errors": errors}
 
     @server.command("skilllint.startPreview")
-    async def start_preview(*options: Json) -> Json:
+    async def start_preview(*options: Any) -> Json:  # pygls needs a class as the first parameter's type
         await session.settled()
         with refusing_politely():
             chosen = options[0] if options else {}
