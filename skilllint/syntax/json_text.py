@@ -51,9 +51,8 @@ class JsonText:
             self.slip = _explained(text, start + error.pos, error.msg)
         except (RecursionError, ValueError):
             self.value = None
-            self.slip = JsonSlip(
-                "the file is nested too deeply, or a number is too long", Span(start, start), "simplify it"
-            )
+            message = "the file is nested too deeply, or a number is too long"
+            self.slip = JsonSlip(message, Span(start, start), "simplify it")
 
     def get(self, *path: str | int) -> Any:
         value = self.value

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 import skilllint
 from skilllint.base.facts import Fact
 from skilllint.checks.rule import rule
-from skilllint.engine import findings
+from skilllint.engine import findings, guard
 from skilllint.engine.content import check_skills
 from skilllint.engine.memo import Memo
 from skilllint.tree.evidence import evidence_of
@@ -135,7 +135,7 @@ def test_whatever_a_rule_reads_outside_the_skill_is_recorded(folder, monkeypatch
     def reads_outside(skill):
         yield Fact(skill.source.read(f"{skill.folder.base}/notes.txt", 99).decode())
 
-    monkeypatch.setattr("skilllint.engine.content._SKILL_RULES", [rule("warning")(reads_outside)])
+    monkeypatch.setitem(guard._BY_SCOPE, "skill", [rule("warning")(reads_outside)])
     monkeypatch.setitem(findings._ORDER, "reads-outside", 0)
     memo = _settled(folder.write({MAIN: skill(), "notes.txt": "old"}))
     folder.write({"notes.txt": "new"})

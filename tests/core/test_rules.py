@@ -1,6 +1,7 @@
 """Every rule's page is true: its examples are run, and its fixes are held to what it declares."""
 
 import sys
+from inspect import isgeneratorfunction
 
 import pytest
 
@@ -87,8 +88,12 @@ def test_a_crash_in_any_rule_is_an_internal_error(name, monkeypatch):
     def crash(_):
         raise RuntimeError
 
-    example = files_of(RULES[name].page.bad)
-    monkeypatch.setattr(RULES[name].check, "__code__", crash.__code__)
+    def crash_midway(_):
+        yield from ()
+        raise RuntimeError
+
+    example, check = files_of(RULES[name].page.bad), RULES[name].check
+    monkeypatch.setattr(check, "__code__", (crash_midway if isgeneratorfunction(check) else crash).__code__)
     messages = [finding.message for finding in _lint(name, *example)[1].findings if finding.rule == "internal-error"]
     assert messages and messages[0].startswith(f"{name} crashed")
 

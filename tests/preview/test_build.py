@@ -32,7 +32,8 @@ def test_a_snapshot_is_reproducible_and_serves_without_its_folder(folder):
 
 
 def test_any_error_fails_the_build_and_writes_nothing(folder):
-    before = folder.write({**CATALOG, "old.zip": "the last release"}).contents()
+    folder.write({MAIN: skill()}).run("build", "-o", "old.zip", code=0)
+    before = folder.write(CATALOG).contents()
     assert "yaml-syntax" in folder.run("build", "-o", "old.zip", code=1).stdout
     folder.run("build", "--per-skill", "-o", "uploads", code=1)
     assert folder.contents() == before
