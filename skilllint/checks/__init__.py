@@ -1,5 +1,7 @@
 """The rules, one module a subject. Each is a pure function from a parsed skill, file or delivery to facts."""
 
+from types import ModuleType
+
 from skilllint.checks import (
     body,
     changes,
@@ -55,8 +57,11 @@ SUBJECTS = {
     "Served skills": (serving,),
     "skilllint itself": (own_limits, suppressions),
 }
-RULES_BY_SUBJECT = {
-    subject: [each for module in modules for each in vars(module).values() if isinstance(each, Rule)]
-    for subject, modules in SUBJECTS.items()
-}
+
+
+def rules_in(*modules: ModuleType) -> list[Rule]:
+    return [each for module in modules for each in vars(module).values() if isinstance(each, Rule)]
+
+
+RULES_BY_SUBJECT = {subject: rules_in(*modules) for subject, modules in SUBJECTS.items()}
 RULES: dict[str, Rule] = {rule.name: rule for rules in RULES_BY_SUBJECT.values() for rule in rules}

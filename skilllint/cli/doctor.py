@@ -45,9 +45,8 @@ def doctor(
     elif is_known:
         show(one_skill_text(diagnoses, computer.shown, style_for(sys.stdout)))
     if name and not is_known:
-        names = {s.name for each in everything for s in each.sees} | {
-            m.name for each in everything for m in each.misses
-        }
+        names = {seen.name for each in everything for seen in each.sees}
+        names |= {miss.name for each in everything for miss in each.misses}
         guess = nearest(name, sorted(names), cutoff=0.6)
         advice = f"Did you mean {quote(guess)}?" if guess else "skilllint doctor --verbose names them all."
         log(inert(f"No skill is named {quote(name)} in any agent's folders. {advice}"))

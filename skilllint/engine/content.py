@@ -1,6 +1,6 @@
 """Checks what skills contain, once each, however many ways lead to them."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Container, Iterable, Iterator
 from typing import NamedTuple, TypeVar
 
 from skilllint.base import paths
@@ -41,15 +41,17 @@ def check_skill(folder: SkillFolder, settings: Settings) -> SkillResult:
     return result
 
 
-def check_skills(folders: Iterable[SkillFolder], settings: Settings) -> Iterator[SkillResult]:
+def check_skills(
+    folders: Iterable[SkillFolder], settings: Settings, skipped: Container[str] = ()
+) -> Iterator[SkillResult]:
     """Each rule takes a batch in turn. Its code then stays in the processor's caches, which saves a fifth."""
     parsed = (Skill(folder, settings.vocabulary) for folder in folders)
     for skills in _batches(parsed, lambda skill: skill.main):
         tallies = {skill: _Tally(skill, settings) for skill in skills}
-        for skill, stated in _state("skill", {skill: tallies[skill].judge for skill in skills}):
+        for skill, stated in _state("skill", {skill: tallies[skill].judge for skill in skills}, skipped):
             tallies[skill].hold(stated)
         for files in _batches((each for skill in skills for each in skill.documents()), lambda each: each):
-            for file, stated in _state("file", {file: tallies[file.skill].judge for file in files}):
+            for file, stated in _state("file", {file: tallies[file.skill].judge for file in files}, skipped):
                 tallies[file.skill].add(file, stated)
         yield from [tally.result() for tally in tallies.values()]
 
@@ -67,9 +69,11 @@ def _batches(subjects: Iterable[_Subject], text_of: Callable[[_Subject], SkillFi
         yield batch
 
 
-def _state(scope: Scope, judges: dict[_Subject, Judge]) -> Iterable[tuple[_Subject, list[Stated]]]:
+def _state(
+    scope: Scope, judges: dict[_Subject, Judge], skipped: Container[str]
+) -> Iterable[tuple[_Subject, list[Stated]]]:
     found: dict[_Subject, list[Stated]] = {subject: [] for subject in judges}
-    for subject, rule, fact in run_rules(scope, judges):
+    for subject, rule, fact in run_rules(scope, judges, skipped):
         if judgement := (judge := judges[subject]).judge(rule.name, fact):
             found[subject].append(Stated(rule, fact, judgement, judge))
     return found.items()

@@ -1,6 +1,6 @@
 """The one place where a rule is run. A crash costs one finding, and the run goes on."""
 
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Container, Iterable, Iterator
 from itertools import chain
 from typing import TypeVar, get_args
 
@@ -23,6 +23,8 @@ def run_rule(rule: Rule, subjects: Iterable[_Subject]) -> Iterator[tuple[_Subjec
             yield from ((subject, internal_error, fact) for fact in internal_error.check((rule.name, error)))
 
 
-def run_rules(scope: Scope, subjects: Collection[_Subject]) -> Iterator[tuple[_Subject, Rule, Fact]]:
-    """Every rule of a scope, each on all the subjects in turn."""
-    return chain.from_iterable(run_rule(rule, subjects) for rule in _BY_SCOPE[scope])
+def run_rules(
+    scope: Scope, subjects: Collection[_Subject], skipped: Container[str] = ()
+) -> Iterator[tuple[_Subject, Rule, Fact]]:
+    """The rules of a scope, each on all the subjects in turn."""
+    return chain.from_iterable(run_rule(rule, subjects) for rule in _BY_SCOPE[scope] if rule.name not in skipped)

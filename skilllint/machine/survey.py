@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from skilllint.base import paths
+from skilllint.checks import references, rules_in, shipping
 from skilllint.engine.content import check_skills
 from skilllint.engine.settings import Settings
 from skilllint.index.delivery import Delivery, Member, by_folder
@@ -24,7 +25,7 @@ class Survey:
         self._manifests = Manifests(tree, (setup.host.plugins for setup in setups if setup.host.plugins))
         # Whether a skill loads depends on its SKILL.md alone.
         mains = [folder._replace(entries={folder.main: folder.entries[folder.main]}) for folder in tree.skills]
-        self.results = {result.head.shown: result for result in check_skills(mains, settings)}
+        self.results = {result.head.shown: result for result in check_skills(mains, settings, _moot_rules(settings))}
         self.strays = [stray for stray in find_strays(tree) if stray.kind != "empty"]
         self._places = {place.path for folder in tree.skills for place in folder.places}
         heads = {shown: result.head for shown, result in self.results.items()}
@@ -61,6 +62,12 @@ class Survey:
         folders = (each for each in self._tree.skills if each.shown in (first.head.shown, second.head.shown))
         contents = [folder.read_files() for folder in folders]
         return contents[0] == contents[-1]
+
+
+def _moot_rules(settings: Settings) -> set[str]:
+    """Those about the other files of a skill, unless some host's verdict depends on them."""
+    names = {rule.name for rule in rules_in(references, shipping)}
+    return names.difference(*(host.outcomes for host in settings.profiles.values()))
 
 
 def _likely_folders(computer: Computer, setups: Sequence[HostSetup]) -> Iterator[str]:
