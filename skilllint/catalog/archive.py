@@ -3,7 +3,6 @@
 import json
 import stat
 import zipfile
-import zlib
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from typing import BinaryIO
@@ -16,16 +15,14 @@ from skilllint.base.wording import quote, size
 from skilllint.catalog.frontmatter import entry_fault, frontmatter_of
 from skilllint.catalog.snapshot import File, Snapshot
 from skilllint.catalog.uris import path_of
+from skilllint.tree.zipped import ZIP_DAMAGE
 
 FORMAT = "skilllint-snapshot"
 FORMAT_VERSION = 1
 _MANIFEST = "manifest.json"
 _FILES = "skills/"
 _UNIX = 3
-_DAMAGE = (
-    *(zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, RuntimeError, OSError),  # in the zip
-    *(ValueError, KeyError, TypeError, AttributeError, OverflowError),  # in the manifest
-)
+_DAMAGE = (*ZIP_DAMAGE, KeyError, TypeError, AttributeError)  # the others come from the manifest
 
 
 def write_snapshot(snapshot: Snapshot, output: BinaryIO) -> None:

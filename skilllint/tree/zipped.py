@@ -14,6 +14,7 @@ from skilllint.tree.source import Entry, MemorySource
 
 # Others cannot be made to stop at the size that the archive declares.
 _METHODS = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)
+ZIP_DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, OSError, OverflowError, RuntimeError, ValueError)
 _FINDER_FOLDER = "__MACOSX/"
 _LONGEST_NAME = 1024
 
@@ -24,15 +25,16 @@ class _Refusal(Exception):
 
 def zipped_source(path: str, shown: str) -> MemorySource:
     """Its entries lie below `path`, as if that were a folder."""
-    try:
-        if (entry_size := os.path.getsize(path)) > MAX_ARCHIVE_BYTES:
-            raise _Refusal(f"it is {size(entry_size)}; skilllint opens at most {size(MAX_ARCHIVE_BYTES)}")
-        with zipfile.ZipFile(path) as archive:
-            return _read(archive, _members(archive, path))
-    except _Refusal as refusal:
-        raise UsageError(f"{shown} was not read: {refusal}.") from None
-    except (zipfile.BadZipFile, zlib.error, EOFError, ValueError, NotImplementedError) as error:
-        raise UsageError(f"{shown} is not a zip, or is damaged: {error}.") from None
+    with open(path, "rb") as file:
+        try:
+            if (own_size := os.path.getsize(path)) > MAX_ARCHIVE_BYTES:
+                raise _Refusal(f"it is {size(own_size)}; skilllint opens at most {size(MAX_ARCHIVE_BYTES)}")
+            with zipfile.ZipFile(file) as archive:
+                return _read(archive, _members(archive, path))
+        except _Refusal as refusal:
+            raise UsageError(f"{shown} was not read: {refusal}.") from None
+        except ZIP_DAMAGE as error:
+            raise UsageError(f"{shown} is not a zip, or is damaged: {error}.") from None
 
 
 def _members(archive: zipfile.ZipFile, root: str) -> dict[str, zipfile.ZipInfo]:

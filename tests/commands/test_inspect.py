@@ -81,15 +81,16 @@ def test_a_link_out_is_named_and_never_followed(folder):
         ({"a/b": "", "a/./b": ""}, "twice"),
         ({}, "empty"),
         (None, "not a zip"),
-        ("large", "unpacks to"),
+        ((b"PK\1\2", 27), "unpacks to"),  # the top byte of an entry's declared size
+        ((b"PK\5\6", 19), "is damaged"),  # that of the directory's offset, which puts the entries before the file
     ],
 )
 def test_a_bad_archive_is_refused_by_name(folder, command, files, said):
     if files is None:
         folder.write({"kit.zip": "PK"})
-    elif files == "large":
+    elif isinstance(files, tuple):
         data = bytearray((folder / _zip(folder, {"a": "a"})).read_bytes())
-        data[data.index(b"PK\1\2") + 27] = 0x7F  # the top byte of its declared size
+        data[data.index(files[0]) + files[1]] = 0x7F
         folder.write({"kit.zip": bytes(data)})
     else:
         _zip(folder, files)
