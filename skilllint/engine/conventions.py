@@ -22,18 +22,20 @@ def with_conventions(
     tops = {folder.shown: folder.top for folder in tree.skills}
     uses, hinted = _Uses(tree, heads, settings), set()
     for finding in findings:
-        is_open = (
-            finding.rule == unknown_key.name and finding.severity == "warning" and finding.rule not in settings.severity
-        )
-        if not (is_open and "own" in finding.traits and finding.excerpt and finding.skill) or not uses.is_convention(
-            top := tops[finding.skill], key := finding.excerpt.marked.strip("\"'")
-        ):
+        key = None if unknown_key.name in settings.severity else _own_key(finding)
+        if not (key and finding.skill and uses.is_convention(top := tops[finding.skill], key)):
             yield finding
         elif (top, key) not in hinted:
             hinted.add((top, key))
             message = f"no host reads the key {quote(key)}, which several skills of this repository have"
             fix = Fix("add it to known-keys", (), safe=True, adds_known_key=key)
             yield finding._replace(severity="info", message=message, help=fix.title, fix=fix)
+
+
+def _own_key(finding: Finding) -> str | None:
+    """The key, if the finding says no more than that no host reads it."""
+    is_harmless = finding.rule == unknown_key.name and finding.severity == "warning" and "own" in finding.traits
+    return finding.excerpt.marked.strip("\"'") if is_harmless and finding.excerpt else None
 
 
 class _Uses:

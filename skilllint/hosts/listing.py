@@ -14,7 +14,7 @@ class Line(NamedTuple):
     skill: Offered
     description: str
     characters: int  # with its description
-    is_described: bool = True
+    is_described: bool
 
 
 class Shown(NamedTuple):

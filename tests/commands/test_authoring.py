@@ -8,7 +8,8 @@ import pytest
 from skilllint import Settings
 from skilllint.base.paths import absolute
 from skilllint.edits.rename import plan_rename
-from skilllint.edits.write import write_all
+from skilllint.edits.splice import Change
+from skilllint.edits.write import LeftAlone, write_all
 from skilllint.engine.project import Project
 from tests.support import MAIN, skill
 
@@ -82,3 +83,11 @@ def test_an_interrupted_rename_is_undone(folder, monkeypatch):
     with pytest.raises(KeyboardInterrupt):
         write_all(plan.changes, (plan.old, plan.new))
     assert folder.contents() == before
+
+
+def test_a_failed_write_takes_back_new_files_and_their_folders(folder):
+    before = folder.write({MAIN: skill()}).contents()
+    changes = [Change(absolute("skills/refunds/references/a.md"), None, b"a"), Change(absolute(MAIN), b"older", b"")]
+    with pytest.raises(LeftAlone, match="changed since it was read"):
+        write_all(changes)
+    assert folder.contents() == before and os.listdir("skills/refunds") == ["SKILL.md"]

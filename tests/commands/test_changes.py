@@ -55,6 +55,11 @@ def test_a_rename_is_followed_and_noted(repository, is_added):
     assert 'the skill "old" is now "new"' in repository.run("check", "--since", "main", "--strict", code=0).stdout
 
 
+def test_a_skill_rewritten_in_its_folder_is_renamed_and_not_removed(repository):
+    rules = [rule for rule, _ in _since(repository.write({OLD: skill("other")}))]
+    assert "renamed-skill" in rules and "removed-skill" not in rules
+
+
 def test_a_removed_skill_is_noted_and_a_readme_needs_no_release(repository):
     assert _since(repository.write({"README.md": "More\n"})) == []
     repository.git("rm", "-rq", "skills/old")

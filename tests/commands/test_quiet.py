@@ -28,6 +28,13 @@ def test_a_key_of_the_house_is_one_hint_whose_fix_makes_it_known(folder, path, b
     assert folder.rules("--verbose", "--fix") == [] and folder.read(path) == after
 
 
+def test_a_key_of_two_skills_or_with_a_chosen_severity_stays_a_warning(folder):
+    folder.write(OWNED | {"skilllint.toml": '[severity]\nunknown-key = "warning"\n'}).git("init", "-q")
+    assert folder.rules() == ["unknown-key"] * 3
+    folder.write({"skilllint.toml": "", "plugins/c/skills/c/SKILL.md": skill("c")})
+    assert folder.rules() == ["unknown-key"] * 2 and folder.rules("plugins/a/skills/a") == ["unknown-key"]
+
+
 def test_errors_come_last_and_none_is_folded_away(folder):
     folder.write(
         {f"skills/s{n}/SKILL.md": skill(f"s{n}", more=f"k{n}z: v\n", body=f"[a](gone{n}.md)") for n in range(30)}

@@ -8,6 +8,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 from ruamel.yaml import YAML
 
+from skilllint.base.model import Edit, Fix
+from skilllint.edits.confirm import confirmed
+from skilllint.edits.splice import compatible
 from skilllint.syntax.frontmatter import Frontmatter
 from tests.support import fixed, found, lint_files, skill
 from tools import random_skills
@@ -108,3 +111,25 @@ def test_a_safe_fix_that_would_change_the_meaning_is_not_applied(monkeypatch):
     assert fixed(text) == skill(description='"Do: it"')
     monkeypatch.setattr("skilllint.checks.yaml_syntax.quoted", lambda value: f'"{value[:2]}"')
     assert fixed(text) == text
+
+
+@pytest.mark.parametrize(
+    ("fields", "old", "new", "is_confirmed"),
+    [
+        ("a: b", "b", "'b'", True),
+        ("a: b", "b", "[b", False),
+        ("a: b", "b", "*unknown", False),
+        ("a: b\n- c", "b", "d", False),
+        ("a: b\n- c", "Body", "Text", True),
+        ("? [a]\n: b\nc: !!str &d &e f", "b", "c", False),
+    ],
+)
+def test_a_fix_that_cannot_be_confirmed_is_not_applied(fields, old, new, is_confirmed):
+    text = f"---\n{fields}\n---\nBody\n"
+    fix = Fix("", (Edit(at := text.index(old), at + len(old), new),), safe=True)
+    assert confirmed(text, [fix]) == [fix] * is_confirmed
+
+
+def test_fixes_that_touch_are_not_applied_together():
+    first, touching, apart = (Fix("", (Edit(start, start + 2, ""),)) for start in (0, 2, 5))
+    assert compatible([apart, touching, first]) == [first, apart]

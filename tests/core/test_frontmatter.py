@@ -135,3 +135,8 @@ def test_the_sidecar_is_judged_as_jsonschema_judges_it(section, key, value):
     sidecar = {section: {key: value}}
     files = {MAIN: skill(), "skills/refunds/agents/openai.yaml": json.dumps(sidecar)}
     assert Draft202012Validator(read_schema("sidecar")).is_valid(sidecar) == (found(files, targets=["codex"]) == [])
+
+
+@pytest.mark.parametrize(("limit", "severity"), [("description-length", "error"), ("body-lines", "warning")])
+def test_a_limit_of_the_users_weighs_like_the_targets_own(limit, severity):
+    assert [each[0] for each in found(skill(body="A line.\n" * 9), limits={limit: 2})] == [severity]

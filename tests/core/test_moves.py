@@ -56,3 +56,13 @@ def test_allowed_tools_follow_a_script_and_other_scripts_are_listed():
     files = {MAIN: main("calc.py"), "skills/refunds/scripts/calc.py": "", "skills/refunds/all.sh": "scripts/calc.py"}
     after, left = moved(files, {f"{HOME}/scripts/calc.py": f"{HOME}/scripts/sum.py"})
     assert (after[MAIN], left) == (main("sum.py"), [f"{HOME}/all.sh"])
+
+
+def test_links_outside_skills_and_manifests_follow_a_folder():
+    def files(folder, link):
+        readme = f"[a]({link}/SKILL.md#top) [b](/{link}?x) [dead](skills/refunds/gone.md) [here](#top)\n"
+        manifest = f'{{"name": "p", "skills": ["./{folder}/"]}}'
+        return {f"{folder}/SKILL.md": skill(), "README.md": readme, ".codex-plugin/plugin.json": manifest}
+
+    after = moved(files("skills/refunds", "skills/refunds"), {HOME: "/my skills/refunds"})[0]
+    assert after == files("my skills/refunds", "my%20skills/refunds")
