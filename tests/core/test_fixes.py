@@ -121,13 +121,18 @@ def test_a_safe_fix_that_would_change_the_meaning_is_not_applied(monkeypatch):
         ("a: b", "b", "*unknown", False),
         ("a: b\n- c", "b", "d", False),
         ("a: b\n- c", "Body", "Text", True),
-        ("? [a]\n: b\nc: !!str &d &e f", "b", "c", False),
+        ("a: &x b\nc: &x d", "b", "c", False),
     ],
 )
 def test_a_fix_that_cannot_be_confirmed_is_not_applied(fields, old, new, is_confirmed):
     text = f"---\n{fields}\n---\nBody\n"
     fix = Fix("", (Edit(at := text.index(old), at + len(old), new),), safe=True)
     assert confirmed(text, [fix]) == [fix] * is_confirmed
+
+
+def test_of_two_fixes_only_the_one_that_keeps_the_meaning_is_applied():
+    good, bad = (Fix("", (Edit(at, at + 1, new),), safe=True) for at, new in ((7, "'b'"), (12, "e")))
+    assert confirmed("---\na: b\nc: d\n---\n", [good, bad]) == [good]
 
 
 def test_fixes_that_touch_are_not_applied_together():
