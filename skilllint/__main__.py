@@ -3,8 +3,9 @@ import sys
 
 
 def main() -> None:
-    # Little of our garbage has cycles, and none of what the imports make.
-    gc.set_threshold(100_000)
+    # Little of our garbage has cycles. Only in a process that stays would it pile up.
+    if "preview" not in sys.argv[1:2] and "--watch" not in sys.argv:
+        gc.set_threshold(100_000)
     # Imported here, so that Ctrl-C is quiet from the first moment.
     try:
         from skilllint.cli.terminal import prepare_streams

@@ -44,7 +44,9 @@ class Judge:
             test = None
         elif test and self._passes_everywhere(test):
             return None
-        outcomes, objections = _verdicts(self, rule, traits, test, among)
+        # A listing never comes twice, and the cache would keep every version of a catalog alive.
+        is_listing = isinstance(test, Measure) and isinstance(test.amount, tuple)
+        outcomes, objections = (Judge.verdicts if is_listing else _verdicts)(self, rule, traits, test, among)
         if isinstance(test, Measure) and test.limit in self._own_limits:
             return self._by_own_limit(rule, fact, test, outcomes, objections)
         if not objections:

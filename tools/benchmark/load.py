@@ -19,7 +19,7 @@ from tools.benchmark.growth import lay_out, skills
 SKILLS = 1000
 CLIENTS = 50
 SECONDS = 20
-ROUNDS = 4
+ROUNDS = 8
 _VERSION = "2026-07-28"
 _META = {"io.modelcontextprotocol/protocolVersion": _VERSION, "io.modelcontextprotocol/clientCapabilities": {}}
 
