@@ -63,9 +63,9 @@ def invalid_manifest(reading: Reading) -> Facts:
         .claude-plugin/plugin.json: {"name": "support", "version": "1.0.0"}
     """
     text = reading.manifest.json
-    for fault in (
-        () if text.slip or not reading.schema else schema_faults(text.value, lambda: text.root, reading.schema)
-    ):
+    if text.slip or not reading.schema:
+        return
+    for fault in schema_faults(text.value, lambda: text.root, reading.schema):
         traits = (*reading.traits, fault.kind, *["tolerated"] * fault.is_tolerated)
         advice = "add it" if fault.kind == "missing" else "correct it"
         yield Fact(fault.message, fault.span, advice, traits, subject=fault.message)

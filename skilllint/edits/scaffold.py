@@ -24,8 +24,9 @@ from skilllint.tree.disk import DISK
 
 
 def home_for_skills(base: str, settings: Settings) -> str:
-    configured = [paths.resolve(settings.root, path) for path in settings.paths if path != "."]
-    return configured[0] if configured else base if paths.name(base) == CATALOG_NAME else paths.join(base, CATALOG_NAME)
+    if configured := next((path for path in settings.paths if path != "."), None):
+        return paths.resolve(settings.root, configured)
+    return base if paths.name(base) == CATALOG_NAME else paths.join(base, CATALOG_NAME)
 
 
 def create_skill(home: str, name: str, description: str | None, settings: Settings) -> str:

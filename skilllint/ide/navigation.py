@@ -66,7 +66,8 @@ def references(view: View, offset: int) -> list[Place]:
     """To the file that is named at `offset`, or else to this file; from a SKILL.md, into the skill from outside too."""
     document = view.document
     named = reference_at(document, offset)
-    target = named.target or "" if named else document.skill.folder.path if document.is_main else document.absolute
+    itself = document.skill.folder.path if document.is_main else document.absolute
+    target = (named.target or "") if named else itself
     return [
         Place(holder.absolute, _extent(each))
         for holder, each in references_to(view.opened.tree(document.skill.folder.source), target)

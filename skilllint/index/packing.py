@@ -47,5 +47,7 @@ def _is_tucked_away(path: str) -> bool:
 
 def _doubt(path: str, kind: str) -> str | None:
     if kind != "file":
-        return None if kind == "folder" else "a symlink" if kind == "link" else "not a file that can be read"
-    return "it may hold credentials" if is_private(path) else _TUCKED_AWAY if _is_tucked_away(path) else None
+        return {"folder": None, "link": "a symlink"}.get(kind, "not a file that can be read")
+    if is_private(path):
+        return "it may hold credentials"
+    return _TUCKED_AWAY if _is_tucked_away(path) else None
