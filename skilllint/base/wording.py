@@ -38,8 +38,8 @@ def _spell(code: int) -> str:
 
 
 def plural(number: int, noun: str) -> str:
-    ending = "es" if noun.endswith("x") else "s"
-    return f"{number:,} {noun}{'' if number == 1 else ending}"
+    several = re.sub(r"(?<=[^aeiou])y$", "ie", noun) + ("es" if noun.endswith(("s", "x")) else "s")
+    return f"{number:,} {noun if number == 1 else several}"
 
 
 def size(number: int) -> str:

@@ -97,7 +97,8 @@ def _survey(
             else:
                 pending.append(path)
             plugin = next((path.removesuffix(each) for each in manifests if path.endswith(each)), None)
-            if plugin and paths.below(plugin, root) is not None:
+            # In a folder such as .other-plugin lies the manifest of a host that we do not know, and no plugin.
+            if plugin and paths.below(plugin, root) is not None and not paths.name(plugin).startswith("."):
                 holders[plugin] = paths.name(plugin)
     return sorted(files), holders, skills, unread
 

@@ -14,6 +14,7 @@ from skilllint.report.style import Style, wrapped
 from skilllint.report.text import detailed
 
 _ORDER = get_args(Kind)
+_NOUNS = {"runs-on-load": "load-time command", "allowed-tools": "pre-approved tool", "hidden": "hidden text"}
 _ACTIVE = ("runs-on-load", "hook", "server")
 _MOST_NAMED = {"script": 4, "binary": 4, "address": 4, "hidden": 3}
 _LONGEST_HIDDEN = 100
@@ -66,7 +67,9 @@ def inspection_text(inspection: Inspection, style: Style, *, verbose: bool, agai
     for path, why in inspection.unread:
         yield inert(f"Not read: {path}: {why}.")
     counts = Counter(each.kind for each in inspection.capabilities)
-    total = ", ".join(f"{counts[kind]:,} {kind}" for kind in _ORDER if counts[kind]) or "none of these"
+    total = (
+        ", ".join(plural(counts[kind], _NOUNS.get(kind, kind)) for kind in _ORDER if counts[kind]) or "none of these"
+    )
     looked = f"Looked at {plural(inspection.files, 'file')} and {plural(len(inspection.skills), 'skill')}"
     sought = "commands, hooks, servers, tools, scripts, binaries, addresses and hidden text"
     yield wrapped(inert(f"{looked} for {sought}. {f'New since {against}' if against else 'Found'}: {total}."))

@@ -58,6 +58,12 @@ def test_a_plain_skill_takes_one_line(folder):
     assert folder.write({MAIN: skill()}).run("inspect", ".", code=0).stdout.startswith("skills/refunds  text only\n\n")
 
 
+def test_the_total_counts_in_words_and_an_unknown_hosts_manifest_is_no_plugin(folder):
+    files = {MAIN: skill(body="https://a.example https://b.example"), "skills/refunds/a.sh": "true\n"}
+    stdout = folder.write(files | {".other-plugin/plugin.json": '{"name": "a"}'}).run("inspect", ".").stdout
+    assert "Found: 1 script, 2 addresses." in " ".join(stdout.split()) and ".other-plugin" not in stdout
+
+
 def test_an_update_shows_only_what_it_adds(folder):
     newer = {"kit/commands/go.md": "Moved.\n!`id`\n!`env`\n", "kit/skills/refunds/tool": b"\x7fELF\0\1"}
     report = folder.write(PLUGIN | newer).json("inspect", "kit", "--against", _zip(folder, PLUGIN), code=0)
