@@ -1,7 +1,7 @@
 import js from "@eslint/js";
 import typescript from "typescript-eslint";
 
-export default typescript.config({ ignores: ["dist"] }, js.configs.recommended, {
+export default typescript.config({ ignores: ["server", "dist"] }, js.configs.recommended, {
   files: ["src/**/*.ts"],
   extends: typescript.configs.strictTypeChecked,
   languageOptions: { parserOptions: { projectService: true } },
