@@ -43,7 +43,7 @@ def too_large_to_check(document: SkillFile) -> Facts:
 def unreadable_file(document: Document) -> Facts:
     """A file or folder cannot be read.
 
-    It cannot be checked or shipped. Its permissions forbid it, or it vanished during the run.
+    It cannot be checked or shipped. Its permissions forbid it, or it is a SKILL.md that vanished during the run.
 
     Bad folder:
         refunds/SKILL.md

@@ -57,7 +57,9 @@ class Document:
         try:
             self._read(source)
         except OSError as error:
-            self.failure = error.strerror or str(error)
+            # An editor's draft lies beside the file for a moment, and is no fault once it is gone.
+            if is_main or not isinstance(error, FileNotFoundError):
+                self.failure = error.strerror or str(error)
 
     @staticmethod
     def at(source: Source, absolute: str, *, is_main: bool = False) -> "Document":

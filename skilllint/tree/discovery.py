@@ -17,6 +17,7 @@ CATALOG_NAME = "skills"
 SKIPPED = frozenset({GIT, "node_modules"})
 _VIRTUAL_ENVIRONMENT_MARKER = "pyvenv.cfg"
 _MOST_WAYS_THROUGH_A_LINK = 8
+_VANISHED = Entry("unreadable", detail="it vanished during the run")
 
 
 class Filters(NamedTuple):
@@ -253,7 +254,8 @@ class _Walk:
                     children += self._despite_git(step, name, kind)
                 continue
             for owner, folder in within:
-                owner.entries[folder + name] = FOLDER if is_folder else self._stat(real)
+                if (entry := FOLDER if is_folder else self._stat(real)) != _VANISHED:
+                    owner.entries[folder + name] = entry
             if is_folder:
                 children.append(_Step(path, real, *step[2:]))
             elif not (owners or is_in_skill):
@@ -301,4 +303,6 @@ class _Walk:
 
 
 def _unreadable(error: OSError) -> Entry:
+    if isinstance(error, FileNotFoundError):
+        return _VANISHED
     return Entry("unreadable", detail=error.strerror or str(error))
