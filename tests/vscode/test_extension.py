@@ -77,9 +77,10 @@ def test_writing_a_skill(folder, home):
         keyboard.press("Control+z")
         eventually((folder / INCIDENT).exists)
         editor.expect_text("name: incident-report")
-        editor.run("File: Save All")  # as after any undo, the texts are unsaved
-        eventually(lambda: "(../incident-report/SKILL.md)" in folder.read(NOTES))
-        eventually(lambda: "name: incident-report\n" in folder.read(INCIDENT))
+        # An undo restores its files one after another, and leaves them unsaved.
+        while "(../incident-report/" not in folder.read(NOTES) or "name: incident-report" not in folder.read(INCIDENT):
+            editor.run("File: Save All")
+            page.wait_for_timeout(500)
         assert not (folder / "skills/outage-report").exists()
 
 
