@@ -15,7 +15,7 @@ from skilllint.base.wording import quote, size
 from skilllint.catalog.frontmatter import entry_fault, frontmatter_of
 from skilllint.catalog.snapshot import File, Snapshot
 from skilllint.catalog.uris import path_of
-from skilllint.tree.zipped import ZIP_DAMAGE
+from skilllint.tree.zipped import BOUNDED_METHODS, ZIP_DAMAGE
 
 FORMAT = "skilllint-snapshot"
 FORMAT_VERSION = 1
@@ -78,8 +78,7 @@ def _entries(archive: zipfile.ZipFile, shown: str) -> list[Json]:
     members = archive.infolist()
     if (total := sum(member.file_size for member in members)) > MAX_SNAPSHOT_BYTES:
         raise UsageError(f"{shown} unpacks to {size(total)}; a snapshot holds at most {size(MAX_SNAPSHOT_BYTES)}.")
-    # The other methods can unpack to more than a member declares.
-    if any(member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED) for member in members):
+    if any(member.compress_type not in BOUNDED_METHODS for member in members):
         raise zipfile.BadZipFile("it uses an unknown compression")
     manifest = json.loads(_member(archive, _MANIFEST))
     if manifest["format"] != FORMAT:

@@ -31,9 +31,9 @@ class Member(NamedTuple):
 
 
 def by_folder(members: Iterable[Member]) -> dict[str, list[Member]]:
-    """Each folder with the members at or below it, in the order of their paths."""
+    """Each folder with the members at or below it, in their order."""
     below: dict[str, list[Member]] = {}
-    for member in sorted(members, key=lambda member: member.place.path):
+    for member in members:
         for path in (member.place.path, *paths.ancestors(member.place.path)):
             below.setdefault(path, []).append(member)
     return below

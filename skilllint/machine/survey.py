@@ -28,8 +28,8 @@ class Survey:
         self.results = {result.head.shown: result for result in check_skills(mains, settings, _moot_rules(settings))}
         self.strays = [stray for stray in find_strays(tree) if stray.kind != "empty"]
         self._places = {place.path for folder in tree.skills for place in folder.places}
-        heads = {shown: result.head for shown, result in self.results.items()}
-        self.below = by_folder(Member(heads[each.shown], place) for each in tree.skills for place in each.places)
+        members = (Member(self.results[each.shown].head, place) for each in tree.skills for place in each.places)
+        self.below = by_folder(sorted(members, key=lambda member: member.place.path))
 
     def of_folder(self, setup: HostSetup, folder: str) -> Delivery:
         inside = (member for member in self.below.get(folder, ()) if member.place.path != folder)

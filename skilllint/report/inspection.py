@@ -67,9 +67,8 @@ def inspection_text(inspection: Inspection, style: Style, *, verbose: bool, agai
     for path, why in inspection.unread:
         yield inert(f"Not read: {path}: {why}.")
     counts = Counter(each.kind for each in inspection.capabilities)
-    total = (
-        ", ".join(plural(counts[kind], _NOUNS.get(kind, kind)) for kind in _ORDER if counts[kind]) or "none of these"
-    )
+    counted = (plural(counts[kind], _NOUNS.get(kind, kind)) for kind in _ORDER if counts[kind])
+    total = ", ".join(counted) or "none of these"
     looked = f"Looked at {plural(inspection.files, 'file')} and {plural(len(inspection.skills), 'skill')}"
     sought = "commands, hooks, servers, tools, scripts, binaries, addresses and hidden text"
     yield wrapped(inert(f"{looked} for {sought}. {f'New since {against}' if against else 'Found'}: {total}."))

@@ -13,7 +13,7 @@ from skilllint.base.wording import quote, size
 from skilllint.tree.source import Entry, MemorySource
 
 # Others cannot be made to stop at the size that the archive declares.
-_METHODS = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)
+BOUNDED_METHODS = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)
 ZIP_DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, OSError, OverflowError, RuntimeError, ValueError)
 _FINDER_FOLDER = "__MACOSX/"
 _LONGEST_NAME = 1024
@@ -50,7 +50,7 @@ def _members(archive: zipfile.ZipFile, root: str) -> dict[str, zipfile.ZipInfo]:
             raise _Refusal(f"its entry {name} leads out of the archive")
         if len(each.filename) > _LONGEST_NAME:
             raise _Refusal(f"the name of its entry {name} is too long")
-        if each.flag_bits & 1 or each.compress_type not in _METHODS:
+        if each.flag_bits & 1 or each.compress_type not in BOUNDED_METHODS:
             raise _Refusal(f"its entry {name} is encrypted, or not packed with deflate")
         if members.setdefault(paths.resolve(root, each.filename), each) is not each:
             raise _Refusal(f"it holds {name} twice")
