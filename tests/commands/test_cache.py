@@ -43,7 +43,8 @@ def test_no_skill_of_an_unchanged_project_is_checked_again(cached):
 
 def test_the_same_command_is_answered_before_the_rules_are_imported(cached):
     folder, _ = cached
-    folder.json("check")  # the cache's own folder has appeared beside the project since the first run
+    folder.git("init", "-q")  # or the search upwards would list the temporary folder, which other programs change
+    folder.json("check")
     imports = folder.run("check", "--format", "json", PYTHONPROFILEIMPORTTIME="1").stderr
     assert "skilllint.cli.replay" in imports
     assert "typer" not in imports
