@@ -5,11 +5,11 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from skilllint.base.errors import UsageError
-    from skilllint.base.model import Finding, Report
     from skilllint.base.version import __version__
     from skilllint.engine.config import load_settings
     from skilllint.engine.lint import lint, read_tree, tree_from_files
     from skilllint.engine.settings import Settings
+    from skilllint.findings import Finding, Report
 
 __all__ = [
     "Finding",
@@ -22,7 +22,7 @@ __all__ = [
     "read_tree",
     "tree_from_files",
 ]
-_HOMES = ("base.version", "base.errors", "base.model", "engine.settings", "engine.config", "engine.lint")
+_HOMES = ("base.version", "base.errors", "findings", "engine.settings", "engine.config", "engine.lint")
 
 
 def __getattr__(name: str) -> object:

@@ -11,8 +11,8 @@ from zlib import crc32
 import pytest
 
 import skilllint
-from skilllint.edits.fixer import plan_fixes
 from skilllint.engine.project import Project
+from skilllint.fix.fixer import plan_fixes
 
 ROOT = Path(__file__).parent.parent
 TOOLS = ROOT / ".tools" / "programs" / "bin"

@@ -8,10 +8,10 @@ import subprocess
 from pathlib import Path
 
 import skilllint
-from skilllint.machine.diagnosis import diagnose
-from skilllint.machine.host_setup import Computer
-from skilllint.report.reach import ways
-from skilllint.tree.disk import UnfilteredDisk
+from skilllint.doctor.diagnosis import diagnose
+from skilllint.doctor.host_setup import Computer
+from skilllint.fs.disk import UnfilteredDisk
+from skilllint.output.reach import ways
 
 CASES = Path(__file__).parent.parent / "tests" / "cases"
 LOADS = ("loads", "altered")

@@ -10,15 +10,15 @@ import atheris
 
 with atheris.instrument_imports(include=["skilllint"]):
     import skilllint
-    from skilllint.catalog.archive import read_snapshot
-    from skilllint.edits.fixer import plan_fixes
-    from skilllint.engine.inspection import inspect
+    from skilllint.doctor.diagnosis import diagnose
+    from skilllint.doctor.host_setup import Computer
     from skilllint.engine.project import Project
     from skilllint.engine.uploads import lint_upload
-    from skilllint.machine.diagnosis import diagnose
-    from skilllint.machine.host_setup import Computer
-    from skilllint.tree.source import MemorySource
-    from skilllint.tree.zipped import zipped_source
+    from skilllint.fix.fixer import plan_fixes
+    from skilllint.fs.filesystem import MemoryFileSystem
+    from skilllint.fs.zip import zipped_source
+    from skilllint.inspect.inventory import inspect
+    from skilllint.preview.catalog.archive import read_snapshot
 
 from tools import random_skills
 from tools.cases import load
@@ -82,7 +82,7 @@ def settings(data):
     files = {f"/home/{path.removeprefix('~/')}": data for path in named}
     files |= {f"/home/{folder}/a/SKILL.md": HEAD for folder in (".claude/skills", ".agents/skills", "p/skills")}
     files["/home/.gemini/extensions/p/gemini-extension.json"] = b'{"name": "p", "version": "1"}'
-    diagnoses = diagnose(Computer(MemorySource(files), "/home", "/home", {}), SETTINGS)
+    diagnoses = diagnose(Computer(MemoryFileSystem(files), "/home", "/home", {}), SETTINGS)
     assert not any(miss.rule == "internal-error" for each in diagnoses for miss in each.misses)
 
 

@@ -4,8 +4,8 @@ import re
 from pathlib import Path
 
 from skilllint import Settings
-from skilllint.report.host_pages import host_table
-from skilllint.report.rule_pages import rule_reference
+from skilllint.output.host_pages import host_table
+from skilllint.output.rule_pages import rule_reference
 
 ROOT = Path(__file__).parent.parent
 

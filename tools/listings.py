@@ -9,9 +9,9 @@ import tempfile
 from pathlib import Path
 
 import skilllint
-from skilllint.machine.diagnosis import diagnose
-from skilllint.machine.host_setup import Computer
-from skilllint.tree.disk import UnfilteredDisk
+from skilllint.doctor.diagnosis import diagnose
+from skilllint.doctor.host_setup import Computer
+from skilllint.fs.disk import UnfilteredDisk
 from tools import cases, endpoint, oracle, routes
 
 WORDS = ("draft", "check", "order", "reply", "refund", "invoice", "report", "review", "ticket", "when", "the", "user")

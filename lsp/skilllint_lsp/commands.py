@@ -6,10 +6,10 @@ from typing import Any
 
 from skilllint.base import paths
 from skilllint.base.errors import UsageError
-from skilllint.base.model import Json
 from skilllint.base.wording import unknown
 from skilllint.checks import RULES
-from skilllint.edits.scaffold import create_skill, home_for_skills, import_skill, list_in_manifests
+from skilllint.findings import Json
+from skilllint.fix.scaffold import create_skill, home_for_skills, import_skill, list_in_manifests
 from skilllint.ide.actions import extraction, fix_all, fix_all_on_disk, has_encoding_fix, mend_encoding
 from skilllint.ide.describe import reach, reasons
 from skilllint.ide.examination import examination
@@ -17,8 +17,8 @@ from skilllint.ide.open_folder import OpenFolder
 from skilllint.ide.overview import overview
 from skilllint.ide.renaming import rename_skill
 from skilllint.ide.workspace import View
-from skilllint.report.json_format import finding_json
-from skilllint.report.rule_pages import rule_markdown
+from skilllint.output.json_format import finding_json
+from skilllint.output.rule_pages import rule_markdown
 from skilllint_lsp.edits import apply, refusing_politely
 from skilllint_lsp.preview import EmbeddedPreview
 from skilllint_lsp.session import Session

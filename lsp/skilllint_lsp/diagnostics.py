@@ -3,9 +3,9 @@
 from lsprotocol import types
 
 from skilllint.base import paths
-from skilllint.base.model import Finding
 from skilllint.base.wording import inert
-from skilllint.report.style import full_message
+from skilllint.findings import Finding
+from skilllint.output.style import full_message
 from skilllint_lsp.session import Session
 from skilllint_lsp.text import Text
 

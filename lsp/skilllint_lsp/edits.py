@@ -8,9 +8,9 @@ from pygls.exceptions import JsonRpcException
 
 from skilllint.base import paths
 from skilllint.base.errors import UsageError
-from skilllint.base.model import Span
 from skilllint.base.wording import inert
-from skilllint.edits.write import LeftAlone
+from skilllint.findings import Span
+from skilllint.fix.write import LeftAlone
 from skilllint.ide.renaming import Changes
 from skilllint_lsp.session import Session
 

@@ -5,9 +5,9 @@ import logging
 from importlib import import_module
 from typing import TYPE_CHECKING, NamedTuple
 
-from skilllint.base.model import Json
-from skilllint.catalog.publisher import Publication, Publisher
+from skilllint.findings import Json
 from skilllint.ide.open_folder import OpenFolder
+from skilllint.preview.catalog.publisher import Publication, Publisher
 from skilllint_lsp.session import Session
 
 if TYPE_CHECKING:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from lsprotocol import types
 
-from skilllint.base.model import Span
+from skilllint.findings import Span
 from skilllint.ide import navigation
 from skilllint.ide.completion import Completion, completions
 from skilllint.ide.describe import lens_title

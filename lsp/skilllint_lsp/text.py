@@ -6,8 +6,8 @@ from lsprotocol import types
 from pygls.uris import to_fs_path
 
 from skilllint.base import paths
-from skilllint.base.model import Position, Span
-from skilllint.syntax.lines import Lines
+from skilllint.findings import Position, Span
+from skilllint.parse.lines import Lines
 
 _CODECS = {"utf-8": ("utf-8", 1), "utf-16": ("utf-16-le", 2), "utf-32": ("utf-32-le", 4)}
 

@@ -2,40 +2,30 @@
 
 from types import ModuleType
 
-from skilllint.checks import (
-    body,
-    changes,
-    content,
-    crowding,
-    evals,
+from skilllint.checks import machine, own_limits, serving, suppressions
+from skilllint.checks.body import host_syntax, leftovers
+from skilllint.checks.body import instructions as body
+from skilllint.checks.files import content, evals, file_limits, file_names, shipping, uploads
+from skilllint.checks.frontmatter import (
     field_keys,
     field_values,
-    file_limits,
-    file_names,
     host_rules,
-    host_syntax,
-    leftovers,
-    machine,
-    manifests,
     names,
-    own_limits,
-    placement,
-    plugins,
-    policy,
-    references,
-    safety,
-    serving,
-    shipping,
     skill_file,
-    strays,
-    suppressions,
-    travel,
-    uploads,
     yaml_features,
     yaml_syntax,
     yaml_values,
 )
+from skilllint.checks.placement import conflicts as crowding
+from skilllint.checks.placement import location as placement
+from skilllint.checks.placement import misplaced as strays
+from skilllint.checks.plugins import changes, manifests
+from skilllint.checks.plugins import entries as plugins
+from skilllint.checks.policy import tables as policy
+from skilllint.checks.references import installed as travel
+from skilllint.checks.references import links as references
 from skilllint.checks.rule import Rule
+from skilllint.checks.security import text as safety
 
 # Of two facts about one defect, that of the earlier rule is reported.
 SUBJECTS = {

@@ -1,7 +1,7 @@
 """Why an agent on a user's machine lacks a skill that would load. `doctor` gives each check the part that it judges."""
 
-from skilllint.base.facts import Fact
 from skilllint.checks.rule import Facts, rule
+from skilllint.violations import Violation
 
 
 @rule("info", "machine")
@@ -11,7 +11,7 @@ def unsearched_folder(folders: tuple[str, str]) -> Facts:
     Each host has folders of its own. A link from one of them serves as well as a copy.
     """
     held, searched = folders
-    yield Fact(f"it does not search {held}", help=f"link or copy the skill into {searched}")
+    yield Violation(f"it does not search {held}", help=f"link or copy the skill into {searched}")
 
 
 @rule("info", "machine")
@@ -23,7 +23,7 @@ def shadowed_skill(winner: tuple[str, bool, bool]) -> Facts:
     place, is_certain, is_same = winner
     advice = "nothing is lost; remove one of them" if is_same else "rename or remove one of them"
     wins = "wins" if is_certain else "only one is kept, in no fixed order"
-    yield Fact(
+    yield Violation(
         f"{place} has the same name and {wins}; the copies {'are the same' if is_same else 'differ'}", help=advice
     )
 
@@ -35,7 +35,7 @@ def disabled_skill(switch: tuple[str, str]) -> Facts:
     The host's own menu of skills writes that setting.
     """
     key, file = switch
-    yield Fact(f"it is switched off in {file}", help=f"take it out of {key} there")
+    yield Violation(f"it is switched off in {file}", help=f"take it out of {key} there")
 
 
 @rule("info", "machine")
@@ -45,7 +45,7 @@ def disabled_plugin(plugin: tuple[str, str]) -> Facts:
     Its files stay on the machine all the same.
     """
     name, file = plugin
-    yield Fact(f"its plugin {name} is not switched on", help=f"enable the plugin in the host, or in {file}")
+    yield Violation(f"its plugin {name} is not switched on", help=f"enable the plugin in the host, or in {file}")
 
 
 @rule("warning", "machine")
@@ -54,7 +54,7 @@ def untrusted_folder(folder: str) -> Facts:
 
     It asks at its first start there.
     """
-    yield Fact(f"it has not been told to trust {folder}", help="start it there and trust the folder, if you do")
+    yield Violation(f"it has not been told to trust {folder}", help="start it there and trust the folder, if you do")
 
 
 @rule("info", "machine")
@@ -63,7 +63,7 @@ def hidden_from_model(key: str) -> Facts:
 
     Only the user can start it, by name.
     """
-    yield Fact(f"its {key} hides it from the model", help="start it by name, or remove that line")
+    yield Violation(f"its {key} hides it from the model", help="start it by name, or remove that line")
 
 
 @rule("warning", "machine")
@@ -72,7 +72,7 @@ def cut_from_listing(_: object) -> Facts:
 
     The model sees a bare name, and seldom chooses it. Which skills are cut also depends on how often each was used.
     """
-    yield Fact("the listing has no room for its description", help="switch off skills that you do not use")
+    yield Violation("the listing has no room for its description", help="switch off skills that you do not use")
 
 
 @rule("error", "machine")
@@ -81,4 +81,4 @@ def broken_settings(fault: str) -> Facts:
 
     What it switches off, or installs, is then unknown.
     """
-    yield Fact(f"this file cannot be read: {fault}", help="mend it; until then its switches are not counted")
+    yield Violation(f"this file cannot be read: {fault}", help="mend it; until then its switches are not counted")

@@ -1,11 +1,11 @@
 """What skilllint could not check."""
 
-from skilllint.base.facts import Fact
 from skilllint.base.limits import MAX_FILES
 from skilllint.base.wording import size
 from skilllint.checks.rule import Facts, rule
-from skilllint.index.skill import SkillFile
-from skilllint.syntax.document import Document
+from skilllint.parse.source_file import SourceFile
+from skilllint.project.skill import SkillFile
+from skilllint.violations import Violation
 
 
 @rule("warning", "file", traits={"main": "the file is SKILL.md"})
@@ -25,10 +25,12 @@ def too_large_to_check(document: SkillFile) -> Facts:
     """
     if not (document.exceeded_limit or document.is_main):
         return
-    main = Fact("", help="make it smaller", traits=("main",), level="error")
+    main = Violation("", help="make it smaller", traits=("main",), level="error")
     if limit := document.exceeded_limit:
         message = f"this file is {size(document.size)}; skilllint reads at most {size(limit)}"
-        yield main._replace(message=message) if document.is_main else Fact(message, help="split it or leave it out")
+        yield (
+            main._replace(message=message) if document.is_main else Violation(message, help="split it or leave it out")
+        )
     if not document.is_main:
         return
     if (failure := document.frontmatter.failure) and failure.is_limit:
@@ -36,11 +38,11 @@ def too_large_to_check(document: SkillFile) -> Facts:
         yield main._replace(message=f"the frontmatter {failure.message}, so it was not checked", span=line)
     if document.skill.has_too_many_files:
         message = f"the skill has more than {MAX_FILES:,} files, so only SKILL.md was read"
-        yield Fact(message, help="git-ignore or exclude what is not part of it", path="")
+        yield Violation(message, help="git-ignore or exclude what is not part of it", path="")
 
 
 @rule("error", "file", traits={"main": "the file is SKILL.md"})
-def unreadable_file(document: Document) -> Facts:
+def unreadable_file(document: SourceFile) -> Facts:
     """A file or folder cannot be read.
 
     It cannot be checked or shipped. Its permissions forbid it, or it is a SKILL.md that vanished during the run.
@@ -55,7 +57,7 @@ def unreadable_file(document: Document) -> Facts:
     """
     if document.failure:
         message, advice = f"this cannot be read: {document.failure}", "check its permissions, and that it still exists"
-        yield Fact(message, help=advice, traits=("main",) * document.is_main)
+        yield Violation(message, help=advice, traits=("main",) * document.is_main)
 
 
 @rule("error", "engine")
@@ -65,4 +67,4 @@ def internal_error(crash: tuple[str, Exception]) -> Facts:
     This is a bug in skilllint, not in the skill. The other checks still run, and the exit code is 2.
     """
     name, error = crash
-    yield Fact(f"{name} crashed: {type(error).__name__}: {error}", help="please report this, with the file")
+    yield Violation(f"{name} crashed: {type(error).__name__}: {error}", help="please report this, with the file")

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Mapping
 from textwrap import dedent
 from typing import Any, Literal, NamedTuple
 
-from skilllint.base.facts import Fact, Level
+from skilllint.violations import Level, Violation
 
 # What the check is given: a Skill, a SkillFile, a manifest's Reading, a Plugin, a Delivery or a Stray. In the later
 # scopes, each is given just the part that it judges.
@@ -23,7 +23,7 @@ Scope = Literal[
     "server",
     "machine",
 ]
-Check = Callable[[Any], Iterable[Fact]]
+Check = Callable[[Any], Iterable[Violation]]
 # Declares that the dotted name of any frontmatter field may be a trait.
 FIELD = "FIELD"
 Fixability = Literal["safe", "unsafe", "mixed"]
@@ -79,4 +79,4 @@ def rule(
     )
 
 
-Facts = Iterable[Fact]
+Facts = Iterable[Violation]

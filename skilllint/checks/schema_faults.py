@@ -3,11 +3,11 @@
 from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
-from skilllint.base.model import KeyPath, Span
 from skilllint.base.schemas import violations
 from skilllint.base.wording import quote, series
-from skilllint.checks.field_types import TYPE_NAMES, label
-from skilllint.syntax.yaml_tree import Node
+from skilllint.checks.frontmatter.field_types import TYPE_NAMES, label
+from skilllint.findings import KeyPath, Span
+from skilllint.parse.yaml_tree import Node
 
 
 class Fault(NamedTuple):

@@ -5,10 +5,10 @@ import re
 from collections.abc import Mapping
 from typing import Any
 
-from skilllint.base.facts import Fact
-from skilllint.base.model import Json
 from skilllint.base.wording import plural, quote, series
 from skilllint.checks.rule import Facts, rule
+from skilllint.findings import Json
+from skilllint.violations import Violation
 
 EXTENSION = "io.modelcontextprotocol/skills"
 INVALID_PARAMS = -32602
@@ -23,7 +23,7 @@ def unservable_skill(obstacle: str) -> Facts:
     Its SKILL.md is a symlink, it lies in a dot folder, a skill of another catalog has its URI, or a rule
     that guards the protocol's own demands was turned off.
     """
-    yield Fact(f"the skill cannot be served: {obstacle}", help="mend that, or exclude the skill")
+    yield Violation(f"the skill cannot be served: {obstacle}", help="mend that, or exclude the skill")
 
 
 @rule("error", "server")
@@ -33,9 +33,9 @@ def undeclared_extension(capabilities: Json) -> Facts:
     Hosts ask for skills only after they have seen both.
     """
     if not isinstance((capabilities.get("extensions") or {}).get(EXTENSION), dict):
-        yield Fact(f"the server does not declare {EXTENSION}", help="add it to capabilities.extensions")
+        yield Violation(f"the server does not declare {EXTENSION}", help="add it to capabilities.extensions")
     if capabilities.get("resources") is None:
-        yield Fact("the server does not declare resources", help="add it to the capabilities")
+        yield Violation("the server does not declare resources", help="add it to the capabilities")
 
 
 @rule("error", "server")
@@ -45,7 +45,7 @@ def failed_request(failure: tuple[str, str]) -> Facts:
     Every listed skill must be known to `skills/get`, every listed file must be readable, and a list must end.
     """
     method, cause = failure
-    yield Fact(f"{method} failed: {cause}", help="see the server's log")
+    yield Violation(f"{method} failed: {cause}", help="see the server's log")
 
 
 @rule("error", "server")
@@ -57,7 +57,7 @@ def wrong_error_code(answer: tuple[str, int | None]) -> Facts:
     request, code = answer
     if code != INVALID_PARAMS:
         got = "succeeded" if code is None else f"gave the error {code}"
-        yield Fact(f"{request} {got}", help=f"answer with {INVALID_PARAMS}")
+        yield Violation(f"{request} {got}", help=f"answer with {INVALID_PARAMS}")
 
 
 @rule("error", "server")
@@ -76,7 +76,7 @@ def missing_result_field(reply: tuple[str, Json]) -> Facts:
     if missing := [field for field, valid in is_valid.items() if not valid]:
         is_optional = "directory" in method and is_valid["resultType"]
         message = f"results of {method} have no valid {series(missing)}"
-        yield Fact(message, help="follow protocol 2026-07-28", level="warning" if is_optional else None)
+        yield Violation(message, help="follow protocol 2026-07-28", level="warning" if is_optional else None)
 
 
 @rule("error", "server")
@@ -85,7 +85,7 @@ def invalid_entry(fault: str) -> Facts:
 
     Hosts must not load such a skill, and the official client leaves it out with only a log line.
     """
-    yield Fact(fault, help="follow the final text of SEP-2640")
+    yield Violation(fault, help="follow the final text of SEP-2640")
 
 
 @rule("error", "server")
@@ -95,7 +95,7 @@ def missing_size(records: list[Json]) -> Facts:
     The server follows a draft of the extension. The final text demands sizes, and clients refuse the skill.
     """
     if count := sum(type(record.get("size")) is not int for record in records):
-        yield Fact(
+        yield Violation(
             f"the entry has no size for {plural(count, 'file')}", help="upgrade the server to the final SEP-2640"
         )
 
@@ -108,7 +108,7 @@ def digest_mismatch(digests: tuple[Any, str]) -> Facts:
     """
     listed, real = digests
     if isinstance(listed, str) and re.fullmatch(DIGEST, listed) and listed != real:
-        yield Fact(f"the digest is listed as {listed[:19]}... but is {real[:19]}...", help=_SAME_BYTES)
+        yield Violation(f"the digest is listed as {listed[:19]}... but is {real[:19]}...", help=_SAME_BYTES)
 
 
 @rule("error", "server")
@@ -119,7 +119,9 @@ def size_mismatch(sizes: tuple[Any, int]) -> Facts:
     """
     listed, real = sizes
     if type(listed) is int and listed != real:
-        yield Fact(f"the size is listed as {plural(listed, 'byte')} but is {plural(real, 'byte')}", help=_SAME_BYTES)
+        yield Violation(
+            f"the size is listed as {plural(listed, 'byte')} but is {plural(real, 'byte')}", help=_SAME_BYTES
+        )
 
 
 @rule("error", "server")
@@ -131,7 +133,7 @@ def frontmatter_mismatch(versions: tuple[Json, Json]) -> Facts:
     listed, real = ({key: _comparable(value) for key, value in each.items()} for each in versions)
     if keys := [quote(key) for key in listed | real if listed.get(key) != real.get(key)]:
         advice = "list every field as YAML 1.2 reads it"
-        yield Fact(f"the entry and the file differ in {series(keys[:5], 'and')}", help=advice)
+        yield Violation(f"the entry and the file differ in {series(keys[:5], 'and')}", help=advice)
 
 
 def _comparable(value: object) -> str:
@@ -153,7 +155,9 @@ def directory_mismatch(children: tuple[set[str], set[str]]) -> Facts:
     for names, fault in ((listed - expected, "lists"), (expected - listed, "leaves out")):
         if names:
             shown = series([quote(name) for name in sorted(names)[:3]], "and")
-            yield Fact(f"unlike the entry, this directory {fault} {shown}", help="make both from one list of files")
+            yield Violation(
+                f"unlike the entry, this directory {fault} {shown}", help="make both from one list of files"
+            )
 
 
 @rule("warning", "server")
@@ -166,7 +170,7 @@ def resource_metadata(described: tuple[Json, Mapping[str, Any]]) -> Facts:
     wanted = {key: frontmatter.get(key) for key in ("name", "description")} | {"mimeType": "text/markdown"}
     if keys := [key for key, value in wanted.items() if resource.get(key) != value]:
         advice = "take name and description from the frontmatter, and use text/markdown"
-        yield Fact(f"resources/list gives another {series(keys, 'and')}", help=advice)
+        yield Violation(f"resources/list gives another {series(keys, 'and')}", help=advice)
 
 
 @rule("warning", "server")
@@ -177,7 +181,7 @@ def unverified(gap: tuple[str, str]) -> Facts:
     caps is an error.
     """
     message, advice = gap
-    yield Fact(message, help=advice)
+    yield Violation(message, help=advice)
 
 
 @rule("error", "server")
@@ -189,4 +193,6 @@ def deployment_differs(digests: tuple[str | None, str | None]) -> Facts:
     deployed, local = digests
     if deployed != local:
         fault = "is not deployed" if not deployed else "exists only on the server" if not local else "differs"
-        yield Fact(f"compared with the local copy, this {fault}", help="deploy again, or compare with that version")
+        yield Violation(
+            f"compared with the local copy, this {fault}", help="deploy again, or compare with that version"
+        )

@@ -2,10 +2,10 @@
 
 from collections.abc import Collection
 
-from skilllint.base.facts import Fact
 from skilllint.base.wording import nearest, quote
 from skilllint.checks.rule import Facts, rule
-from skilllint.syntax.directives import Directive
+from skilllint.parse.directives import Directive
+from skilllint.violations import Violation
 
 
 @rule("warning", "engine")
@@ -22,10 +22,10 @@ def unused_suppression(unused: tuple[Directive, Collection[str]]) -> Facts:
     """
     directive, rules = unused
     if directive.rule in rules:
-        yield Fact(f"there is no {directive.rule} finding to ignore here", directive.span, "remove the comment")
+        yield Violation(f"there is no {directive.rule} finding to ignore here", directive.span, "remove the comment")
     elif directive.rule:
         guess = nearest(directive.rule, rules, cutoff=0.6)
         advice = f'did you mean "{guess}"?' if guess else "see skilllint explain for the rules"
-        yield Fact(f"no rule is named {quote(directive.rule)}", directive.span, advice)
+        yield Violation(f"no rule is named {quote(directive.rule)}", directive.span, advice)
     else:
-        yield Fact("this comment names no rule", directive.span, "write skilllint: ignore[RULE]")
+        yield Violation("this comment names no rule", directive.span, "write skilllint: ignore[RULE]")

@@ -9,7 +9,6 @@ import typer
 from skilllint.base import paths
 from skilllint.base.atomic import replacing
 from skilllint.base.errors import UsageError
-from skilllint.base.model import Report
 from skilllint.base.wording import inert, plural, series, size
 from skilllint.cli import options
 from skilllint.cli.options import Format
@@ -18,14 +17,15 @@ from skilllint.cli.reporting import exit_code, show_report
 from skilllint.cli.terminal import log
 from skilllint.engine.parallel import in_parallel
 from skilllint.engine.project import Project
-from skilllint.tree.disk import DISK
-from skilllint.tree.folder import Tree
-from skilllint.tree.source import Overlaid
+from skilllint.findings import Report
+from skilllint.fs.disk import DISK
+from skilllint.fs.filesystem import OverlayFileSystem
+from skilllint.project.tree import Tree
 
 if TYPE_CHECKING:
-    from skilllint.catalog.publisher import Publication
-    from skilllint.catalog.snapshot import Snapshot
-    from skilllint.edits.adapt import Adapted
+    from skilllint.fix.adapt import Adapted
+    from skilllint.preview.catalog.publisher import Publication
+    from skilllint.preview.catalog.snapshot import Snapshot
 
 
 def build(
@@ -41,8 +41,8 @@ def build(
     strict: options.Strict = False,
 ) -> None:
     """Pack skills into a reproducible snapshot, or into zips that a target takes."""
-    from skilllint.catalog.archive import write_snapshot
-    from skilllint.catalog.publisher import Publisher
+    from skilllint.preview.catalog.archive import write_snapshot
+    from skilllint.preview.catalog.publisher import Publisher
 
     project = options.open_catalog(given, target)
     tree = project.read()
@@ -52,7 +52,7 @@ def build(
         raise UsageError(f"{output} is a file. --per-skill writes into a folder.")
     path = output if per_skill else _zip_path(output)
     copies = _adapted(project, tree)
-    source = Overlaid(DISK, {each.folder.main_path: each.data for each in copies}) if copies else DISK
+    source = OverlayFileSystem(DISK, {each.folder.main_path: each.data for each in copies}) if copies else DISK
     publication = Publisher().publish(project, source, in_parallel)
     report = _with_losses_as_errors(publication)
     show_report(report, form)
@@ -72,13 +72,13 @@ def build(
 
 
 def _zip_path(given: str) -> str:
-    from skilllint.catalog.archive import is_ours
+    from skilllint.preview.catalog.archive import is_ours
 
     return output_path(given, "zip of skills", is_ours)
 
 
 def _adapted(project: Project, tree: Tree) -> "list[Adapted]":
-    from skilllint.edits.adapt import adapted
+    from skilllint.fix.adapt import adapted
 
     return [each for folder in tree.skills if project.settings.targets and (each := adapted(folder, project.settings))]
 
@@ -109,7 +109,7 @@ def _log_changes(publication: "Publication", copies: "Sequence[Adapted]") -> Non
 
 
 def _write_uploads(snapshot: "Snapshot", folder: str) -> None:
-    from skilllint.catalog.archive import write_upload
+    from skilllint.preview.catalog.archive import write_upload
 
     by_name: dict[str, str] = {}
     for place in snapshot.frontmatters:

@@ -9,8 +9,8 @@ import typer
 from skilllint.base import paths
 from skilllint.base.atomic import write_atomically
 from skilllint.base.errors import UsageError
-from skilllint.base.model import Report
 from skilllint.base.wording import inert, plural
+from skilllint.baseline import Baseline
 from skilllint.checks import RULES
 from skilllint.cli import options, scopes
 from skilllint.cli.options import Format, listed, open_project, require_skills
@@ -18,11 +18,11 @@ from skilllint.cli.outputs import output_path
 from skilllint.cli.reporting import Linted, exit_code, keep_output, show_report
 from skilllint.cli.scopes import Scope
 from skilllint.cli.terminal import log
-from skilllint.engine.baseline import Baseline
 from skilllint.engine.project import Project
-from skilllint.tree.disk import DISK
-from skilllint.tree.folder import Tree
-from skilllint.tree.source import read_text
+from skilllint.findings import Report
+from skilllint.fs.disk import DISK
+from skilllint.fs.filesystem import read_text
+from skilllint.project.tree import Tree
 
 Rules = list[str] | None
 
@@ -106,7 +106,7 @@ def check(
     if record:
         report = _recorded(project, tree, report, record, is_partial=bool(named or select or ignore))
     if summary:
-        from skilllint.report.github import job_summary
+        from skilllint.output.github import job_summary
 
         with open(summary, "a", encoding="utf-8", errors="backslashreplace") as file:
             file.writelines(f"{line}\n" for line in job_summary(report, verbose=verbose))

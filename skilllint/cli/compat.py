@@ -6,12 +6,12 @@ from typing import Annotated
 
 import typer
 
-from skilllint.base.model import INTERNAL_ERROR
 from skilllint.cli import options
 from skilllint.cli.reporting import lint_cached
 from skilllint.cli.terminal import log, show, style_for
-from skilllint.report.json_format import compat_json, dumps
-from skilllint.report.text import concise
+from skilllint.findings import INTERNAL_ERROR
+from skilllint.output.json_format import compat_json, dumps
+from skilllint.output.text import concise
 
 
 class CompatFormat(StrEnum):
@@ -29,8 +29,8 @@ def compat(
     verbose: Annotated[bool, typer.Option("--verbose", "-v", help="List every skill.")] = False,
 ) -> None:
     """Show which skills reach each host, why the others do not, and what they cost."""
-    from skilllint.report.compat_markdown import compat_markdown
-    from skilllint.report.compat_text import compat_text
+    from skilllint.output.compat_markdown import compat_markdown
+    from skilllint.output.compat_text import compat_text
 
     project = options.open_project(given, without_baseline=True, context_size=context_size)
     tree, report, _ = lint_cached(project, use_cache=not no_cache)

@@ -11,7 +11,7 @@ from skilllint.base.wording import inert, nearest, quote, series
 from skilllint.cli import options
 from skilllint.cli.terminal import log, show, style_for
 from skilllint.engine.settings import ALL, Settings
-from skilllint.report.json_format import dumps
+from skilllint.output.json_format import dumps
 
 
 def doctor(
@@ -24,9 +24,9 @@ def doctor(
     verbose: Annotated[bool, typer.Option("--verbose", "-v", help="Name every skill.")] = False,
 ) -> None:
     """Show which skills each agent on this machine sees from here, and why it misses the others."""
-    from skilllint.machine.diagnosis import diagnose, only_about
-    from skilllint.machine.host_setup import Computer
-    from skilllint.report.doctor import doctor_json, doctor_text, one_skill_text
+    from skilllint.doctor.diagnosis import diagnose, only_about
+    from skilllint.doctor.host_setup import Computer
+    from skilllint.doctor.output import doctor_json, doctor_text, one_skill_text
 
     # The config of the repository that one happens to stand in has no say about the machine.
     settings = Settings(targets=options.listed(target), context_size=context_size)

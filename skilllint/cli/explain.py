@@ -19,8 +19,8 @@ def explain(
     ] = None,
 ) -> None:
     """Describe a rule or a host."""
-    from skilllint.report.host_pages import host_list, host_text
-    from skilllint.report.rule_pages import rule_list, rule_text
+    from skilllint.output.host_pages import host_list, host_text
+    from skilllint.output.rule_pages import rule_list, rule_text
 
     style = style_for(sys.stdout)
     if name in RULES:

@@ -10,7 +10,7 @@ from skilllint.base.errors import UsageError
 from skilllint.base.wording import inert, plural
 from skilllint.cli.options import open_project
 from skilllint.cli.terminal import log, show, style_for
-from skilllint.index.skill import Skill
+from skilllint.project.skill import Skill
 
 
 def extract(
@@ -19,11 +19,11 @@ def extract(
     diff: Annotated[bool, typer.Option("--diff", help="Show the changes as a diff, and write nothing.")] = False,
 ) -> None:
     """Move a section of a long skill into references/, and leave a link."""
-    from skilllint.edits.extract import find_section, plan_extraction
-    from skilllint.edits.rename import find_skill, writable
-    from skilllint.edits.splice import Change, splice
-    from skilllint.edits.write import LeftAlone, write_all
-    from skilllint.report.diff import diff as diff_lines
+    from skilllint.fix.extract import find_section, plan_extraction
+    from skilllint.fix.rename import find_skill, writable
+    from skilllint.fix.splice import Change, splice
+    from skilllint.fix.write import LeftAlone, write_all
+    from skilllint.output.diff import diff as diff_lines
 
     project = open_project(None)
     tree = project.read_everything()

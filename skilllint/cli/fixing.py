@@ -5,19 +5,19 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from skilllint.base import paths
-from skilllint.base.model import Report
 from skilllint.base.wording import inert, plural
 from skilllint.cli.scopes import Scope
 from skilllint.cli.terminal import log, show, style_for
-from skilllint.edits.fixer import Fixed, plan_fixes
-from skilllint.edits.write import LeftAlone, is_behind_link, write_change
 from skilllint.engine.config import CONFIG_FILES, load_settings
 from skilllint.engine.project import Project
-from skilllint.report.diff import diff
-from skilllint.syntax.document import Document
-from skilllint.tree.disk import DISK
-from skilllint.tree.folder import Tree
-from skilllint.tree.source import Overlaid, Source
+from skilllint.findings import Report
+from skilllint.fix.fixer import Fixed, plan_fixes
+from skilllint.fix.write import LeftAlone, is_behind_link, write_change
+from skilllint.fs.disk import DISK
+from skilllint.fs.filesystem import FileSystem, OverlayFileSystem
+from skilllint.output.diff import diff
+from skilllint.parse.source_file import SourceFile
+from skilllint.project.tree import Tree
 
 
 def _tally(fixed: Sequence[Fixed]) -> str:
@@ -45,15 +45,15 @@ def _as_checked_out(tree: Tree, report: Report) -> Tree:
     """Git may stage LF where the file on disk has CRLF. Fixes must be planned on the file that they are written to."""
     saved = {}
     for path in {paths.resolve(tree.base, each.path) for each in report.findings if each.fix}:
-        data = Document.at(DISK, path).data
-        if b"\r\n" in data and data.replace(b"\r\n", b"\n") == Document.at(tree.source, path).data:
+        data = SourceFile.at(DISK, path).data
+        if b"\r\n" in data and data.replace(b"\r\n", b"\n") == SourceFile.at(tree.source, path).data:
             saved[path] = data
     return tree.with_contents(saved) if saved else tree
 
 
 def _apply_fixes(
-    project: Project, source: Source, tree: Tree, planned: Sequence[Fixed]
-) -> tuple[Project, Source] | None:
+    project: Project, source: FileSystem, tree: Tree, planned: Sequence[Fixed]
+) -> tuple[Project, FileSystem] | None:
     """What to check again, or None if no file was written."""
     written = []
     for fixed in planned:
@@ -72,4 +72,4 @@ def _apply_fixes(
             settings=replace(project.settings, known_keys=load_settings(project.roots[0]).known_keys)
         )
     # The overlay lets a staged run see fixes that are not staged yet.
-    return project, Overlaid(source, {each.change.path: each.change.after for each in written})
+    return project, OverlayFileSystem(source, {each.change.path: each.change.after for each in written})

@@ -21,9 +21,9 @@ def init(
     target: options.Targets = None,
 ) -> None:
     """Write a short skilllint.toml for the skills and hosts found here."""
-    from skilllint.edits.setup import config_text, manifest_texts, own_skills
-    from skilllint.edits.write import create_files
-    from skilllint.report.reach import own_hosts
+    from skilllint.fix.setup import config_text, manifest_texts, own_skills
+    from skilllint.fix.write import create_files
+    from skilllint.output.reach import own_hosts
 
     base = paths.absolute(".")
     has_config = (config := find_config(base)) is not None and paths.parent(config[0]) == base

@@ -8,16 +8,16 @@ import typer
 
 from skilllint.base import paths
 from skilllint.base.errors import UsageError
-from skilllint.base.model import Report
 from skilllint.cli import options
 from skilllint.cli.reporting import exit_code
 from skilllint.cli.terminal import show, style_for
 from skilllint.engine.settings import Settings
-from skilllint.report.json_format import dumps
-from skilllint.tree.disk import DISK
+from skilllint.findings import Report
+from skilllint.fs.disk import DISK
+from skilllint.output.json_format import dumps
 
 if TYPE_CHECKING:
-    from skilllint.engine.inspection import Inspection
+    from skilllint.inspect.inventory import Inspection
 
 
 def inspect(
@@ -27,8 +27,8 @@ def inspect(
     verbose: Annotated[bool, typer.Option("--verbose", "-v", help="List every file and address.")] = False,
 ) -> None:
     """List what a stranger's skill can do, without running any of it."""
-    from skilllint.engine.inspection import added_since
-    from skilllint.report.inspection import inspection_json, inspection_text
+    from skilllint.inspect.inventory import added_since
+    from skilllint.inspect.output import inspection_json, inspection_text
 
     inspection = _inspected(given)
     if not inspection.files:
@@ -43,8 +43,8 @@ def inspect(
 
 
 def _inspected(given: str) -> "Inspection":
-    from skilllint.engine.inspection import inspect as inspect_source
-    from skilllint.tree.zipped import zipped_source
+    from skilllint.fs.zip import zipped_source
+    from skilllint.inspect.inventory import inspect as inspect_source
 
     root, base = paths.absolute(given), paths.absolute(".")
     if not os.path.exists(root):

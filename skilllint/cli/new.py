@@ -19,7 +19,7 @@ def new(
     ] = None,
 ) -> None:
     """Create a skill that passes on every host."""
-    from skilllint.edits.scaffold import create_skill, home_for_skills, list_in_manifests
+    from skilllint.fix.scaffold import create_skill, home_for_skills, list_in_manifests
 
     base = paths.absolute(".")
     settings = load_settings(folder or base)

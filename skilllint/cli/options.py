@@ -10,14 +10,14 @@ import typer
 
 from skilllint.base import paths
 from skilllint.base.errors import UsageError
-from skilllint.base.model import Report
 from skilllint.checks import RULES
 from skilllint.engine.config import load_settings
 from skilllint.engine.project import Project
 from skilllint.engine.settings import ALL
+from skilllint.findings import Report
 from skilllint.hosts.load import bundled_profiles
-from skilllint.tree.discovery import CATALOG_NAME
-from skilllint.tree.folder import Tree
+from skilllint.project.discovery import CATALOG_NAME
+from skilllint.project.tree import Tree
 
 
 class PlainFormat(StrEnum):

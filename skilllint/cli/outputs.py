@@ -5,8 +5,8 @@ from collections.abc import Callable
 
 from skilllint.base import paths
 from skilllint.base.errors import UsageError
-from skilllint.tree.disk import DISK
-from skilllint.tree.folder import Tree
+from skilllint.fs.disk import DISK
+from skilllint.project.tree import Tree
 
 
 def output_path(given: str, kind: str, is_of_kind: Callable[[str], bool]) -> str:

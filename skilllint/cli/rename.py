@@ -18,9 +18,9 @@ def rename(
     diff: Annotated[bool, typer.Option("--diff", help="Show the changes as a diff, and write nothing.")] = False,
 ) -> None:
     """Rename a skill: its folder, its name and the references to it."""
-    from skilllint.edits.rename import plan_rename
-    from skilllint.edits.write import LeftAlone, write_all
-    from skilllint.report.diff import diff as diff_lines
+    from skilllint.fix.rename import plan_rename
+    from skilllint.fix.write import LeftAlone, write_all
+    from skilllint.output.diff import diff as diff_lines
 
     project = open_project(None)
     plan = plan_rename(project, old, new)

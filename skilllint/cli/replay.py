@@ -21,7 +21,7 @@ def _key() -> object:
 
 def replay_if_unchanged() -> None:
     if data := store.load_result(_KIND, _key()):
-        from skilllint.tree.evidence import Evidence
+        from skilllint.fs.evidence import Evidence
 
         evidence, lines, code = marshal.loads(data)
         if Evidence(*evidence).holds():

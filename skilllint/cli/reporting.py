@@ -5,7 +5,6 @@ import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from skilllint.base.model import INTERNAL_ERROR, Report
 from skilllint.cli.options import Format
 from skilllint.cli.terminal import show, style_for, with_progress
 from skilllint.engine.content import SkillResult, check_skills
@@ -13,19 +12,20 @@ from skilllint.engine.memo import Memo, is_steady
 from skilllint.engine.parallel import in_parallel
 from skilllint.engine.project import Project
 from skilllint.engine.settings import Settings
-from skilllint.report.json_format import check_json, dumps
-from skilllint.report.mirrors import once_for_mirrors
-from skilllint.report.summary import shown_findings, summary
-from skilllint.report.text import concise, detailed
-from skilllint.tree.disk import DISK
-from skilllint.tree.folder import SkillFolder, Tree
-from skilllint.tree.source import Source
+from skilllint.findings import INTERNAL_ERROR, Report
+from skilllint.fs.disk import DISK
+from skilllint.fs.filesystem import FileSystem
+from skilllint.output.json_format import check_json, dumps
+from skilllint.output.mirrors import once_for_mirrors
+from skilllint.output.summary import shown_findings, summary
+from skilllint.output.text import concise, detailed
+from skilllint.project.tree import SkillDirectory, Tree
 
 # Below this, checking is quicker than opening the cache.
 _FEWEST_SKILLS_TO_CACHE = 16
 
 
-def _run(folders: Sequence[SkillFolder], settings: Settings) -> Iterable[SkillResult]:
+def _run(folders: Sequence[SkillDirectory], settings: Settings) -> Iterable[SkillResult]:
     return with_progress(in_parallel(folders, settings), len(folders))
 
 
@@ -35,7 +35,7 @@ class Linted(NamedTuple):
     memo: Memo | None = None
 
 
-def lint_cached(project: Project, source: Source = DISK, *, use_cache: bool) -> Linted:
+def lint_cached(project: Project, source: FileSystem = DISK, *, use_cache: bool) -> Linted:
     began = time.time_ns()
     tree = project.read(source)
     run = _run if source is DISK else check_skills  # git is asked through one pipe, which processes cannot share
@@ -62,7 +62,7 @@ def show_report(report: Report, form: Format, *, verbose: bool = False, may_fold
 def keep_output(reopen: Callable[[], Project], project: Project, linted: Linted, lines: list[str], code: int) -> None:
     """For a run that only reported on the disk, and whose files have all come to rest."""
     from skilllint.cli.replay import keep_for_replay
-    from skilllint.tree.evidence import evidence_of
+    from skilllint.fs.evidence import evidence_of
 
     memo = linted.memo
     if memo and memo.is_whole and is_steady(linted.report.findings):
@@ -81,12 +81,12 @@ def _lines(report: Report, form: Format, *, verbose: bool, may_fold: bool) -> It
             yield dumps(check_json(report, findings))
             return
         case Format.sarif:
-            from skilllint.report.sarif import sarif
+            from skilllint.output.sarif import sarif
 
             yield dumps(sarif(findings, report.skills))
             return
         case Format.github:
-            from skilllint.report.github import annotation
+            from skilllint.output.github import annotation
 
             yield from map(annotation, findings)
         case Format.concise:

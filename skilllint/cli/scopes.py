@@ -6,34 +6,34 @@ from contextlib import ExitStack
 from typing import TYPE_CHECKING, NamedTuple
 
 from skilllint.base import paths
-from skilllint.base.model import Report
 from skilllint.cli.reporting import Linted, lint_cached
 from skilllint.engine.project import Project
-from skilllint.syntax.document import Document
-from skilllint.tree.discovery import SKIPPED, enclosing_skill
-from skilllint.tree.disk import DISK
-from skilllint.tree.source import Source, stat_or_none
+from skilllint.findings import Report
+from skilllint.fs.disk import DISK
+from skilllint.fs.filesystem import FileSystem, stat_or_none
+from skilllint.parse.source_file import SourceFile
+from skilllint.project.discovery import SKIPPED, enclosing_skill
 
 if TYPE_CHECKING:
-    from skilllint.engine.changes import Change
-    from skilllint.tree.revision import Difference, GitSource, Repository
+    from skilllint.changes import Change
+    from skilllint.fs.revision import Difference, GitFileSystem, Repository
 
 
 class Earlier(NamedTuple):
-    source: Source
+    source: FileSystem
     differences: "Sequence[Difference]"
     narrow: "Callable[[Change], Report]"
 
 
 class Scope(NamedTuple):
     project: Project
-    source: Source = DISK
+    source: FileSystem = DISK
     earlier: Earlier | None = None
 
     def lint(self, *, use_cache: bool) -> Linted:
         if self.earlier is None:
             return lint_cached(self.project, self.source, use_cache=use_cache)
-        from skilllint.engine.changes import Change, State
+        from skilllint.changes import Change, State
 
         whole = self.project._replace(baseline=None)
         new = State(*lint_cached(whole, self.source, use_cache=use_cache)[:2])
@@ -44,7 +44,7 @@ class Scope(NamedTuple):
 
 
 def _repository(project: Project, stack: ExitStack, option: str) -> "tuple[Project, Repository]":
-    from skilllint.tree.revision import Repository
+    from skilllint.fs.revision import Repository
 
     # Git names files by their real paths.
     roots = tuple(DISK.resolve(root) if os.path.lexists(root) else root for root in project.roots)
@@ -53,7 +53,7 @@ def _repository(project: Project, stack: ExitStack, option: str) -> "tuple[Proje
     )
 
 
-def _in_index(project: Project, source: Source) -> Scope:
+def _in_index(project: Project, source: FileSystem) -> Scope:
     """A folder with nothing staged in it is empty, not missing; so is one that the commit deletes."""
     expected = {paths.resolve(project.settings.root, path) for path in project.settings.paths}
     roots = (r for r in project.roots if stat_or_none(source, r) or not (os.path.lexists(r) or r in expected))
@@ -66,8 +66,8 @@ def staged(project: Project, stack: ExitStack) -> Scope:
 
 
 def since(project: Project, stack: ExitStack, name: str, *, is_staged: bool) -> Scope:
-    from skilllint.engine.changes import Change
-    from skilllint.tree.revision import Difference
+    from skilllint.changes import Change
+    from skilllint.fs.revision import Difference
 
     project, repository = _repository(project, stack, "--since")
     commit = repository.fork_point(name)
@@ -92,13 +92,13 @@ def for_hook(project: Project, stack: ExitStack, passed: Sequence[str]) -> Scope
     before = repository.at(head)
     if (skills := _alone_affected(scope.project, index, before, differences)) is not None:
         return scope._replace(project=scope.project._replace(roots=skills))
-    from skilllint.engine.changes import Change
+    from skilllint.changes import Change
 
     return scope._replace(earlier=Earlier(before, differences, Change.of_touched_skills))
 
 
 def _alone_affected(
-    project: Project, index: "GitSource", before: Source, differences: "Sequence[Difference]"
+    project: Project, index: "GitFileSystem", before: FileSystem, differences: "Sequence[Difference]"
 ) -> tuple[str, ...] | None:
     """The touched skills, if nothing beyond them can be affected. Most commits are of that kind."""
     skills, indexes = set(), {policy.index_file for policy in project.settings.policies}
@@ -115,8 +115,8 @@ def _alone_affected(
     return tuple(sorted(skills))
 
 
-def _frontmatter(source: Source, path: str) -> str:
-    document = Document.at(source, path, is_main=True)
+def _frontmatter(source: FileSystem, path: str) -> str:
+    document = SourceFile.at(source, path, is_main=True)
     return document.text[: document.body_start]
 
 

@@ -11,10 +11,7 @@ from functools import partial
 from typing import NamedTuple
 
 from skilllint.base.errors import UsageError
-from skilllint.base.model import Finding
 from skilllint.base.wording import inert, plural
-from skilllint.catalog.publisher import Publication, Publisher
-from skilllint.catalog.stored import open_archive
 from skilllint.cli.options import is_archive, open_catalog, require_skills
 from skilllint.cli.terminal import log, show, style_for
 from skilllint.engine.content import check_skills
@@ -23,10 +20,13 @@ from skilllint.engine.parallel import in_parallel
 from skilllint.engine.project import Project
 from skilllint.engine.settings import Settings
 from skilllint.engine.watching import changes
+from skilllint.findings import Finding
+from skilllint.output.text import concise
+from skilllint.preview.catalog.publisher import Publication, Publisher
+from skilllint.preview.catalog.stored import open_archive
 from skilllint.preview.http import HttpPreview, listen
 from skilllint.preview.live import Live, client_config
 from skilllint.preview.serve import Updates, serve
-from skilllint.report.text import concise
 
 
 class Address(NamedTuple):

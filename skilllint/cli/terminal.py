@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING, TextIO, TypeVar
 
 if TYPE_CHECKING:
-    from skilllint.report.style import Style
+    from skilllint.output.style import Style
 
 _Item = TypeVar("_Item")
 _PATIENCE = 0.5
@@ -42,7 +42,7 @@ def has_colour(stream: TextIO) -> bool:
 
 
 def style_for(stream: TextIO) -> "Style":
-    from skilllint.report.style import Style
+    from skilllint.output.style import Style
 
     return Style(has_colour(stream))
 

@@ -12,7 +12,7 @@ from skilllint.base.errors import UsageError
 from skilllint.base.wording import inert, plural, unknown
 from skilllint.cli import options, scopes
 from skilllint.cli.terminal import log, show, style_for, with_progress
-from skilllint.report.json_format import dumps
+from skilllint.output.json_format import dumps
 
 
 class ApiName(StrEnum):

@@ -15,7 +15,7 @@ from skilllint.cli.reporting import exit_code, show_report
 from skilllint.cli.terminal import log
 
 if TYPE_CHECKING:
-    from skilllint.catalog.snapshot import Snapshot
+    from skilllint.preview.catalog.snapshot import Snapshot
 
 Texts = list[str] | None
 
@@ -88,9 +88,9 @@ def _headers(given: list[str]) -> dict[str, str]:
 
 def _local_snapshot(path: str) -> "Snapshot":
     """A folder is compared as it is, errors and all."""
-    from skilllint.catalog.archive import read_snapshot
-    from skilllint.catalog.publisher import Publisher
     from skilllint.checks.serving import unservable_skill
+    from skilllint.preview.catalog.archive import read_snapshot
+    from skilllint.preview.catalog.publisher import Publisher
 
     if options.is_archive(path):
         with open(path, "rb") as stream:

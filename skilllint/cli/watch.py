@@ -4,13 +4,13 @@ import sys
 from collections.abc import Callable
 
 from skilllint.base.errors import UsageError
-from skilllint.base.model import Report
 from skilllint.base.wording import inert
 from skilllint.cli.terminal import log, show
 from skilllint.engine.memo import Memo
 from skilllint.engine.project import Project
 from skilllint.engine.watching import changes
-from skilllint.tree.recording import Reads
+from skilllint.findings import Report
+from skilllint.fs.recording import Reads
 
 _CLEAR_SCREEN = "\x1b[2J\x1b[H"
 

@@ -5,24 +5,24 @@ from functools import cached_property
 from typing import TypeVar
 
 from skilllint.base import paths
-from skilllint.base.model import (
-    Finding,
-    Reason,
-    Report,
-    SkillSummary,
-    in_order,
-)
 from skilllint.engine.content import SkillResult
 from skilllint.engine.conventions import with_conventions
 from skilllint.engine.memo import Memo
 from skilllint.engine.serving import Places, unservable
 from skilllint.engine.settings import Settings
 from skilllint.engine.surroundings import Outline, surroundings_of
-from skilllint.index.head import Head, head_of
-from skilllint.index.routes import Routes
-from skilllint.index.skill import Skill
-from skilllint.tree.folder import SkillFolder, Tree
-from skilllint.tree.recording import Recording
+from skilllint.findings import (
+    Finding,
+    Reason,
+    Report,
+    SkillSummary,
+    in_order,
+)
+from skilllint.fs.recording import Recording
+from skilllint.project.metadata import SkillMetadata, head_of
+from skilllint.project.routes import Routes
+from skilllint.project.skill import Skill
+from skilllint.project.tree import SkillDirectory, Tree
 
 _Value = TypeVar("_Value")
 
@@ -42,7 +42,7 @@ class Assembly:
     def _recall(self, stage: str, more: object, make: Callable[[], _Value]) -> _Value:
         return self._memo.recall(stage, (self._tree.shape(), more), self._tree.source, make) if self._memo else make()
 
-    def shipped(self) -> tuple[SkillFolder, ...]:
+    def shipped(self) -> tuple[SkillDirectory, ...]:
         """The skills, each with what its manifests mean for its content."""
         skills = self._tree.skills
         shippings = self._recall("shipping", None, lambda: [self._routes.shipped(each).shipping for each in skills])
@@ -75,7 +75,7 @@ class Assembly:
         )
 
 
-def _summary(folder: SkillFolder, result: SkillResult, from_outside: tuple[Reason, ...]) -> SkillSummary:
+def _summary(folder: SkillDirectory, result: SkillResult, from_outside: tuple[Reason, ...]) -> SkillSummary:
     head, own = result.head, result.reasons
     catalog = paths.relative(folder.places[0].catalog, folder.base)
     return SkillSummary(
@@ -96,7 +96,7 @@ def _without_repeats(tree: Tree, results: Sequence[SkillResult]) -> Iterable[Fin
 
 
 def _about_serving(
-    tree: Tree, heads: Mapping[str, Head], known: Iterable[Finding], settings: Settings
+    tree: Tree, heads: Mapping[str, SkillMetadata], known: Iterable[Finding], settings: Settings
 ) -> list[Finding]:
     """What `build` would refuse of the skills that have no error yet."""
     faulty, places = {each.skill for each in known if each.severity == "error"}, Places(tree)

@@ -6,7 +6,10 @@ from contextlib import suppress
 from typing import Any
 
 from skilllint.base import store
-from skilllint.base.model import (
+from skilllint.engine.content import SkillResult
+from skilllint.engine.memo import Memo
+from skilllint.engine.surroundings import Outline, Surroundings
+from skilllint.findings import (
     CatalogSummary,
     Cost,
     DeliverySummary,
@@ -19,17 +22,28 @@ from skilllint.base.model import (
     Reason,
     Related,
 )
-from skilllint.engine.content import SkillResult
-from skilllint.engine.memo import Memo
-from skilllint.engine.surroundings import Outline, Surroundings
-from skilllint.index.head import Head
-from skilllint.tree.folder import Shipping
-from skilllint.tree.recording import Failed
-from skilllint.tree.source import Entry
+from skilllint.fs.filesystem import FileStat
+from skilllint.fs.recording import Failed
+from skilllint.project.metadata import SkillMetadata
+from skilllint.project.tree import Shipping
 
 _KIND = "results"
 _STORED = (
-    *(SkillResult, Head, Offered, Failed, Cost, Reason, Finding, Position, Fix, Edit, Related, Excerpt, Entry),
+    *(
+        SkillResult,
+        SkillMetadata,
+        Offered,
+        Failed,
+        Cost,
+        Reason,
+        Finding,
+        Position,
+        Fix,
+        Edit,
+        Related,
+        Excerpt,
+        FileStat,
+    ),
     *(Outline, Surroundings, Shipping, CatalogSummary, DeliverySummary),
 )
 

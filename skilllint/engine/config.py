@@ -10,8 +10,8 @@ from skilllint.base.patterns import compiled
 from skilllint.base.schemas import schema_fault, violations
 from skilllint.base.wording import quote, series, unknown
 from skilllint.engine.settings import Settings
-from skilllint.syntax.document import Document
-from skilllint.tree.disk import DISK
+from skilllint.fs.disk import DISK
+from skilllint.parse.source_file import SourceFile
 
 CONFIG_FILE = "skilllint.toml"
 CONFIG_FILES = (CONFIG_FILE, "pyproject.toml")
@@ -55,7 +55,7 @@ def _with_schema(policy: dict[str, Any], root: str) -> dict[str, Any]:
         compiled(forbidden["pattern"])
     if "schema" not in policy:
         return policy
-    document = Document.at(DISK, DISK.resolve(path := paths.resolve(root, policy["schema"])))
+    document = SourceFile.at(DISK, DISK.resolve(path := paths.resolve(root, policy["schema"])))
     if not document.is_read or document.json.slip:
         why = document.json.slip.message if document.is_read and document.json.slip else "there is no such text file"
         raise UsageError(f"cannot read the schema {policy['schema']}: {why}.")

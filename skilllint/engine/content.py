@@ -5,18 +5,18 @@ from typing import NamedTuple, TypeVar
 
 from skilllint.base import paths
 from skilllint.base.limits import KIB
-from skilllint.base.model import Finding, Outcomes, Reason
 from skilllint.checks import RULES
 from skilllint.checks.rule import Scope
 from skilllint.engine.findings import Sheet, Stated
 from skilllint.engine.guard import run_rules
 from skilllint.engine.settings import Settings
+from skilllint.findings import Finding, Outcomes, Reason
+from skilllint.fs.recording import Reads
 from skilllint.hosts.judge import Judge
-from skilllint.index.head import Head, head_of
-from skilllint.index.skill import Skill, SkillFile
-from skilllint.syntax.directives import MARKER
-from skilllint.tree.folder import SkillFolder
-from skilllint.tree.recording import Reads
+from skilllint.parse.directives import MARKER
+from skilllint.project.metadata import SkillMetadata, head_of
+from skilllint.project.skill import Skill, SkillFile
+from skilllint.project.tree import SkillDirectory
 
 _BATCH_BYTES = 512 * KIB
 _BATCH_ITEMS = 64
@@ -25,7 +25,7 @@ _Subject = TypeVar("_Subject", Skill, SkillFile)
 
 
 class SkillResult(NamedTuple):
-    head: Head
+    head: SkillMetadata
     findings: tuple[Finding, ...]
     reasons: tuple[Reason, ...]
     awaits_deliveries: bool  # whether SKILL.md suppresses a rule that has yet to run
@@ -36,13 +36,13 @@ def is_about_content(rule: str) -> bool:
     return rule not in RULES or not RULES[rule].is_about_deliveries
 
 
-def check_skill(folder: SkillFolder, settings: Settings) -> SkillResult:
+def check_skill(folder: SkillDirectory, settings: Settings) -> SkillResult:
     [result] = check_skills([folder], settings)
     return result
 
 
 def check_skills(
-    folders: Iterable[SkillFolder], settings: Settings, skipped: Container[str] = ()
+    folders: Iterable[SkillDirectory], settings: Settings, skipped: Container[str] = ()
 ) -> Iterator[SkillResult]:
     """Each rule takes a batch in turn. Its code then stays in the processor's caches, which saves a fifth."""
     parsed = (Skill(folder, settings.vocabulary) for folder in folders)

@@ -4,20 +4,20 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 
 from skilllint.base import paths
-from skilllint.base.model import Finding, Fix
 from skilllint.base.wording import quote
-from skilllint.checks.field_keys import unknown_key
+from skilllint.checks.frontmatter.field_keys import unknown_key
 from skilllint.engine.settings import Settings
-from skilllint.index.head import Head
-from skilllint.syntax.document import Document
-from skilllint.tree.discovery import discover
-from skilllint.tree.folder import Tree
+from skilllint.findings import Finding, Fix
+from skilllint.parse.source_file import SourceFile
+from skilllint.project.discovery import discover
+from skilllint.project.metadata import SkillMetadata
+from skilllint.project.tree import Tree
 
 _FEWEST_USES = 3
 
 
 def with_conventions(
-    tree: Tree, heads: Mapping[str, Head], findings: Sequence[Finding], settings: Settings
+    tree: Tree, heads: Mapping[str, SkillMetadata], findings: Sequence[Finding], settings: Settings
 ) -> Iterator[Finding]:
     tops = {folder.shown: folder.top for folder in tree.skills}
     uses, hinted = _Uses(tree, heads, settings), set()
@@ -41,7 +41,7 @@ def _own_key(finding: Finding) -> str | None:
 class _Uses:
     """The rest of a repository is read only if the skills at hand do not settle it."""
 
-    def __init__(self, tree: Tree, heads: Mapping[str, Head], settings: Settings) -> None:
+    def __init__(self, tree: Tree, heads: Mapping[str, SkillMetadata], settings: Settings) -> None:
         self._tree = tree
         self._settings = settings
         self._keys: dict[str | None, dict[str, Sequence[str]]] = {}  # by repository, and by real SKILL.md
@@ -61,6 +61,6 @@ class _Uses:
         del self._counts[top]
         for folder in discover(self._tree.source, [top], self._tree.base, self._settings.filters).skills:
             if folder.top == top and folder.main_path not in self._keys[top]:
-                main = Document(folder.source, folder.main_path, folder.entries[folder.main], is_main=True)
+                main = SourceFile(folder.source, folder.main_path, folder.entries[folder.main], is_main=True)
                 self._keys[top][main.origin] = [each.text for each, _ in main.frontmatter.pairs]
         return self.is_convention(top, key)

@@ -4,15 +4,15 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from skilllint.base import paths
-from skilllint.base.facts import UNREPORTED, Fact
-from skilllint.base.model import VERDICTS, worst_verdicts
-from skilllint.checks.plugins import unlisted_plugin
+from skilllint.checks.plugins.entries import unlisted_plugin
 from skilllint.checks.rule import Rule
 from skilllint.engine.findings import Stated
 from skilllint.engine.guard import run_rules
 from skilllint.engine.settings import Settings
-from skilllint.index.delivery import Delivery
-from skilllint.index.plugins import Offer, Plugin, Reading
+from skilllint.findings import VERDICTS, worst_verdicts
+from skilllint.project.delivery import Delivery
+from skilllint.project.plugins import Marketplace, Plugin, Reading
+from skilllint.violations import UNREPORTED, Violation
 
 
 class Judged(NamedTuple):
@@ -62,18 +62,18 @@ class DeliveryJudge:
         emptied = {paths.parent(each.place.path) for each in strays} - {paths.parent(e.place.path) for e in members}
         return delivery._replace(members=members, strays=strays, delivered_folders=delivery.delivered_folders - emptied)
 
-    def _marketplace(self, offer: Offer) -> list[Stated]:
+    def _marketplace(self, offer: Marketplace) -> list[Stated]:
         if offer.marketplace is None:
             return []
         return self._manifest(offer, Reading(offer.marketplace, offer.route.marketplace_schema, ("marketplace",)), None)
 
-    def _manifest(self, offer: Offer, reading: Reading, plugin: Plugin | None) -> list[Stated]:
+    def _manifest(self, offer: Marketplace, reading: Reading, plugin: Plugin | None) -> list[Stated]:
         path = reading.manifest.absolute
         located = ((rule, fact._replace(path=path)) for _, rule, fact in run_rules("manifest", [reading]))
         is_own = offer.owns(plugin)
         return [each for rule, fact in located if (each := self._state(rule, fact, (offer.host,), is_own=is_own))]
 
-    def _plugin(self, offer: Offer, plugin: Plugin) -> Iterator[Stated]:
+    def _plugin(self, offer: Marketplace, plugin: Plugin) -> Iterator[Stated]:
         if plugin.manifest:
             traits = ("listed" if plugin.marketplace else "lone",)
             schema = "" if plugin.is_portable else offer.route.manifest_schema
@@ -86,7 +86,7 @@ class DeliveryJudge:
     def _state(
         self,
         rule: Rule,
-        fact: Fact,
+        fact: Violation,
         hosts: tuple[str, ...],
         *,
         is_own: bool,
@@ -105,7 +105,7 @@ class DeliveryJudge:
         return Stated(rule, fact, judgement, judge)
 
 
-def _concerns(stated: Stated, offer: Offer, plugin: Plugin | None) -> bool:
+def _concerns(stated: Stated, offer: Marketplace, plugin: Plugin | None) -> bool:
     """A fault in one entry costs some hosts that entry, and others the whole marketplace."""
     span, entries = stated.fact.span, offer.manifest.json.root.get("plugins")
     if not (plugin and span and entries and entries.span.start < span.start < entries.span.end):

@@ -7,9 +7,15 @@ from typing import NamedTuple
 from zlib import crc32
 
 from skilllint.base import paths
-from skilllint.base.facts import UNREPORTED, Fact
 from skilllint.base.limits import MAX_FINDINGS_PER_RULE_AND_FILE
-from skilllint.base.model import (
+from skilllint.base.secrets import mask
+from skilllint.checks import RULES
+from skilllint.checks.own_limits import internal_error
+from skilllint.checks.rule import Rule
+from skilllint.checks.suppressions import unused_suppression
+from skilllint.engine.guard import run_rule
+from skilllint.engine.settings import Settings
+from skilllint.findings import (
     SEVERITIES,
     Excerpt,
     Finding,
@@ -21,16 +27,10 @@ from skilllint.base.model import (
     Span,
     worst_verdicts,
 )
-from skilllint.base.secrets import mask
-from skilllint.checks import RULES
-from skilllint.checks.own_limits import internal_error
-from skilllint.checks.rule import Rule
-from skilllint.checks.suppressions import unused_suppression
-from skilllint.engine.guard import run_rule
-from skilllint.engine.settings import Settings
 from skilllint.hosts.judge import Judge, Judgement
-from skilllint.syntax.directives import Directives, find_directives
-from skilllint.syntax.document import Document
+from skilllint.parse.directives import Directives, find_directives
+from skilllint.parse.source_file import SourceFile
+from skilllint.violations import UNREPORTED, Violation
 
 _MOST_REPEATS_LISTED = 10
 _CONTEXT = 120
@@ -42,12 +42,12 @@ class Stated(NamedTuple):
     """A fact, with what the hosts and the targets make of it."""
 
     rule: Rule
-    fact: Fact
+    fact: Violation
     judgement: Judgement
     judge: Judge | None = None  # None for a fact that concerns no host
 
     @classmethod
-    def for_no_host(cls, rule: Rule, fact: Fact) -> "Stated":
+    def for_no_host(cls, rule: Rule, fact: Violation) -> "Stated":
         return cls(rule, fact, Judgement(fact.message))
 
     @property
@@ -113,7 +113,7 @@ class Sheet:
 
     def __init__(
         self,
-        document: Document,
+        document: SourceFile,
         settings: Settings,
         base: str,
         folder: str,
@@ -176,10 +176,10 @@ class Sheet:
             fact = fact._replace(span=node.span) if node else fact._replace(path=self._folder)
         return stated if fact is stated.fact else stated._replace(fact=fact)
 
-    def _path(self, fact: Fact) -> str:
+    def _path(self, fact: Violation) -> str:
         return self.document.absolute if fact.path is None else paths.resolve(self._folder, fact.path)
 
-    def _merged(self, repeats: list[Fact]) -> Fact:
+    def _merged(self, repeats: list[Violation]) -> Violation:
         """The first, listing the other places, with a fix that mends them all."""
         first, *others = repeats
         position = self.document.lines.position

@@ -4,17 +4,17 @@ import os
 from collections.abc import Callable, Iterable, Mapping, Sequence
 
 from skilllint.base import paths
-from skilllint.base.model import Report
 from skilllint.engine.assembly import Assembly
 from skilllint.engine.content import SkillResult, check_skills
 from skilllint.engine.memo import Memo
 from skilllint.engine.settings import Settings
-from skilllint.tree.discovery import discover
-from skilllint.tree.disk import DISK
-from skilllint.tree.folder import SkillFolder, Tree
-from skilllint.tree.source import MemorySource, Overlaid, Source
+from skilllint.findings import Report
+from skilllint.fs.disk import DISK
+from skilllint.fs.filesystem import FileSystem, MemoryFileSystem, OverlayFileSystem
+from skilllint.project.discovery import discover
+from skilllint.project.tree import SkillDirectory, Tree
 
-Runner = Callable[[Sequence[SkillFolder], Settings], Iterable[SkillResult]]
+Runner = Callable[[Sequence[SkillDirectory], Settings], Iterable[SkillResult]]
 StrPath = str | os.PathLike[str]
 
 
@@ -32,7 +32,7 @@ def lint(
 
 
 def check_all(
-    skills: Sequence[SkillFolder], settings: Settings, memo: Memo | None, run: Runner = check_skills
+    skills: Sequence[SkillDirectory], settings: Settings, memo: Memo | None, run: Runner = check_skills
 ) -> list[SkillResult]:
     """One result a skill, in their order. `run` may give them in any."""
     results = {folder.shown: result for folder in skills if memo and (result := memo.get(folder))}
@@ -48,13 +48,13 @@ def read_tree(
     *roots: StrPath, settings: Settings | None = None, overlays: Mapping[StrPath, bytes] | None = None
 ) -> Tree:
     """The skills at, below or around `roots`. `overlays` gives unsaved content for some files."""
-    source: Source = DISK
+    source: FileSystem = DISK
     if overlays:
-        source = Overlaid(DISK, {paths.absolute(path): data for path, data in overlays.items()})
+        source = OverlayFileSystem(DISK, {paths.absolute(path): data for path, data in overlays.items()})
     base = paths.absolute(".")
     return discover(source, map(paths.absolute, roots or [base]), base, (settings or Settings()).filters)
 
 
 def tree_from_files(files: Mapping[str, bytes]) -> Tree:
     """A tree that exists in memory only, from relative paths with `/` and their content."""
-    return discover(MemorySource({f"/{path}": data for path, data in files.items()}), ["/"], "/")
+    return discover(MemoryFileSystem({f"/{path}": data for path, data in files.items()}), ["/"], "/")

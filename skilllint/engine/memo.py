@@ -4,11 +4,11 @@ import time
 from collections.abc import Callable, Collection, Iterable
 from typing import Any, TypeVar, cast
 
-from skilllint.base.model import INTERNAL_ERROR, Finding
 from skilllint.engine.content import SkillResult
-from skilllint.tree.folder import SkillFolder
-from skilllint.tree.recording import Reads, Recording, still_hold
-from skilllint.tree.source import Entry
+from skilllint.findings import INTERNAL_ERROR, Finding
+from skilllint.fs.filesystem import FileStat
+from skilllint.fs.recording import Reads, Recording, still_hold
+from skilllint.project.tree import SkillDirectory
 
 # A file written this recently may be written again with the same timestamp. FAT's clock ticks every 2 s.
 CLOCK_TICK = 2_100_000_000
@@ -33,11 +33,11 @@ class Memo:
         self.settled_before = (now or time.time_ns()) - CLOCK_TICK
         self.is_whole = True  # whether all that this run made could be remembered
 
-    def get(self, folder: SkillFolder) -> SkillResult | None:
+    def get(self, folder: SkillDirectory) -> SkillResult | None:
         state, result = self.records.get(folder.path, (None, None))
         return result if result and state == _state(folder) and still_hold(result.reads, folder.source) else None
 
-    def put(self, folder: SkillFolder, result: SkillResult) -> None:
+    def put(self, folder: SkillDirectory, result: SkillResult) -> None:
         if self.is_settled([*folder.entries.values(), *result.reads.values()]) and is_steady(result.findings):
             self.records[folder.path] = (_state(folder), result)
             self.is_changed = True
@@ -45,7 +45,7 @@ class Memo:
             self.is_whole = False
 
     def is_settled(self, answers: Iterable[object]) -> bool:
-        return all(each.changed_at < self.settled_before for each in answers if type(each) is Entry)
+        return all(each.changed_at < self.settled_before for each in answers if type(each) is FileStat)
 
     def recall(self, stage: str, state: object, source: Recording, make: Callable[[], _Value]) -> _Value:
         """A stage of the whole run. `make` may depend on `state` and on what it reads through `source`, and no more."""
@@ -66,7 +66,7 @@ def is_steady(findings: Iterable[Finding]) -> bool:
     return not any(finding.rule in _UNSTEADY_RULES for finding in findings)
 
 
-def _state(folder: SkillFolder) -> object:
+def _state(folder: SkillDirectory) -> object:
     """What discovery learnt of its content, as plain values."""
     entries = [(path, *entry) for path, entry in folder.entries.items()]
     return folder.base, folder.main, entries, folder.ignored, folder.top, tuple(folder.shipping)

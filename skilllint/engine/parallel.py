@@ -10,17 +10,17 @@ from contextlib import suppress
 
 from skilllint.engine.content import SkillResult, check_skills
 from skilllint.engine.settings import Settings
-from skilllint.tree.folder import SkillFolder
+from skilllint.project.tree import SkillDirectory
 
 # Starting a process costs about as much as checking this many skills.
 _SKILLS_PER_PROCESS = 150 if sys.platform == "linux" else 600
 _MOST_PROCESSES = 8
 _BATCH = 24
 
-_job: tuple[Sequence[SkillFolder], Settings]
+_job: tuple[Sequence[SkillDirectory], Settings]
 
 
-def in_parallel(folders: Sequence[SkillFolder], settings: Settings) -> Iterator[SkillResult]:
+def in_parallel(folders: Sequence[SkillDirectory], settings: Settings) -> Iterator[SkillResult]:
     cores = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
     helpers = min(cores, len(folders) // _SKILLS_PER_PROCESS, _MOST_PROCESSES) - 1
     waiting = set(range(0, len(folders), _BATCH))
@@ -37,7 +37,7 @@ def in_parallel(folders: Sequence[SkillFolder], settings: Settings) -> Iterator[
 
 
 def _shared_out(
-    folders: Sequence[SkillFolder], settings: Settings, helpers: int
+    folders: Sequence[SkillDirectory], settings: Settings, helpers: int
 ) -> Iterator[tuple[int, list[SkillResult]]]:
     """The helpers work from the first batch on, and this process from the last one back, until they meet."""
     from concurrent.futures import ProcessPoolExecutor
@@ -59,7 +59,7 @@ def _shared_out(
         pool.shutdown(cancel_futures=True)
 
 
-def _prepare(folders: Sequence[SkillFolder], settings: Settings) -> None:
+def _prepare(folders: Sequence[SkillDirectory], settings: Settings) -> None:
     global _job  # noqa: PLW0603
     _job = folders, settings
     # Ctrl-C reaches every process; only the first should answer it.

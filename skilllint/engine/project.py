@@ -4,19 +4,19 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from skilllint.base import paths
-from skilllint.base.model import Report
-from skilllint.engine.baseline import Baseline
+from skilllint.baseline import Baseline
 from skilllint.engine.config import CONFIG_FILES
 from skilllint.engine.content import check_skills
 from skilllint.engine.lint import Runner, lint
 from skilllint.engine.memo import Memo
 from skilllint.engine.settings import Settings
-from skilllint.tree.discovery import discover
-from skilllint.tree.disk import DISK
-from skilllint.tree.folder import Tree
-from skilllint.tree.recording import Reads, Recording
-from skilllint.tree.repository import GIT, repository_of
-from skilllint.tree.source import Source, stat_or_none
+from skilllint.findings import Report
+from skilllint.fs.disk import DISK
+from skilllint.fs.filesystem import FileSystem, stat_or_none
+from skilllint.fs.recording import Reads, Recording
+from skilllint.fs.repository import GIT, repository_of
+from skilllint.project.discovery import discover
+from skilllint.project.tree import Tree
 
 
 class Project(NamedTuple):
@@ -32,16 +32,16 @@ class Project(NamedTuple):
         baseline = Baseline.read(settings.baseline_path) if settings.baseline_path else None
         return cls(base, tuple(roots or configured or [base]), settings, baseline)
 
-    def read(self, source: Source = DISK) -> Tree:
+    def read(self, source: FileSystem = DISK) -> Tree:
         return discover(source, self.roots, self.base, self.settings.filters)
 
-    def read_everything(self, source: Source = DISK) -> Tree:
+    def read_everything(self, source: FileSystem = DISK) -> Tree:
         """The whole repository, for a change that must be followed everywhere."""
         top = repository_of(source, self.base) or (self.settings.root if self.settings.paths else self.base)
         roots = [top, *(root for root in self.roots if paths.below(root, top) is None and stat_or_none(source, root))]
         return discover(source, roots, self.base, self.settings.filters._replace(exclude=()))
 
-    def read_what_exists(self, source: Source = DISK, towards: str | None = None) -> Tree:
+    def read_what_exists(self, source: FileSystem = DISK, towards: str | None = None) -> Tree:
         """For programs that keep running, a folder that has gone holds no skills."""
         roots = [root for root in self.roots if stat_or_none(source, root)]
         return discover(source, roots, self.base, self.settings.filters, towards)

@@ -4,20 +4,20 @@ from collections.abc import Iterator
 
 from skilllint.base import paths
 from skilllint.base.limits import MAX_FILES, MAX_SERVED_SKILL_BYTES
-from skilllint.base.model import Finding
 from skilllint.base.wording import size
 from skilllint.checks.serving import unservable_skill
 from skilllint.engine.findings import Stated, make_finding
 from skilllint.engine.guard import run_rule
-from skilllint.tree.folder import SkillFolder, Tree
+from skilllint.findings import Finding
+from skilllint.project.tree import SkillDirectory, Tree
 
 
-def is_too_large(folder: SkillFolder) -> bool:
+def is_too_large(folder: SkillDirectory) -> bool:
     sizes = [entry.size for entry in folder.entries.values() if entry.kind == "file"]
     return len(sizes) > MAX_FILES or sum(sizes) > MAX_SERVED_SKILL_BYTES
 
 
-def unservable(folder: SkillFolder, obstacle: str) -> Iterator[Finding]:
+def unservable(folder: SkillDirectory, obstacle: str) -> Iterator[Finding]:
     for _, rule, fact in run_rule(unservable_skill, [obstacle]):
         yield make_finding(Stated.for_no_host(rule, fact), "error", folder.shown, folder.shown)
 
@@ -30,10 +30,10 @@ class Places:
         self._origins: dict[str, str] = {}  # the folder on disk behind each taken place, and each prefix above one
         self._taken: set[str] = set()
 
-    def outer(self, path: str) -> SkillFolder | None:
+    def outer(self, path: str) -> SkillDirectory | None:
         return next((self._skills[above] for above in paths.ancestors(path) if above in self._skills), None)
 
-    def of(self, folder: SkillFolder, name: str | None) -> str:
+    def of(self, folder: SkillDirectory, name: str | None) -> str:
         outer = self.outer(folder.path)
         if folder.path == folder.top and name:
             return name  # a clone's folder may have any name
@@ -41,7 +41,7 @@ class Places:
             return folder.places[0].in_catalog
         return paths.join(self.of(outer, None), paths.relative(folder.path, outer.path))
 
-    def obstacle(self, folder: SkillFolder, place: str) -> str | None:
+    def obstacle(self, folder: SkillDirectory, place: str) -> str | None:
         if is_too_large(folder):
             return f"it has more than {MAX_FILES:,} files or {size(MAX_SERVED_SKILL_BYTES)}"
         if "/." in f"/{place}":
@@ -53,7 +53,7 @@ class Places:
                 return f"{paths.relative(self._origins[step], folder.base)} has the URI skill://{step} already"
         return None
 
-    def take(self, folder: SkillFolder, place: str) -> None:
+    def take(self, folder: SkillDirectory, place: str) -> None:
         self._taken.add(place)
         self._origins.update(_steps(place, folder.path))
 

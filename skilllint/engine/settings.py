@@ -6,18 +6,18 @@ from functools import cache, cached_property, partial
 from typing import Any, Literal
 
 from skilllint.base.data import read_schema
-from skilllint.base.model import INTERNAL_ERROR, Severity
 from skilllint.base.paths import resolve
 from skilllint.base.wording import unknown
 from skilllint.checks import RULES
 from skilllint.engine.traits import check_outcomes
+from skilllint.findings import INTERNAL_ERROR, Severity
+from skilllint.fs.ignore import Patterns
 from skilllint.hosts.judge import Judge
 from skilllint.hosts.load import load_hosts
-from skilllint.hosts.profile import Host
-from skilllint.index.policy import Policy
-from skilllint.index.skill import Vocabulary
-from skilllint.tree.discovery import Filters
-from skilllint.tree.ignore import Patterns
+from skilllint.hosts.profile import HostProfile
+from skilllint.project.discovery import Filters
+from skilllint.project.policy import Policy
+from skilllint.project.skill import Vocabulary
 
 ALL = "all"
 
@@ -58,7 +58,7 @@ class Settings:
                 raise unknown("host", target, self.profiles)
 
     @cached_property
-    def profiles(self) -> dict[str, Host]:
+    def profiles(self) -> dict[str, HostProfile]:
         return load_hosts(self.hosts, self.context_size)
 
     @cached_property
@@ -142,5 +142,7 @@ class Settings:
         return chosen
 
 
-def _judge(hosts: Mapping[str, Host], targets: Sequence[str], limits: Mapping[str, int], more: Sequence[str]) -> Judge:
+def _judge(
+    hosts: Mapping[str, HostProfile], targets: Sequence[str], limits: Mapping[str, int], more: Sequence[str]
+) -> Judge:
     return Judge(hosts, (*targets, *more), limits)

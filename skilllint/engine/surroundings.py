@@ -4,40 +4,40 @@ from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from skilllint.base import paths
-from skilllint.base.model import (
+from skilllint.checks.own_limits import unreadable_file
+from skilllint.checks.policy.tables import missing_from_index
+from skilllint.engine.content import is_about_content
+from skilllint.engine.deliveries import DeliveryJudge, Judged, by_best_way
+from skilllint.engine.findings import Sheet, Stated, make_finding, merged
+from skilllint.engine.guard import run_rule, run_rules
+from skilllint.engine.settings import Settings
+from skilllint.findings import (
     REJECTIONS,
     CatalogSummary,
     DeliverySummary,
     Finding,
     Reason,
 )
-from skilllint.checks.own_limits import unreadable_file
-from skilllint.checks.policy import missing_from_index
-from skilllint.engine.content import is_about_content
-from skilllint.engine.deliveries import DeliveryJudge, Judged, by_best_way
-from skilllint.engine.findings import Sheet, Stated, make_finding, merged
-from skilllint.engine.guard import run_rule, run_rules
-from skilllint.engine.settings import Settings
-from skilllint.index.delivery import Member
-from skilllint.index.head import Head
-from skilllint.index.routes import Routes
-from skilllint.index.strays import find_strays
-from skilllint.syntax.directives import MARKER
-from skilllint.syntax.document import Document
-from skilllint.tree.discovery import CATALOG_NAME
-from skilllint.tree.folder import SkillFolder, Tree
-from skilllint.tree.source import Entry, stat_or_none
+from skilllint.fs.filesystem import FileStat, stat_or_none
+from skilllint.parse.directives import MARKER
+from skilllint.parse.source_file import SourceFile
+from skilllint.project.delivery import Member
+from skilllint.project.discovery import CATALOG_NAME
+from skilllint.project.metadata import SkillMetadata
+from skilllint.project.misplaced import find_strays
+from skilllint.project.routes import Routes
+from skilllint.project.tree import SkillDirectory, Tree
 
 
 class Outline(NamedTuple):
     """All that a skill's surroundings may know of its content."""
 
-    head: Head
+    head: SkillMetadata
     reasons: tuple[Reason, ...] = ()
     awaits_deliveries: bool = False
 
     @classmethod
-    def of(cls, head: Head, reasons: tuple[Reason, ...] = (), awaits_deliveries: bool = False) -> "Outline":
+    def of(cls, head: SkillMetadata, reasons: tuple[Reason, ...] = (), awaits_deliveries: bool = False) -> "Outline":
         return cls(head._replace(cost=head.cost._replace(body_tokens=0), checksum=0), reasons, awaits_deliveries)
 
 
@@ -104,18 +104,18 @@ def _reasons(stated: Sequence[Stated]) -> tuple[Reason, ...]:
 
 
 def _about_place(
-    tree: Tree, folder: SkillFolder, outline: Outline, stated: list[Stated], settings: Settings
+    tree: Tree, folder: SkillDirectory, outline: Outline, stated: list[Stated], settings: Settings
 ) -> Iterator[Finding]:
     """SKILL.md is opened again only if there is something to show or to silence in it."""
     if outline.awaits_deliveries or any(each.final_severity(settings, folder.main_path) for each in stated):
-        document = Document.at(tree.source, folder.main_path, is_main=True)
+        document = SourceFile.at(tree.source, folder.main_path, is_main=True)
         sheet = Sheet(document, settings, folder.base, folder.path, folder.shown)
         yield from sheet.findings(merged(stated))
         yield from sheet.unused_suppressions(lambda rule: not is_about_content(rule))
 
 
 def _about_manifests(
-    tree: Tree, manifests: Mapping[str, Document], stated: Iterable[Stated], settings: Settings
+    tree: Tree, manifests: Mapping[str, SourceFile], stated: Iterable[Stated], settings: Settings
 ) -> Iterator[Finding]:
     by_path: dict[str | None, list[Stated]] = {path: [] for path, each in manifests.items() if MARKER in each.text}
     for each in merged({id(each): each for each in stated}.values()):
@@ -140,14 +140,14 @@ def _about_folders(tree: Tree, judged: Iterable[Judged], settings: Settings) -> 
     for root, stated in by_root.items():
         if _is_named(tree, root) or _is_named(tree, paths.join(root, CATALOG_NAME)):
             yield from _about(tree, root, merged(stated), settings)
-    unreadable = [Document(tree.source, path, Entry("unreadable", detail=why)) for path, why in tree.unreadable]
+    unreadable = [SourceFile(tree.source, path, FileStat("unreadable", detail=why)) for path, why in tree.unreadable]
     for document, rule, fact in run_rule(unreadable_file, unreadable):
         yield from _about(tree, document.absolute, [Stated.for_no_host(rule, fact)], settings)
     for stray, rule, fact in run_rules("stray", list(find_strays(tree))):
         yield from _about(tree, stray.path, [Stated.for_no_host(rule, fact)], settings)
 
 
-def _about_indexes(tree: Tree, heads: Mapping[str, Head], settings: Settings) -> Iterator[Finding]:
+def _about_indexes(tree: Tree, heads: Mapping[str, SkillMetadata], settings: Settings) -> Iterator[Finding]:
     for policy in settings.policies:
         if policy.index_file:
             own = (
@@ -156,7 +156,7 @@ def _about_indexes(tree: Tree, heads: Mapping[str, Head], settings: Settings) ->
                 if not each.places[0].is_nested and heads[each.path].origin == each.main_path
             )
             skills = {each.path: heads[each.path].offered.name for each in own if policy.covers(each.path)}
-            index = Document.at(tree.source, tree.source.resolve(policy.index_file)), settings.root, skills
+            index = SourceFile.at(tree.source, tree.source.resolve(policy.index_file)), settings.root, skills
             for _, rule, fact in run_rule(missing_from_index, [index]):
                 yield from _about(tree, policy.index_file, [Stated.for_no_host(rule, fact)], settings)
 

@@ -7,7 +7,7 @@ from skilllint.checks import RULES
 from skilllint.checks.rule import FIELD, Rule
 from skilllint.hosts.load import patterns
 from skilllint.hosts.profile import OTHERWISE
-from skilllint.syntax.schema import fields
+from skilllint.parse.schema import fields
 
 
 def traits_of(rule: Rule) -> dict[str, str]:

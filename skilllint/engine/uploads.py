@@ -3,15 +3,15 @@
 from dataclasses import replace
 
 from skilllint.base import paths
-from skilllint.base.model import Report, in_order
-from skilllint.checks.uploads import archive_layout
+from skilllint.checks.files.uploads import archive_layout
 from skilllint.engine.findings import Stated, make_finding
 from skilllint.engine.guard import run_rule
 from skilllint.engine.lint import lint
 from skilllint.engine.project import Project
-from skilllint.tree.discovery import discover
-from skilllint.tree.folder import Tree
-from skilllint.tree.zipped import zipped_source
+from skilllint.findings import Report, in_order
+from skilllint.fs.zip import zipped_source
+from skilllint.project.discovery import discover
+from skilllint.project.tree import Tree
 
 
 def lint_upload(project: Project, path: str) -> tuple[Tree, Report]:

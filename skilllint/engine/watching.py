@@ -9,11 +9,11 @@ import watchfiles
 from skilllint.base import paths
 from skilllint.engine.config import CONFIG_FILES
 from skilllint.engine.project import Project
-from skilllint.tree.discovery import SKIPPED
-from skilllint.tree.disk import DISK
-from skilllint.tree.ignore import GITIGNORE
-from skilllint.tree.recording import Question, Reads, place_of, still_hold
-from skilllint.tree.source import stat_or_none
+from skilllint.fs.disk import DISK
+from skilllint.fs.filesystem import stat_or_none
+from skilllint.fs.ignore import GITIGNORE
+from skilllint.fs.recording import Question, Reads, place_of, still_hold
+from skilllint.project.discovery import SKIPPED
 
 _QUIET_MILLISECONDS = 30
 _LONGEST_WAIT_MILLISECONDS = 300

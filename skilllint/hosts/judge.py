@@ -4,10 +4,10 @@ from collections.abc import Collection, Mapping
 from functools import lru_cache
 from typing import NamedTuple
 
-from skilllint.base.facts import Fact, FileType, Level, Listed, Measure, Name, Test, Typed, Written
-from skilllint.base.model import REJECTIONS, Outcomes, Severity, Verdict
+from skilllint.findings import REJECTIONS, Outcomes, Severity, Verdict
 from skilllint.hosts.load import pattern_traits
-from skilllint.hosts.profile import Host, Limit, Objection
+from skilllint.hosts.profile import HostProfile, Limit, Objection
+from skilllint.violations import FileType, Level, Listed, Measure, Name, Test, Typed, Violation, Written
 
 _WRONG_TYPE = "wrong-type"
 _FAR_BEYOND = 4 / 3
@@ -24,7 +24,9 @@ class Judgement(NamedTuple):
 
 
 class Judge:
-    def __init__(self, hosts: Mapping[str, Host], targets: Collection[str], own_limits: Mapping[str, int]) -> None:
+    def __init__(
+        self, hosts: Mapping[str, HostProfile], targets: Collection[str], own_limits: Mapping[str, int]
+    ) -> None:
         self.targets = frozenset(targets)
         self._hosts = hosts
         self._own_limits = own_limits
@@ -36,7 +38,7 @@ class Judge:
             for name, limit in host.limits.items():
                 self.smallest[name] = min(limit.max, self.smallest.get(name, limit.max))
 
-    def judge(self, rule: str, fact: Fact, among: tuple[str, ...] | None = None) -> Judgement | None:
+    def judge(self, rule: str, fact: Violation, among: tuple[str, ...] | None = None) -> Judgement | None:
         """None for a measure or a name that passes everywhere. `among` names the hosts that the fact concerns."""
         test, traits = fact.test, fact.traits
         if isinstance(test, Written):
@@ -68,7 +70,7 @@ class Judge:
         return objections[min(objections, key=lambda host: (host not in self.targets, objections[host].strictness))]
 
     def _by_own_limit(
-        self, rule: str, fact: Fact, measure: Measure, outcomes: Outcomes, objections: Mapping[str, Objection]
+        self, rule: str, fact: Violation, measure: Measure, outcomes: Outcomes, objections: Mapping[str, Objection]
     ) -> Judgement | None:
         """The user's limit is counted, and weighs, like that of the first target which has one."""
         name = measure.limit
@@ -76,7 +78,7 @@ class Judge:
             (host for each, host in self._hosts.items() if each in self.targets and name in host.limits), None
         )
         limit = (holder.limits[name] if holder else Limit(name, 0))._replace(max=self._own_limits[name], listing=None)
-        policy = (holder or Host.from_data("", {}))._replace(limits={name: limit})
+        policy = (holder or HostProfile.from_data("", {}))._replace(limits={name: limit})
         if objection := policy.objection(measure):
             message = _worded(fact, objection._replace(limit=f"{objection.limit}, by your config"))
             return Judgement(message, outcomes, policy.outcome(rule, fact.traits, objection), excess=objection.excess)
@@ -121,5 +123,5 @@ class Judge:
 _verdicts = lru_cache(maxsize=2048)(Judge.verdicts)
 
 
-def _worded(fact: Fact, objection: Objection) -> str:
+def _worded(fact: Violation, objection: Objection) -> str:
     return fact.message.replace("{measured}", objection.measured).replace("{limit}", objection.limit)

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from skilllint.base.model import Offered
+from skilllint.findings import Offered
 
 _TRUE = ("true", "True", "TRUE")
 

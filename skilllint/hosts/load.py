@@ -10,9 +10,9 @@ import yaml
 
 from skilllint.base.data import DATA_FOLDER, read_data
 from skilllint.base.errors import UsageError
-from skilllint.base.facts import Written
 from skilllint.base.wording import unknown
-from skilllint.hosts.profile import Host
+from skilllint.hosts.profile import HostProfile
+from skilllint.violations import Written
 
 Profile = Mapping[str, Any]
 _EVIDENCE_ORDER = ("specification", "ran", "documentation", "policy")
@@ -35,12 +35,12 @@ def pattern_traits(written: Written) -> tuple[str, ...]:
     return tuple(name for name, each in patterns().items() if re.search(each["match"], getattr(written, each["in"])))
 
 
-def load_hosts(own: Mapping[str, Profile], context: int | None = None) -> dict[str, Host]:
+def load_hosts(own: Mapping[str, Profile], context: int | None = None) -> dict[str, HostProfile]:
     """All hosts, the best evidenced first."""
     profiles = dict(bundled_profiles())
     for name, profile in own.items():
         profiles[name] = _merged(profiles.get(name, {}), profile)
-    hosts = [Host.from_data(name, _with_inherited(name, profiles, ()), context) for name in profiles]
+    hosts = [HostProfile.from_data(name, _with_inherited(name, profiles, ()), context) for name in profiles]
     hosts.sort(key=lambda host: (_EVIDENCE_ORDER.index(host.evidence), host.default != "always"))
     return {host.name: host for host in hosts}
 

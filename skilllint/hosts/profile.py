@@ -3,12 +3,12 @@
 from collections.abc import Iterable, Mapping
 from typing import Any, Literal, NamedTuple
 
-from skilllint.base.facts import FileType, Listed, Measure, Name, Test, Typed
-from skilllint.base.model import Offered, Verdict
 from skilllint.base.wording import plural, series, size
+from skilllint.findings import Offered, Verdict
 from skilllint.hosts.listing import Listing, Shown
 from skilllint.hosts.machine import Installed, Machine, Trust
 from skilllint.hosts.routes import InstallerRoute, PluginRoute, keyed
+from skilllint.violations import FileType, Listed, Measure, Name, Test, Typed
 
 OTHERWISE = "otherwise"
 _NOUNS = {
@@ -59,7 +59,7 @@ class Objection(NamedTuple):
     excess: float = 0
 
 
-class Host(NamedTuple):
+class HostProfile(NamedTuple):
     name: str
     title: str
     evidence: str
@@ -84,7 +84,7 @@ class Host(NamedTuple):
     outcomes: Mapping[str, Verdict | Mapping[str, Verdict]]
 
     @classmethod
-    def from_data(cls, name: str, data: Mapping[str, Any], context: int | None = None) -> "Host":
+    def from_data(cls, name: str, data: Mapping[str, Any], context: int | None = None) -> "HostProfile":
         """`context` is the model's window in tokens, in place of the one that the profile assumes."""
         limits = {
             key: Limit(key, value) if isinstance(value, int) else Limit(key, **value)

@@ -9,26 +9,28 @@ from typing import Literal, NamedTuple
 
 from skilllint.base import paths
 from skilllint.base.errors import UsageError
-from skilllint.base.model import Edit, Finding, Report, Span
 from skilllint.base.wording import inert, quote
-from skilllint.checks import body, names, references, skill_file
-from skilllint.edits.confirm import confirmed
-from skilllint.edits.extract import find_section, plan_extraction
-from skilllint.edits.fixer import plan_fixes
-from skilllint.edits.known_keys import known_keys_change
-from skilllint.edits.moves import FileEdits, check_rename
-from skilllint.edits.splice import Change
-from skilllint.edits.write import write_change
+from skilllint.checks.body import instructions as body
+from skilllint.checks.frontmatter import names, skill_file
+from skilllint.checks.references import links as references
+from skilllint.findings import Edit, Finding, Report, Span
+from skilllint.fix.confirm import confirmed
+from skilllint.fix.extract import find_section, plan_extraction
+from skilllint.fix.fixer import plan_fixes
+from skilllint.fix.known_keys import known_keys_change
+from skilllint.fix.moves import FileEdits, check_rename
+from skilllint.fix.splice import Change
+from skilllint.fix.write import write_change
+from skilllint.fs.disk import DISK
+from skilllint.fs.filesystem import FileSystem
 from skilllint.ide.manifest import Manifest
 from skilllint.ide.open_folder import OpenFolder
 from skilllint.ide.renaming import Changes
 from skilllint.ide.suppress import suppression
 from skilllint.ide.workspace import View
-from skilllint.syntax.document import Document
-from skilllint.syntax.lines import BOM, first_offset
-from skilllint.tree.disk import DISK
-from skilllint.tree.folder import Tree
-from skilllint.tree.source import Source
+from skilllint.parse.lines import BOM, first_offset
+from skilllint.parse.source_file import SourceFile
+from skilllint.project.tree import Tree
 
 _MOST_FINDINGS = 10
 
@@ -80,7 +82,7 @@ def extraction(view: View, anchor: str) -> Changes:
     return Changes([FileEdits(path, "", [Edit(0, 0, text)]), *edits], create=path)
 
 
-def _touched(opened: OpenFolder, document: Document, span: Span) -> list[Finding]:
+def _touched(opened: OpenFolder, document: SourceFile, span: Span) -> list[Finding]:
     lines = range(document.lines.position(span.start).line, document.lines.position(span.end).line + 1)
     touched = [
         finding
@@ -91,7 +93,7 @@ def _touched(opened: OpenFolder, document: Document, span: Span) -> list[Finding
     return touched[:_MOST_FINDINGS]
 
 
-def _editing(document: Document, edits: Sequence[Edit]) -> Changes:
+def _editing(document: SourceFile, edits: Sequence[Edit]) -> Changes:
     return Changes([FileEdits(document.absolute, document.text, list(edits))])
 
 
@@ -100,7 +102,7 @@ def _is_about_encoding(finding: Finding) -> bool:
     return finding.fix is not None and (bool(finding.fix.recodes) or finding.rule == skill_file.byte_order_mark.name)
 
 
-def _own_fix(opened: OpenFolder, document: Document, source: Source, finding: Finding) -> Iterator[Action]:
+def _own_fix(opened: OpenFolder, document: SourceFile, source: FileSystem, finding: Finding) -> Iterator[Action]:
     if not (fix := finding.fix):
         return
     title = inert(fix.title[0].upper() + fix.title[1:])
@@ -142,7 +144,7 @@ def fix_all(view: View) -> Changes | None:
     return _editing(document, edits) if edits else None
 
 
-def _all_fixed(opened: OpenFolder, tree: Tree, document: Document) -> Change | None:
+def _all_fixed(opened: OpenFolder, tree: Tree, document: SourceFile) -> Change | None:
     report = Report((), tuple(opened.findings_in(document.absolute)))
     return next((change for change, _ in plan_fixes(opened.project, tree, report, unsafe=False)), None)
 
@@ -155,11 +157,11 @@ def _line_edits(before: str, after: str) -> list[Edit]:
     return [Edit(starts[a], starts[b], "".join(new[c:d])) for _, a, b, c, d in differences]
 
 
-def has_encoding_fix(opened: OpenFolder, document: Document) -> bool:
+def has_encoding_fix(opened: OpenFolder, document: SourceFile) -> bool:
     return any(map(_is_about_encoding, opened.findings_in(document.absolute)))
 
 
-def mend_encoding(opened: OpenFolder, document: Document) -> None:
+def mend_encoding(opened: OpenFolder, document: SourceFile) -> None:
     """Saves the file as UTF-8 without a byte order mark."""
     fixes = (each.fix for each in opened.findings_in(document.absolute) if each.fix)
     codec = next((fix.recodes for fix in fixes if fix.recodes), None)
@@ -171,7 +173,7 @@ def fix_all_on_disk(view: View) -> None:
         _write(view.document, change.after)
 
 
-def _write(document: Document, data: bytes) -> None:
+def _write(document: SourceFile, data: bytes) -> None:
     if DISK.read(document.absolute, len(document.data) + 1) != document.data:
         raise UsageError("Save the file first: its encoding is mended on the disk.")
     write_change(Change(document.absolute, document.data, data))

@@ -5,17 +5,17 @@ from collections.abc import Iterator, Mapping
 from typing import Literal, NamedTuple
 
 from skilllint.base import paths
-from skilllint.base.model import Span
-from skilllint.checks.field_types import field_at
+from skilllint.checks.frontmatter.field_types import field_at
+from skilllint.findings import Span
 from skilllint.ide.describe import field_markdown
 from skilllint.ide.workspace import View
-from skilllint.index.references import link_text
-from skilllint.index.skill import SkillFile
-from skilllint.syntax.fences import find_fences
-from skilllint.syntax.lines import first_offset
-from skilllint.syntax.mentions import FOLDER_PREFIX
-from skilllint.syntax.scalars import written
-from skilllint.syntax.schema import Field
+from skilllint.parse.fences import find_fences
+from skilllint.parse.lines import first_offset
+from skilllint.parse.mentions import FOLDER_PREFIX
+from skilllint.parse.scalars import written
+from skilllint.parse.schema import Field
+from skilllint.project.references import link_text
+from skilllint.project.skill import SkillFile
 
 _KEY = re.compile(r"( *)([\w.-]*)")
 _VALUE = re.compile(r"( *)(?:([\w.-]+):(?: +|$)|- +)(.*)")

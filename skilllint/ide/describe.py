@@ -2,27 +2,27 @@
 
 from collections.abc import Iterator, Mapping
 
-from skilllint.base.model import SkillSummary
 from skilllint.base.wording import inert, plural
-from skilllint.hosts.profile import Host
-from skilllint.report.style import consequences
-from skilllint.syntax.schema import Field
+from skilllint.findings import SkillSummary
+from skilllint.hosts.profile import HostProfile
+from skilllint.output.style import consequences
+from skilllint.parse.schema import Field
 
 
-def limits_of(key: str, hosts: Mapping[str, Host]) -> dict[str, list[Host]]:
+def limits_of(key: str, hosts: Mapping[str, HostProfile]) -> dict[str, list[HostProfile]]:
     """Hosts by their limit on a field's length, as it is worded."""
-    groups: dict[str, list[Host]] = {}
+    groups: dict[str, list[HostProfile]] = {}
     for host in hosts.values():
         if limit := host.limits.get(f"{key}-length"):
             groups.setdefault(limit.describe(limit.max), []).append(host)
     return groups
 
 
-def names(hosts: list[Host]) -> str:
+def names(hosts: list[HostProfile]) -> str:
     return ", ".join(host.name for host in hosts)
 
 
-def field_markdown(key: str, field: Field, hosts: Mapping[str, Host]) -> str:
+def field_markdown(key: str, field: Field, hosts: Mapping[str, HostProfile]) -> str:
     standing = "required" if field.is_required else "optional" if field.is_standard else "not in the specification"
     parts = [f"**{key}** ({standing})", field.description]
     if field.choices:
@@ -33,11 +33,11 @@ def field_markdown(key: str, field: Field, hosts: Mapping[str, Host]) -> str:
     return "\n\n".join(parts)
 
 
-def reach(skill: SkillSummary, hosts: Mapping[str, Host]) -> str:
+def reach(skill: SkillSummary, hosts: Mapping[str, HostProfile]) -> str:
     return f"Loads on {len(skill.loading_hosts(hosts))} of {plural(len(hosts), 'host')}"
 
 
-def lens_title(skill: SkillSummary, hosts: Mapping[str, Host]) -> str:
+def lens_title(skill: SkillSummary, hosts: Mapping[str, HostProfile]) -> str:
     cost = skill.cost
     return (
         f"{reach(skill, hosts)} · about {plural(cost.listing_tokens, 'token')} listed, {cost.body_tokens:,} when used"

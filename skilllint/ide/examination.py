@@ -1,11 +1,11 @@
 """`doctor`, for an editor."""
 
-from skilllint.base.model import Json
+from skilllint.doctor.diagnosis import diagnose
+from skilllint.doctor.host_setup import Computer
+from skilllint.doctor.output import doctor_json, doctor_text
 from skilllint.engine.settings import Settings
-from skilllint.machine.diagnosis import diagnose
-from skilllint.machine.host_setup import Computer
-from skilllint.report.doctor import doctor_json, doctor_text
-from skilllint.report.style import Style
+from skilllint.findings import Json
+from skilllint.output.style import Style
 
 
 def examination(folder: str) -> Json:

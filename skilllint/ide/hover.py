@@ -3,22 +3,22 @@
 from typing import NamedTuple
 
 from skilllint.base import paths
-from skilllint.base.facts import Measure
-from skilllint.base.model import Span
 from skilllint.base.secrets import mask
 from skilllint.base.wording import inert, plural, size
 from skilllint.checks import RULES
-from skilllint.checks.field_types import field_at
+from skilllint.checks.frontmatter.field_types import field_at
+from skilllint.findings import Span
 from skilllint.ide.describe import field_markdown, limits_of, names
 from skilllint.ide.navigation import reference_at
 from skilllint.ide.workspace import View
-from skilllint.index.head import estimate_tokens
-from skilllint.index.references import Reference
-from skilllint.index.skill import SkillFile
-from skilllint.report.markdown import code, code_block
-from skilllint.report.rule_pages import rule_markdown
-from skilllint.syntax.directives import find_directives
-from skilllint.syntax.lines import LINE_END
+from skilllint.output.markdown import code, code_block
+from skilllint.output.rule_pages import rule_markdown
+from skilllint.parse.directives import find_directives
+from skilllint.parse.lines import LINE_END
+from skilllint.project.metadata import estimate_tokens
+from skilllint.project.references import Reference
+from skilllint.project.skill import SkillFile
+from skilllint.violations import Measure
 
 _SHOWN_LINES = 8
 _SHOWN_COLUMNS = 160

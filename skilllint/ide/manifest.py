@@ -5,21 +5,21 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from skilllint.base import paths
-from skilllint.base.model import Span
+from skilllint.findings import Span
+from skilllint.fs.filesystem import FileSystem, list_or_nothing, stat_or_none
+from skilllint.fs.recording import Recording
 from skilllint.ide.open_folder import OpenFolder
-from skilllint.index.plugins import SKILLS_KEY, WrittenPath
-from skilllint.index.routes import Routes
-from skilllint.syntax.document import Document
-from skilllint.tree.discovery import SKIPPED
-from skilllint.tree.folder import Tree
-from skilllint.tree.recording import Recording
-from skilllint.tree.source import Source, list_or_nothing, stat_or_none
+from skilllint.parse.source_file import SourceFile
+from skilllint.project.discovery import SKIPPED
+from skilllint.project.plugins import SKILLS_KEY, WrittenPath
+from skilllint.project.routes import Routes
+from skilllint.project.tree import Tree
 
 
 class Manifest(NamedTuple):
     opened: OpenFolder
-    document: Document
-    source: Source
+    document: SourceFile
+    source: FileSystem
 
     def _routes(self) -> Routes:
         """Of this file alone."""

@@ -4,14 +4,14 @@ from collections.abc import Iterable, Iterator
 from typing import Literal, NamedTuple
 
 from skilllint.base import paths
-from skilllint.base.model import Span
-from skilllint.edits.moves import references_to
+from skilllint.findings import Span
+from skilllint.fix.moves import references_to
+from skilllint.fs.filesystem import stat_or_none
 from skilllint.ide.open_folder import OpenFolder
 from skilllint.ide.workspace import View
-from skilllint.index.references import Reference
-from skilllint.index.skill import SkillFile
-from skilllint.syntax.yaml_tree import Node
-from skilllint.tree.source import stat_or_none
+from skilllint.parse.yaml_tree import Node
+from skilllint.project.references import Reference
+from skilllint.project.skill import SkillFile
 
 _START = Span(0, 0)
 

@@ -8,7 +8,6 @@ from typing import NamedTuple
 
 from skilllint.base import paths
 from skilllint.base.errors import UsageError
-from skilllint.base.model import Finding, Report, SkillSummary
 from skilllint.engine.assembly import Assembly
 from skilllint.engine.config import CONFIG_FILES, load_settings
 from skilllint.engine.content import SkillResult, check_skill
@@ -16,14 +15,15 @@ from skilllint.engine.lint import check_all
 from skilllint.engine.memo import Memo
 from skilllint.engine.project import Project
 from skilllint.engine.settings import Settings
+from skilllint.findings import Finding, Report, SkillSummary
+from skilllint.fs.disk import DISK
+from skilllint.fs.filesystem import FileSystem, OverlayFileSystem, stat_or_none
+from skilllint.fs.ignore import GITIGNORE
+from skilllint.fs.recording import Recording, paths_in
 from skilllint.ide.summary import Checked, Summary, brought_up_to_date, differs_to_others, sum_up
-from skilllint.index.manifests import manifest_root
-from skilllint.tree.discovery import CATALOG_NAME, SKIPPED, enclosing_skill
-from skilllint.tree.disk import DISK
-from skilllint.tree.folder import SkillFolder, Tree
-from skilllint.tree.ignore import GITIGNORE
-from skilllint.tree.recording import Recording, paths_in
-from skilllint.tree.source import Overlaid, Source, stat_or_none
+from skilllint.project.discovery import CATALOG_NAME, SKIPPED, enclosing_skill
+from skilllint.project.manifests import manifest_root
+from skilllint.project.tree import SkillDirectory, Tree
 
 
 class Scan(NamedTuple):
@@ -87,7 +87,7 @@ class OpenFolder:
         """Whether the last scan saw the file as it now is on the disk."""
         return self._saved.tree.source.reads.get(("stat", path), "") == stat_or_none(DISK, path)
 
-    def skills_around(self, path: str, source: Overlaid) -> list[SkillFolder]:
+    def skills_around(self, path: str, source: OverlayFileSystem) -> list[SkillDirectory]:
         """Outermost first. The disk is searched only for a file that no scan has met."""
         saved = self._saved.checked
         folders = [saved[each][0] for each in paths.ancestors(path) if each in saved][::-1]
@@ -98,12 +98,12 @@ class OpenFolder:
         tree = self.project.read_what_exists(source, towards=path)
         return [self._with_saved_places(folder) for folder in tree.skills if paths.below(path, folder.path)]
 
-    def _with_saved_places(self, folder: SkillFolder) -> SkillFolder:
+    def _with_saved_places(self, folder: SkillDirectory) -> SkillDirectory:
         """A search towards one path meets no other way to its skill."""
         saved = self._saved.checked.get(folder.path)
         return folder._replace(places=saved[0].places, shipping=saved[0].shipping) if saved else folder
 
-    def check_file(self, path: str, source: Overlaid) -> set[str]:
+    def check_file(self, path: str, source: OverlayFileSystem) -> set[str]:
         """Returns the files whose findings may have changed."""
         mirrors = (self._saved.checked[each][0]._replace(source=source) for each in self._saved.mirrors.get(path, ()))
         folders = {folder.path: folder for folder in (*mirrors, *self.skills_around(path, source))}
@@ -140,12 +140,12 @@ class OpenFolder:
     def checked(self) -> Checked:
         return dict(sorted((self._saved.checked | self._newer).items()))
 
-    def tree(self, source: Source) -> Tree:
+    def tree(self, source: FileSystem) -> Tree:
         recording = Recording(source)
         skills = tuple(folder._replace(source=recording) for folder, _ in self.checked().values())
         return self._saved.tree._replace(source=recording, skills=skills)
 
-    def summing_up(self, source: Source) -> Callable[[], Summary]:
+    def summing_up(self, source: FileSystem) -> Callable[[], Summary]:
         self.is_behind = False
         return partial(sum_up, self.project, self.tree(source), self.checked())
 
@@ -164,7 +164,7 @@ class OpenFolder:
     def absolute(self, path: str) -> str:
         return paths.resolve(self.path, path)
 
-    def summary_of(self, folder: SkillFolder) -> SkillSummary | None:
+    def summary_of(self, folder: SkillDirectory) -> SkillSummary | None:
         summed, result = self.summary.skills.get(folder.shown), self._result(folder.path)
         return summed._replace(cost=result.head.cost) if summed and result else None
 

@@ -4,11 +4,11 @@ from collections import Counter
 from collections.abc import Callable
 
 from skilllint.base import paths
-from skilllint.base.model import Json
+from skilllint.findings import Json
 from skilllint.ide.open_folder import OpenFolder
-from skilllint.report.json_format import hosts_json
-from skilllint.report.reach import reach_json
-from skilllint.report.style import consequences
+from skilllint.output.json_format import hosts_json
+from skilllint.output.reach import reach_json
+from skilllint.output.style import consequences
 
 
 def overview(opened: OpenFolder, uri_of: Callable[[str], str]) -> Json:

@@ -6,13 +6,13 @@ from typing import NamedTuple
 
 from skilllint.base import paths
 from skilllint.base.errors import UsageError
-from skilllint.base.model import Span
-from skilllint.edits.moves import FileEdits, Moves, add_new_name, edits_for_moves, edits_for_rename, left_unchanged
+from skilllint.findings import Span
+from skilllint.fix.moves import FileEdits, Moves, add_new_name, edits_for_moves, edits_for_rename, left_unchanged
+from skilllint.fs.filesystem import FileSystem
 from skilllint.ide.open_folder import OpenFolder
 from skilllint.ide.workspace import View
-from skilllint.index.skill import SkillFile
-from skilllint.syntax.yaml_tree import QUOTES
-from skilllint.tree.source import Source
+from skilllint.parse.yaml_tree import QUOTES
+from skilllint.project.skill import SkillFile
 
 
 class Changes(NamedTuple):
@@ -38,7 +38,7 @@ def rename_skill(view: View, name: str) -> Changes:
     return Changes(list(edits.values()), (folder.path, new) if new != folder.path else None)
 
 
-def follow_moves(opened: OpenFolder, source: Source, moves: Moves) -> tuple[list[FileEdits], list[str]]:
+def follow_moves(opened: OpenFolder, source: FileSystem, moves: Moves) -> tuple[list[FileEdits], list[str]]:
     """For moves that the editor makes: the edits, and the files with mentions that were left.
 
     A skill's name follows its folder, if it can.

@@ -4,20 +4,20 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from skilllint.base import paths
-from skilllint.base.model import Finding, Report, SkillSummary, in_order
 from skilllint.engine.assembly import Assembly
 from skilllint.engine.content import SkillResult
 from skilllint.engine.project import Project
 from skilllint.engine.surroundings import Outline
-from skilllint.tree.folder import SkillFolder, Tree
-from skilllint.tree.recording import paths_in
+from skilllint.findings import Finding, Report, SkillSummary, in_order
+from skilllint.fs.recording import paths_in
+from skilllint.project.tree import SkillDirectory, Tree
 
-Checked = dict[str, tuple[SkillFolder, SkillResult]]  # by the skill's absolute path
+Checked = dict[str, tuple[SkillDirectory, SkillResult]]  # by the skill's absolute path
 
 
 class Summary(NamedTuple):
     report: Report = Report((), ())
-    checked: Mapping[str, tuple[SkillFolder, SkillResult]] = {}
+    checked: Mapping[str, tuple[SkillDirectory, SkillResult]] = {}
     findings: Mapping[str, Sequence[Finding]] = {}  # by absolute path
     skills: Mapping[str, SkillSummary] = {}  # by reported path
     read: frozenset[str] = frozenset()  # the files that it opened or sought itself

@@ -5,13 +5,13 @@ from collections import Counter
 from collections.abc import Iterator
 
 from skilllint.base import paths
-from skilllint.base.model import Edit, Finding
-from skilllint.edits.splice import splice
 from skilllint.engine.content import is_about_content
 from skilllint.engine.lint import lint
+from skilllint.findings import Edit, Finding
+from skilllint.fix.splice import splice
 from skilllint.ide.workspace import View
-from skilllint.index.skill import SkillFile
-from skilllint.syntax.directives import MARKER
+from skilllint.parse.directives import MARKER
+from skilllint.project.skill import SkillFile
 
 _HASH_COMMENT_SUFFIXES = (".py", ".sh", ".bash", ".rb", ".ps1", ".yaml", ".yml", ".toml")
 

@@ -7,19 +7,19 @@ from typing import NamedTuple
 
 from skilllint.base import paths
 from skilllint.base.limits import MAX_TEXT_BYTES
-from skilllint.base.model import Finding
+from skilllint.findings import Finding
+from skilllint.fs.disk import DISK
+from skilllint.fs.filesystem import OverlayFileSystem
+from skilllint.fs.recording import Recording
 from skilllint.ide.manifest import Manifest
 from skilllint.ide.open_folder import OpenFolder, Scan
 from skilllint.ide.summary import Summary
-from skilllint.index.manifests import manifest_root
-from skilllint.index.skill import Skill, SkillFile
-from skilllint.syntax.document import Document
-from skilllint.syntax.lines import BOM
-from skilllint.tree.discovery import discover, enclosing_skill
-from skilllint.tree.disk import DISK
-from skilllint.tree.folder import Tree
-from skilllint.tree.recording import Recording
-from skilllint.tree.source import Overlaid
+from skilllint.parse.lines import BOM
+from skilllint.parse.source_file import SourceFile
+from skilllint.project.discovery import discover, enclosing_skill
+from skilllint.project.manifests import manifest_root
+from skilllint.project.skill import Skill, SkillFile
+from skilllint.project.tree import Tree
 
 
 class View(NamedTuple):
@@ -60,8 +60,8 @@ class Workspace:
         return [*self._opened.values(), *self._loose.values()]
 
     @property
-    def source(self) -> Overlaid:
-        return Overlaid(DISK, dict(self._overlays.values()))
+    def source(self) -> OverlayFileSystem:
+        return OverlayFileSystem(DISK, dict(self._overlays.values()))
 
     def set_folders(self, folders: Sequence[str]) -> None:
         self._changed.update(path for opened in self.folders for path in opened.files_with_findings())
@@ -136,7 +136,7 @@ class Workspace:
         opened = self.folder_of(path)
         if opened is None or not manifest_root(path, opened.project.settings.profiles):
             return None
-        return Manifest(opened, Document.at(self.source, path, is_main=True), self.source)
+        return Manifest(opened, SourceFile.at(self.source, path, is_main=True), self.source)
 
     def text(self, path: str) -> str:
         """The text that findings' places in this file refer to."""

@@ -5,17 +5,17 @@ import os
 from typing import Any, NamedTuple
 
 from skilllint.base import paths
-from skilllint.base.facts import Fact
-from skilllint.base.model import Json
 from skilllint.base.wording import quote, size
-from skilllint.catalog.frontmatter import frontmatter_of
-from skilllint.catalog.snapshot import File
-from skilllint.catalog.uris import path_of, skill_uri
 from skilllint.checks import serving
 from skilllint.checks.rule import Rule
 from skilllint.engine.guard import run_rule
+from skilllint.findings import Json
+from skilllint.preview.catalog.frontmatter import frontmatter_of
+from skilllint.preview.catalog.snapshot import File
+from skilllint.preview.catalog.uris import path_of, skill_uri
 from skilllint.preview.entries import Entry, read_entry
 from skilllint.preview.sdk_client import Connection, Refusal
+from skilllint.violations import Violation
 
 _READ_DIRECTORY = "resources/directory/read"
 _LEGACY_NOT_FOUND = -32002
@@ -33,7 +33,7 @@ class CapReached(Exception):
 
 class Noticed(NamedTuple):
     rule: Rule
-    fact: Fact
+    fact: Violation
     uri: str | None  # None for the server as a whole
     place: str | None
 

@@ -4,10 +4,10 @@ import re
 from typing import Any, NamedTuple
 
 from skilllint.base import paths
-from skilllint.base.model import Json
 from skilllint.base.wording import quote
-from skilllint.catalog.uris import path_of
 from skilllint.checks.serving import DIGEST
+from skilllint.findings import Json
+from skilllint.preview.catalog.uris import path_of
 
 
 class Entry(NamedTuple):

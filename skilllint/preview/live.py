@@ -3,8 +3,8 @@
 import os
 from collections.abc import Mapping
 
-from skilllint.catalog.publisher import Publication
 from skilllint.engine.settings import Settings
+from skilllint.preview.catalog.publisher import Publication
 from skilllint.preview.sdk_server import SkillServer
 
 

@@ -10,15 +10,15 @@ from starlette.routing import Route
 
 from skilllint.base import paths
 from skilllint.base.limits import MAX_MARKDOWN_BYTES
-from skilllint.base.model import Json
-from skilllint.catalog.publisher import Publication
-from skilllint.catalog.uris import skill_uri
 from skilllint.engine.settings import Settings
+from skilllint.findings import Json
+from skilllint.output.json_format import compat_json, dumps, finding_json
+from skilllint.output.reach import reach_json
+from skilllint.parse.fences import find_fences
+from skilllint.parse.markdown import render_html
+from skilllint.preview.catalog.publisher import Publication
+from skilllint.preview.catalog.uris import skill_uri
 from skilllint.preview.live import Live
-from skilllint.report.json_format import compat_json, dumps, finding_json
-from skilllint.report.reach import reach_json
-from skilllint.syntax.fences import find_fences
-from skilllint.syntax.markdown import render_html
 
 _MEDIA_TYPES = {".html": "text/html", ".css": "text/css", ".js": "text/javascript"}
 # The second line of defence: the page itself copies only harmless elements out of a skill's Markdown.

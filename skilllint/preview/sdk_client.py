@@ -12,8 +12,8 @@ from mcp.client.streamable_http import streamable_http_client
 from mcp.shared.exceptions import MCPError
 from pydantic import BaseModel, ConfigDict
 
-from skilllint.base.model import Json
 from skilllint.base.version import __version__
+from skilllint.findings import Json
 
 _FIRST_MODERN_VERSION = "2026-07-28"
 _NEXT_STEPS = {

@@ -19,10 +19,10 @@ from mcp.shared.exceptions import MCPError
 from starlette.routing import Route
 from starlette.types import ASGIApp
 
-from skilllint.base.model import Json
 from skilllint.base.version import __version__
-from skilllint.catalog.snapshot import Snapshot
 from skilllint.checks.serving import INVALID_PARAMS
+from skilllint.findings import Json
+from skilllint.preview.catalog.snapshot import Snapshot
 
 PAGE_SIZE = 100
 _CURSOR_PREFIX = "after:"

@@ -4,8 +4,8 @@ import asyncio
 import threading
 from collections.abc import Awaitable, Callable, Iterator
 
-from skilllint.catalog.publisher import Publication
 from skilllint.engine.settings import Settings
+from skilllint.preview.catalog.publisher import Publication
 from skilllint.preview.live import Live
 
 Updates = Callable[[threading.Event], Iterator[tuple[Publication, Settings]]]

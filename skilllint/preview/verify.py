@@ -5,16 +5,17 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from skilllint.base import paths
 from skilllint.base.errors import UsageError
-from skilllint.base.facts import Fact
-from skilllint.base.model import Finding, Report, in_order
-from skilllint.catalog.snapshot import Snapshot
-from skilllint.catalog.stored import lint_served
-from skilllint.catalog.uris import uri_of
-from skilllint.checks import references, serving
+from skilllint.checks import serving
+from skilllint.checks.references import links as references
 from skilllint.engine.findings import Stated, make_finding
 from skilllint.engine.settings import Settings
+from skilllint.findings import Finding, Report, in_order
 from skilllint.preview.audit import Audit, CapReached, Noticed
+from skilllint.preview.catalog.snapshot import Snapshot
+from skilllint.preview.catalog.stored import lint_served
+from skilllint.preview.catalog.uris import uri_of
 from skilllint.preview.sdk_client import connect
+from skilllint.violations import Violation
 
 
 async def run_audit(
@@ -35,7 +36,7 @@ async def run_audit(
         if audit.protocol is None:
             raise UsageError(f"cannot speak MCP with that server: {said}.") from None
         if isinstance(cause, CapReached):
-            fact = Fact(f"the audit stopped after {cause.args[0]}", help=f"raise {cause.args[1]}", level="error")
+            fact = Violation(f"the audit stopped after {cause.args[0]}", help=f"raise {cause.args[1]}", level="error")
             audit.noticed.append(Noticed(serving.unverified, fact, None, None))
         else:
             audit.note(serving.failed_request, ("the connection", said))

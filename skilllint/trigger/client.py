@@ -6,8 +6,8 @@ from typing import Any
 from urllib.parse import urlsplit
 
 from skilllint.base.errors import UsageError
-from skilllint.base.model import Json
 from skilllint.base.wording import quote
+from skilllint.findings import Json
 from skilllint.trigger.wire import ANTHROPIC, APIS, OPENAI, Answer, Api, Question
 
 _RETRIES = 3

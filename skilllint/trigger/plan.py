@@ -4,11 +4,11 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from skilllint.base.errors import UsageError
-from skilllint.base.model import Report
 from skilllint.engine.project import Project
-from skilllint.hosts.profile import Host
-from skilllint.index.trigger_cases import EXPECTATION, FOLDER, QUERY
-from skilllint.tree.source import Source, stat_or_none
+from skilllint.findings import Report
+from skilllint.fs.filesystem import FileSystem, stat_or_none
+from skilllint.hosts.profile import HostProfile
+from skilllint.project.trigger_cases import EXPECTATION, FOLDER, QUERY
 from skilllint.trigger.answers import Call
 from skilllint.trigger.trials import Result, Runs, Trial, cases_of, changed_names, listing_of, trials_of
 from skilllint.trigger.wire import Answer, Question, listing_text
@@ -35,7 +35,7 @@ class Plan(NamedTuple):
         return [Result(each, runs(each, now), runs(each, before[0]) if before else None) for each in self.trials]
 
 
-def make_plan(project: Project, host: Host, request: str | None, earlier: Source | None, runs: int) -> Plan:
+def make_plan(project: Project, host: HostProfile, request: str | None, earlier: FileSystem | None, runs: int) -> Plan:
     """A skill that is named alone still competes with the others of its catalog."""
     named = project.read()
     catalogs = {folder.places[0].catalog for folder in named.neighbours}
@@ -62,6 +62,6 @@ def make_plan(project: Project, host: Host, request: str | None, earlier: Source
     return plan._replace(trials=trials, unlisted=unlisted)
 
 
-def _report_at(project: Project, source: Source) -> Report:
+def _report_at(project: Project, source: FileSystem) -> Report:
     then = project._replace(roots=tuple(root for root in project.roots if stat_or_none(source, root)))
     return then.lint(then.read(source))

@@ -3,11 +3,11 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from skilllint.base.model import Json
 from skilllint.base.secrets import mask
 from skilllint.base.wording import inert, plural, quote, series
-from skilllint.report.json_format import FORMAT_VERSION
-from skilllint.report.style import Style, wrapped
+from skilllint.findings import Json
+from skilllint.output.json_format import FORMAT_VERSION
+from skilllint.output.style import Style, wrapped
 from skilllint.trigger.trials import Result, Runs
 
 _ROLES = {"miss": "error", "undecided": "warning", "pass": "loads"}

@@ -6,12 +6,12 @@ from typing import Literal, NamedTuple
 
 from skilllint.base import paths
 from skilllint.base.errors import UsageError
-from skilllint.base.model import Report
+from skilllint.findings import Report
 from skilllint.hosts.listing import Line, Shown
-from skilllint.hosts.profile import Host
-from skilllint.index.skill import Skill
-from skilllint.index.trigger_cases import FOLDER, Case, holds_cases, read_cases
-from skilllint.tree.folder import SkillFolder
+from skilllint.hosts.profile import HostProfile
+from skilllint.project.skill import Skill
+from skilllint.project.tree import SkillDirectory
+from skilllint.project.trigger_cases import FOLDER, Case, holds_cases, read_cases
 from skilllint.trigger.wire import Answer
 
 Outcome = Literal["pass", "miss", "undecided"]
@@ -58,7 +58,7 @@ class Result(NamedTuple):
         return self.now.outcome(self.trial)
 
 
-def listing_of(report: Report, host: Host) -> Shown:
+def listing_of(report: Report, host: HostProfile) -> Shown:
     """Of skills with one name, a host lists one."""
     loaded = {
         skill.offered.name: skill.offered for skill in reversed(report.skills) if skill.loading_hosts([host.name])
@@ -73,7 +73,7 @@ def changed_names(old: Shown, new: Shown) -> set[str]:
     return {name for name, _ in entries(new) - entries(old)}
 
 
-def cases_of(folder: SkillFolder) -> Iterator[Case]:
+def cases_of(folder: SkillDirectory) -> Iterator[Case]:
     skill = Skill(folder)
     for document in filter(holds_cases, (skill.file(path) for path in skill.files if path.startswith(f"{FOLDER}/"))):
         for each in read_cases(document):

@@ -4,7 +4,7 @@ import json
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
-from skilllint.base.model import Json
+from skilllint.findings import Json
 from skilllint.hosts.listing import Shown
 
 _TOOL = "use_skill"

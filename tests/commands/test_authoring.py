@@ -7,10 +7,10 @@ import pytest
 
 from skilllint import Settings
 from skilllint.base.paths import absolute
-from skilllint.edits.rename import plan_rename
-from skilllint.edits.splice import Change
-from skilllint.edits.write import LeftAlone, write_all
 from skilllint.engine.project import Project
+from skilllint.fix.rename import plan_rename
+from skilllint.fix.splice import Change
+from skilllint.fix.write import LeftAlone, write_all
 from tests.support import MAIN, skill
 
 OTHER = "skills/other/SKILL.md"

@@ -8,7 +8,7 @@ import sys
 import pytest
 
 import skilllint
-from skilllint.report.json_format import check_json
+from skilllint.output.json_format import check_json
 from tests.support import MAIN, ROOT, SKILLLINT, Folder, posix_only, skill
 
 BROKEN = skill(description="Drafts refund replies: full or partial.")

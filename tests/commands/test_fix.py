@@ -3,8 +3,8 @@ import os
 import pytest
 
 from skilllint.base.paths import absolute
-from skilllint.edits.splice import Change
-from skilllint.edits.write import LeftAlone, write_change
+from skilllint.fix.splice import Change
+from skilllint.fix.write import LeftAlone, write_change
 from tests.support import MAIN, posix_only, skill
 
 BROKEN = skill(description="Do: it").replace("\n", "\r\n")

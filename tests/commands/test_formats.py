@@ -7,9 +7,9 @@ import jsonschema
 import pytest
 import yaml
 
-from skilllint.base.model import Finding
 from skilllint.checks import RULES
-from skilllint.report.sarif import sarif
+from skilllint.findings import Finding
+from skilllint.output.sarif import sarif
 from tests.support import EVERYTHING, MAIN, ROOT, TOKEN, need, node_package, posix_only, program, skill
 
 COMMANDS = [

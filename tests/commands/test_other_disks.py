@@ -10,7 +10,7 @@ from unicodedata import normalize
 import pytest
 
 import skilllint
-from skilllint.tree import disk
+from skilllint.fs import disk
 from tests.support import MAIN, Folder, need, posix_only, skill
 
 

@@ -3,7 +3,7 @@
 import posixpath
 import re
 
-from skilllint.tree.source import Entry
+from skilllint.fs.filesystem import FileStat
 from tests.support import TOKEN, skill
 
 _BESIDE_A_BODY = {"references/policy.md": b"# Policy\n", "scripts/check.sh": b"true\n"}
@@ -57,10 +57,10 @@ def _folder(text, root):
             if note.endswith("KiB"):
                 contents[path] = b"1234 67\n" * (128 * int(note.split()[0]))
             special = {
-                "executable": Entry("file", len(contents[path]), executable=True),
-                "pipe": Entry("special"),
-                "unreadable": Entry("unreadable", detail="Permission denied"),
+                "executable": FileStat("file", len(contents[path]), executable=True),
+                "pipe": FileStat("special"),
+                "unreadable": FileStat("unreadable", detail="Permission denied"),
             }
-            if entry := Entry("link", detail=line["target"]) if line["target"] else special.get(note):
+            if entry := FileStat("link", detail=line["target"]) if line["target"] else special.get(note):
                 entries[path] = entry
     return contents, entries

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import example, given
 from hypothesis import strategies as st
 
-from skilllint.syntax.lines import Lines
+from skilllint.parse.lines import Lines
 from tests.support import MAIN, lint_files, skill
 
 PIECES = [

@@ -9,7 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import skilllint
-from skilllint.tree.disk import DiskSource
+from skilllint.fs.disk import DiskFileSystem
 from tests.support import MAIN, Folder, posix_only, skill
 
 FILES = [
@@ -126,13 +126,13 @@ def test_a_host_gets_a_skill_by_its_best_way(folder):
 @pytest.mark.parametrize("gone_before", ["stat", "read"])
 def test_an_editors_draft_that_vanishes_during_the_run_is_no_fault(folder, monkeypatch, gone_before):
     folder.write({MAIN: skill(), "skills/refunds/SKILL.md.tmp": "Draft"})
-    ask = getattr(DiskSource, gone_before)
+    ask = getattr(DiskFileSystem, gone_before)
 
     def too_late(source, path, *more):
         if path.endswith(".tmp"):
             os.unlink(path)
         return ask(source, path, *more)
 
-    monkeypatch.setattr(DiskSource, gone_before, too_late)
+    monkeypatch.setattr(DiskFileSystem, gone_before, too_late)
     assert skilllint.lint(skilllint.read_tree("skills")).findings == ()
     assert os.listdir("skills/refunds") == ["SKILL.md"]

@@ -8,10 +8,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 from ruamel.yaml import YAML
 
-from skilllint.base.model import Edit, Fix
-from skilllint.edits.confirm import confirmed
-from skilllint.edits.splice import compatible
-from skilllint.syntax.frontmatter import Frontmatter
+from skilllint.findings import Edit, Fix
+from skilllint.fix.confirm import confirmed
+from skilllint.fix.splice import compatible
+from skilllint.parse.frontmatter import Frontmatter
 from tests.support import fixed, found, lint_files, skill
 from tools import random_skills
 
@@ -109,7 +109,7 @@ def test_safe_fixes_keep_the_text_of_every_value_that_could_be_read(text):
 def test_a_safe_fix_that_would_change_the_meaning_is_not_applied(monkeypatch):
     text = skill(description="Do: it")
     assert fixed(text) == skill(description='"Do: it"')
-    monkeypatch.setattr("skilllint.checks.yaml_syntax.quoted", lambda value: f'"{value[:2]}"')
+    monkeypatch.setattr("skilllint.checks.frontmatter.yaml_syntax.quoted", lambda value: f'"{value[:2]}"')
     assert fixed(text) == text
 
 

@@ -8,8 +8,8 @@ from hypothesis import strategies as st
 from jsonschema import Draft202012Validator
 
 from skilllint.base.data import read_schema
-from skilllint.syntax.frontmatter import Frontmatter
-from skilllint.syntax.schema import fields
+from skilllint.parse.frontmatter import Frontmatter
+from skilllint.parse.schema import fields
 from tests.support import MAIN, fixed, found, lint_files, skill
 
 SAVED_AS = {"lf": lambda text: text, "crlf": lambda text: text.replace("\n", "\r\n")}

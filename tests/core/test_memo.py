@@ -8,13 +8,13 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import skilllint
-from skilllint.base.facts import Fact
 from skilllint.checks.rule import rule
 from skilllint.engine import findings, guard
 from skilllint.engine.content import check_skills
 from skilllint.engine.memo import Memo
-from skilllint.tree.evidence import evidence_of
-from skilllint.tree.recording import paths_in
+from skilllint.fs.evidence import evidence_of
+from skilllint.fs.recording import paths_in
+from skilllint.violations import Violation
 from tests.support import MAIN, Folder, posix_only, skill
 
 MANIFEST = ".claude-plugin/plugin.json"
@@ -133,7 +133,7 @@ def test_a_linked_skill_md_is_checked_again_when_its_target_changes(folder):
 
 def test_whatever_a_rule_reads_outside_the_skill_is_recorded(folder, monkeypatch):
     def reads_outside(skill):
-        yield Fact(skill.source.read(f"{skill.folder.base}/notes.txt", 99).decode())
+        yield Violation(skill.source.read(f"{skill.folder.base}/notes.txt", 99).decode())
 
     monkeypatch.setitem(guard._BY_SCOPE, "skill", [rule("warning")(reads_outside)])
     monkeypatch.setitem(findings._ORDER, "reads-outside", 0)

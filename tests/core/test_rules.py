@@ -8,10 +8,10 @@ import pytest
 import skilllint
 from skilllint.checks import RULES, RULES_BY_SUBJECT
 from skilllint.checks.rule import FIELD
-from skilllint.edits.fixer import plan_fixes
 from skilllint.engine.project import Project
+from skilllint.fix.fixer import plan_fixes
+from skilllint.fs.filesystem import MemoryFileSystem
 from skilllint.hosts.judge import Judge
-from skilllint.tree.source import MemorySource
 from tests.core.examples import files_of
 from tests.support import lint_files, skill
 from tools import cases
@@ -33,7 +33,7 @@ def _project(name):
 
 
 def _lint(name, contents, entries):
-    tree = _project(name).read(MemorySource(contents, entries))
+    tree = _project(name).read(MemoryFileSystem(contents, entries))
     return tree, _project(name).lint(tree)
 
 
@@ -74,7 +74,7 @@ def test_fixes_are_as_declared_and_settle(name, newline):
 
 
 def test_a_crashed_check_is_a_finding_and_the_others_still_run(monkeypatch):
-    monkeypatch.setattr("skilllint.checks.names.normalize", lambda *_: 1 / 0)
+    monkeypatch.setattr("skilllint.checks.frontmatter.names.normalize", lambda *_: 1 / 0)
     assert _rules(lint_files(skill(body=""))) == {"internal-error", "empty-body"}
 
 

@@ -2,9 +2,9 @@
 
 import pytest
 
-from skilllint.base.model import Edit, Span
 from skilllint.base.paths import absolute
-from skilllint.edits.splice import splice
+from skilllint.findings import Edit, Span
+from skilllint.fix.splice import splice
 from skilllint.ide import navigation
 from skilllint.ide.actions import actions
 from skilllint.ide.completion import completions

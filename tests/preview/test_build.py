@@ -10,7 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from skilllint import UsageError
-from skilllint.catalog.archive import read_snapshot
+from skilllint.preview.catalog.archive import read_snapshot
 from tests.preview.servers import CATALOG, SERVED, URIS, running_preview
 from tests.support import MAIN, skill
 

@@ -1,13 +1,13 @@
 import pytest
 
 from skilllint import Settings
-from skilllint.catalog.publisher import Publisher
 from skilllint.engine.project import Project
-from skilllint.tree.source import Entry, MemorySource
+from skilllint.fs.filesystem import FileStat, MemoryFileSystem
+from skilllint.preview.catalog.publisher import Publisher
 from tests.support import MAIN, TOKEN, as_bytes, skill
 
 
-class Counting(MemorySource):
+class Counting(MemoryFileSystem):
     def __init__(self, files, entries=None):
         super().__init__({f"/{path}": data for path, data in as_bytes(files).items()}, entries)
         self.reads = []
@@ -54,7 +54,7 @@ def test_a_skill_without_errors_may_still_be_unservable(files, settings, cause):
 
 
 def test_a_linked_skill_md_is_not_served():
-    publication = _publish({"real.md": skill()}, {f"/{MAIN}": Entry("link", detail="../../real.md")})
+    publication = _publish({"real.md": skill()}, {f"/{MAIN}": FileStat("link", detail="../../real.md")})
     assert publication.snapshot.files == {} and "symlink" in publication.omitted()["skills/refunds"][0].message
 
 

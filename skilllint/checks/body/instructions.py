@@ -1,0 +1,154 @@
+"""The instructions below the frontmatter."""
+
+import re
+
+from skilllint.base.wording import plural, quote
+from skilllint.checks.rule import Facts, rule
+from skilllint.findings import Span
+from skilllint.project.metadata import body_tokens
+from skilllint.project.skill import Skill
+from skilllint.violations import Measure, Violation
+
+_MARKER = re.compile(r"`+|~+")
+_FENCE = re.compile(r"(?m)^( *)(`{3,}+|~{3,}+)([^`\r\n]*+)\r?$")
+_TWO_OPENINGS = re.compile(r"```[ ]?\w[^`]*+(?:`{1,2}+[^`]++)*+```[ ]?\w")
+_SECTION = re.compile(r"\n#{2,6} ")
+_HEADING_OR_FENCE = re.compile(r"\n(?:(#{1,6}) ([^\n]*)|```)")
+_SPLIT_IT = "move detail into files that are read only when needed"
+
+
+@rule("warning")
+def empty_body(skill: Skill) -> Facts:
+    """SKILL.md has nothing after its frontmatter.
+
+    The skill can be chosen, but then tells the model nothing. Some uploads refuse it.
+
+    Bad body:
+        <U+0020>
+
+    Good body:
+        Read the order, then draft the reply.
+    """
+    fences = skill.frontmatter.fences
+    if fences and fences.closing and not skill.text[fences.body_start :].strip():
+        yield Violation("the skill has no instructions", fences.closing, "write them below the frontmatter")
+
+
+@rule("warning", traits={"body-lines": "it has too many lines", "body-tokens": "it has too many tokens"})
+def long_body(skill: Skill) -> Facts:
+    """The instructions are longer than the specification advises.
+
+    All of SKILL.md enters the model's context when the skill is used, and some hosts cut the end off. Up to a third
+    beyond the advice this is a hint. `skilllint extract` moves a section into a file of its own.
+
+    Bad body:
+        <1001 lines>
+
+    Good body:
+        <499 lines>
+    """
+    if not skill.frontmatter.fences:
+        return
+    lines = skill.text.count("\n", skill.main.body_start) + (not skill.text.endswith("\n"))
+    for limit, amount, about in (("body-lines", lines, ""), ("body-tokens", body_tokens(skill), "about ")):
+        message = f"the body has {about}{{measured}}; the advice is at most {{limit}}"
+        advice = _largest_sections(skill) if amount > skill.vocabulary.limits.get(limit, amount) else ""
+        yield Violation(message, help=advice, defect="length", test=Measure(limit, amount))
+
+
+def _largest_sections(skill: Skill) -> str:
+    """Advice is not worth the parser's slowest pass, so only the plainest headings and fences count."""
+    text, is_code, headings = skill.text, False, []
+    for line in _HEADING_OR_FENCE.finditer(text, skill.main.body_start - 1):
+        if line[1] is None:
+            is_code = not is_code
+        elif not is_code:
+            headings.append((len(line[1]), line[2].strip(), line.start()))
+    levels = sorted(level for level, _, _ in headings)
+    # A title that holds all the others is no section.
+    top = levels[len(levels) > 1 and levels[0] < levels[1]] if levels else 0
+    parts = [(title, start) for level, title, start in headings if level == top]
+    ends = [*(start for _, start in parts[1:]), len(text) - 1]
+    sizes = sorted((-text.count("\n", start, end), title) for (title, start), end in zip(parts, ends, strict=False))
+    named = ", ".join(f"{quote(re.sub('[*`]', '', title))} ({plural(-size, 'line')})" for size, title in sizes[:3])
+    return f"move a section out with skilllint extract; the largest: {named}" if parts else _SPLIT_IT
+
+
+@rule("warning")
+def unclosed_fence(skill: Skill) -> Facts:
+    """A code fence in SKILL.md is never closed.
+
+    The rest of the file becomes code, for the model and for every tool. Often an example holds a fence of
+    its own, which closes the outer one early.
+
+    Bad body:
+        ```text
+        Dear customer,
+
+    Good body:
+        ```text
+        Dear customer,
+        ```
+    """
+    text, markdown = skill.text, skill.main.markdown
+    if not markdown.ends_inside_fence or _inner_fence(skill):
+        return
+    region = markdown.region_at(len(text.rstrip()) - 1)
+    if region and region.language is not None and (marker := _MARKER.search(text, *region.span)):
+        advice = f"close it with {marker[0]}; around an example that holds a fence, use a longer one"
+        yield Violation(
+            "this code fence is never closed",
+            Span(marker.start(), skill.main.lines.line_at(marker.start()).end),
+            advice,
+        )
+
+
+def _inner_fence(skill: Skill) -> re.Match[str] | None:
+    """A fence that is meant to open a block inside another, after which a heading lands inside code."""
+    text, start = skill.text, skill.main.body_start
+    if not (_TWO_OPENINGS.search(text, start) or ("~" in text and "~~~" in text)):
+        return None
+    opened: re.Match[str] | None = None
+    inner: re.Match[str] | None = None
+    suspect: re.Match[str] | None = None
+    for fence in _FENCE.finditer(text, start):
+        if opened is None:
+            opened, inner, suspect = fence, None, None if fence[3].strip() else suspect
+        elif fence[2].startswith(opened[2]) and len(fence[1]) < len(opened[1]) + 4:
+            if fence[3].strip():
+                inner = inner or fence
+            elif suspect and _SECTION.search(text, opened.end(), fence.start()):
+                return suspect
+            else:
+                suspect = inner or (None if opened[3].strip() else suspect)
+                opened = None
+    return suspect if opened and suspect and _SECTION.search(text, opened.end()) else None
+
+
+@rule("warning")
+def fence_in_fence(skill: Skill) -> Facts:
+    """A code fence holds another of the same length, and so swallows the sections after it.
+
+    The inner block's end closes the outer one. From there on text and code change places.
+
+    Bad body:
+        ```markdown
+        ```sh
+        ls
+        ```
+        ```
+        ## Steps
+
+    Good body:
+        ````markdown
+        ```sh
+        ls
+        ```
+        ````
+        ## Steps
+    """
+    if fence := _inner_fence(skill):
+        message = "this fence stands inside another of the same length, so the sections after it become code"
+        yield Violation(
+            message, Span(fence.start(2), fence.end(3)), f"make the outer fence longer: {fence[2]}{fence[2][0]}"
+        )

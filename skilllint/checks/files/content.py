@@ -1,0 +1,44 @@
+"""Files that are programs or binary data, whatever their names say."""
+
+from skilllint.checks.rule import Facts, rule
+from skilllint.project.skill import SkillFile
+from skilllint.violations import Violation
+
+
+@rule("quiet", "file")
+def binary_file(document: SkillFile) -> Facts:
+    """A file's content is binary.
+
+    Most hosts take any bytes. One that takes only text looks at the content, not the extension.
+
+    Bad folder:
+        refunds/SKILL.md
+        refunds/seal.txt (binary)
+
+    Good folder:
+        refunds/SKILL.md
+        refunds/seal.txt
+    """
+    if document.is_binary:
+        defect = "unread" if document.is_main else "file"
+        yield Violation("this file is binary", help="remove it, or save it as UTF-8 text", defect=defect)
+
+
+@rule("quiet", "file")
+def executable_file(document: SkillFile) -> Facts:
+    """A file has the executable bit, or starts with `#!`.
+
+    Most hosts do not mind. One that takes only documents refuses the whole skill.
+
+    Bad folder:
+        refunds/SKILL.md
+        refunds/notes.txt (executable)
+
+    Good folder:
+        refunds/SKILL.md
+        refunds/notes.txt
+    """
+    if document.data.startswith((b"#!/", b"#! /")):
+        yield Violation("this file is a script", help="remove it", defect="file")
+    elif document.entry.executable:
+        yield Violation("this file is executable", help="clear the bit with chmod -x", defect="file")

@@ -1,0 +1,26 @@
+"""The cases that `skilllint trigger` runs."""
+
+from skilllint.checks.rule import Facts, rule
+from skilllint.project.skill import SkillFile
+from skilllint.project.trigger_cases import Flaw, holds_cases, read_cases
+from skilllint.violations import Violation
+
+
+@rule("warning", "file")
+def invalid_trigger_case(document: SkillFile) -> Facts:
+    """A trigger case under `evals/` cannot be run.
+
+    Each is an object with a `query` and with `should_trigger`, in a JSON list. Other files there are left alone.
+
+    Bad folder:
+        refunds/SKILL.md
+        refunds/evals/triggers.json: [{"query": "I want my money back", "should_trigger": "yes"}]
+
+    Good folder:
+        refunds/SKILL.md
+        refunds/evals/triggers.json: [{"query": "I want my money back", "should_trigger": true}]
+    """
+    if holds_cases(document):
+        yield from (
+            Violation(each.message, each.span, each.advice) for each in read_cases(document) if isinstance(each, Flaw)
+        )

@@ -1,0 +1,94 @@
+"""How many files a skill has, how large and how deep. None of this needs a file to be opened."""
+
+from skilllint.base.wording import quote, size
+from skilllint.checks.rule import Facts, rule
+from skilllint.findings import Related
+from skilllint.project.skill import Skill
+from skilllint.violations import Measure, Violation
+
+_LARGEST_NAMED = 3
+
+
+@rule(
+    "quiet",
+    traits={"skill-file-size": "the limit on SKILL.md is passed", "file-size": "the limit on every file is passed"},
+)
+def file_too_large(skill: Skill) -> Facts:
+    """A file is larger than a host allows.
+
+    Some hosts limit every file, and some SKILL.md alone.
+
+    Bad folder:
+        refunds/SKILL.md
+        refunds/ledger.csv (1025 KiB)
+
+    Good folder:
+        refunds/SKILL.md
+        refunds/ledger.csv (1024 KiB)
+    """
+    message, advice = "this file is {measured}; the limit is {limit}", "split it or leave it out"
+    yield Violation(message, help=advice, defect="size", test=Measure("skill-file-size", skill.main.size))
+    for path, entry in skill.files.items():
+        yield Violation(message, help=advice, path=path, defect="size", test=Measure("file-size", entry.size))
+
+
+@rule("quiet")
+def skill_too_large(skill: Skill) -> Facts:
+    """The skill's files together are larger than a host allows.
+
+    The files of a nested skill count for the outer one too.
+
+    Bad folder:
+        refunds/SKILL.md
+        refunds/ledger{1..6}.csv (1024 KiB)
+
+    Good folder:
+        refunds/SKILL.md
+        refunds/ledger{1..4}.csv (1024 KiB)
+    """
+    sizes = {path: entry.size for path, entry in skill.files.items()}
+    largest = sorted(sizes, key=sizes.__getitem__, reverse=True)[:_LARGEST_NAMED]
+    yield Violation(
+        "the skill's files total {measured}; the limit is {limit}",
+        help=f"the largest is {quote(largest[0])}",
+        path="",
+        test=Measure("skill-size", sum(sizes.values())),
+        related=tuple(Related(path, size(sizes[path])) for path in largest),
+    )
+
+
+@rule("quiet")
+def too_many_files(skill: Skill) -> Facts:
+    """The skill has more files than a host allows.
+
+    SKILL.md counts, and so do the files of a nested skill.
+
+    Bad folder:
+        refunds/SKILL.md
+        refunds/branch{1..20}.txt
+
+    Good folder:
+        refunds/SKILL.md
+        refunds/branch{1..19}.txt
+    """
+    message = "the skill has {measured}; the limit is {limit}"
+    yield Violation(message, help="merge files or leave some out", path="", test=Measure("files", len(skill.files)))
+
+
+@rule("quiet")
+def path_too_deep(skill: Skill) -> Facts:
+    """A file lies more folders below the skill than a host allows.
+
+    The skill's own folder is not counted.
+
+    Bad folder:
+        refunds/SKILL.md
+        refunds/1/2/3/4/5/6/7/8/9/10/11/policy.md
+
+    Good folder:
+        refunds/SKILL.md
+        refunds/references/policy.md
+    """
+    deepest = max(skill.files, key=lambda path: path.count("/"))
+    message = "this file is {measured} below the skill; the limit is {limit}"
+    yield Violation(message, help="move it up", path=deepest, test=Measure("path-depth", deepest.count("/")))

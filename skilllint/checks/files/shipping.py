@@ -1,0 +1,163 @@
+"""Files that work in the author's checkout and nowhere else."""
+
+import re
+
+from skilllint.base import paths
+from skilllint.base.secrets import is_private
+from skilllint.base.wording import quote
+from skilllint.checks.rule import Facts, rule
+from skilllint.fs.filesystem import LARGEST_LFS_POINTER, LFS_SIGNATURE
+from skilllint.parse.source_file import SourceFile
+from skilllint.project.references import Reference
+from skilllint.project.skill import Skill, SkillFile
+from skilllint.violations import Violation
+
+_LONGEST_LINK = 255
+_SHELL_SUFFIXES = (".sh", ".bash", ".zsh", ".ksh")
+_SCRIPT_SUFFIXES = (*_SHELL_SUFFIXES, ".py", ".js", ".mjs", ".ts", ".rb", ".pl", "")
+_SHELL_LANGUAGES = ("sh", "bash", "zsh", "shell", "console", "shell-session")
+_BEFORE_COMMAND = r"(?:^[\s>]*+(?:\$ )?|(?:&&|\|\||[|;]|\$\()\s*+)(?:(?:sudo|exec|time|[A-Z_]+=\S*+) )*+\"?"
+
+
+@rule("warning", "file")
+def symlink_as_text(document: SkillFile) -> Facts:
+    """A small file holds nothing but a path: a symlink that was checked out as text.
+
+    Git does this where `core.symlinks` is false, as it usually is on Windows.
+
+    Bad folder:
+        refunds/SKILL.md
+        refunds/scripts: ../shared/scripts
+        shared/scripts/check.sh
+
+    Good folder:
+        refunds/SKILL.md
+        refunds/scripts/check.sh
+    """
+    if not 0 < document.size <= _LONGEST_LINK or not re.fullmatch(r"[\w.][\w./@+ -]*[\w/]", document.text):
+        return
+    target = paths.resolve(paths.parent(document.absolute), document.text)
+    exists = target != document.absolute and document.skill.locate(target)[0] in ("found", "outside")
+    has_same_type = paths.suffix(document.text) == paths.suffix(document.path)
+    if document.text.startswith("../") or (exists and has_same_type):
+        yield Violation(
+            f"this file is a symlink to {quote(document.text)} that was checked out as text",
+            help="git does this when core.symlinks is false; commit a copy in place of the link",
+            level="error" if document.is_main else None,
+            defect="unread",
+        )
+
+
+@rule("warning", "file")
+def lfs_pointer(document: SkillFile) -> Facts:
+    """A file is a Git LFS pointer, not the content that it stands for.
+
+    Installers and archive downloads often skip LFS, as this checkout did.
+
+    Bad folder:
+        refunds/SKILL.md
+        refunds/seal.png: version https://git-lfs.github.com/spec/v1
+
+    Good folder:
+        refunds/SKILL.md
+        refunds/seal.png (binary)
+    """
+    if document.size <= LARGEST_LFS_POINTER and document.data.startswith(LFS_SIGNATURE):
+        advice = "run git lfs pull, and consider storing the file without LFS"
+        yield Violation("this file is a Git LFS pointer, not the real content", help=advice, defect="unread")
+
+
+@rule("warning", "file")
+def crlf_script(document: SkillFile) -> Facts:
+    """A shell script has CRLF line ends.
+
+    The shell takes each carriage return for part of a command. The same goes for the `#!` line of any
+    script that is run directly.
+
+    Bad folder:
+        refunds/SKILL.md
+        refunds/check.sh: set -eu<U+000D><U+000A>
+
+    Good folder:
+        refunds/SKILL.md
+        refunds/check.sh: set -eu<U+000A>
+    """
+    if document.is_markdown or b"\r" not in document.data:
+        return
+    is_shell = paths.suffix(document.path) in _SHELL_SUFFIXES or re.match(
+        rb"#![^\n]*\b(?:ba|z|k|da)?sh\b", document.data
+    )
+    is_run_directly = document.entry.executable and re.match(rb"#![^\n]*\r\n", document.data)
+    if (is_shell or is_run_directly) and (at := document.text.find("\r\n")) >= 0:
+        advice = "save it with LF, and keep it so with eol=lf in .gitattributes"
+        yield Violation(
+            "this script has CRLF line ends, so it will not run", document.lines.line_at(at), advice, subject="CRLF"
+        )
+
+
+@rule("warning")
+def script_not_executable(skill: Skill) -> Facts:
+    """SKILL.md runs a script directly, but the script is not executable.
+
+    The command fails with "permission denied". Installers and MCP lose the bit too, so naming the
+    interpreter is the lasting cure.
+
+    Bad body:
+        Run `./scripts/check.sh`.
+
+    Good body:
+        Run `sh scripts/check.sh`.
+    """
+    seen = set()
+    for mention in skill.main.mentions:
+        path = paths.below(mention.target, skill.folder.path) if mention.target else None
+        if mention.status != "found" or path not in skill.files or path in seen:
+            continue
+        entry = skill.files[path]
+        is_script = entry.kind == "file" and paths.suffix(path) in _SCRIPT_SUFFIXES
+        if is_script and entry.executable is False and _is_command(skill.main, mention):
+            seen.add(path)
+            if not re.search(rf"chmod [^\n]*(?:{re.escape(paths.name(path))}|\*)", skill.text):
+                advice = "name its interpreter in the command, since installers often drop the executable bit"
+                yield Violation(f"{quote(path)} is run directly, but is not executable", mention.span, advice)
+
+
+def _is_command(document: SkillFile, mention: Reference) -> bool:
+    text, line = document.text, document.lines.line_at(mention.span.start)
+    before = text[max(line.start, mention.span.start - _LONGEST_LINK) : mention.span.start].rpartition("`")[2]
+    prefix = r"\S*/" if mention.has_prefix else ""
+    if not re.search(rf"{_BEFORE_COMMAND}{prefix}$", before) or text.endswith(("\\\n", "\\\r\n"), 0, line.start):
+        return False
+    is_only_named = text.startswith("`", mention.span.end) and not mention.path.startswith("./")
+    region = None if is_only_named else document.markdown.region_at(mention.span.start)
+    if region is None or region.context == "comment":
+        return False
+    if (region.language or "").partition(" ")[0] in _SHELL_LANGUAGES:
+        return True
+    has_options = re.compile(r"\"? (?:--?\w|[<\"$])").match(text, mention.span.end, region.span.end) is not None
+    if region.context == "span":
+        is_told_to_run = text[max(region.span.start - 8, 0) : region.span.start].lower().endswith(("run ", "execute "))
+        return has_options or (mention.path.startswith("./") and is_told_to_run)
+    return not region.language and (has_options or mention.path.startswith("./"))
+
+
+@rule("warning", "file")
+def private_file(document: SourceFile) -> Facts:
+    """A file that usually holds credentials would ship with the skill.
+
+    Installers copy it. Files that git ignores are not reported, as no clone has them; but a server that reads your own
+    folder, such as mcp-use or FastMCP, publishes those too.
+
+    Bad folder:
+        refunds/SKILL.md
+        refunds/.env
+
+    Good folder:
+        refunds/SKILL.md
+        refunds/.env.example
+    """
+    name = paths.name(document.absolute)
+    if is_private(document.absolute):
+        yield Violation(
+            f"{quote(name)} is a private file, and would ship with the skill", help="move it out of the skill"
+        )

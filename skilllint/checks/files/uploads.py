@@ -1,0 +1,40 @@
+"""The layout of a zip that is meant for an upload form."""
+
+from collections.abc import Mapping
+
+from skilllint.base import paths
+from skilllint.base.wording import quote
+from skilllint.checks.rule import Facts, rule
+from skilllint.violations import Violation
+
+
+@rule(
+    "warning",
+    "archive",
+    traits={
+        "flat": "SKILL.md lies at the zip's root",
+        "deep": "the skill's folder lies inside another",
+        "several": "the zip holds several skills",
+        "loose": "something lies beside the skill's folder",
+    },
+)
+def archive_layout(archive: tuple[Mapping[str, str], list[str]]) -> Facts:
+    """A zip does not hold exactly one folder, which is the skill's.
+
+    Upload forms look for `NAME/SKILL.md`. `skilllint build --per-skill` writes zips of that shape.
+    """
+    top, skills = archive
+    outermost = [each for each in skills if {*paths.ancestors(each)}.isdisjoint(skills)]
+    advice = "zip the skill's folder alone, as skilllint build --per-skill does"
+    if "." in skills:
+        yield Violation(f"{paths.SKILL_FILE} lies at the zip's root, not in a folder", help=advice, traits=("flat",))
+    elif len(outermost) > 1:
+        yield Violation(
+            f"the zip holds {len(outermost):,} skills, but an upload takes one", help=advice, traits=("several",)
+        )
+    elif outermost and "/" in outermost[0]:
+        yield Violation(
+            f"the skill lies in {quote(outermost[0])}, more than one level down", help=advice, traits=("deep",)
+        )
+    elif other := next((name for name in sorted(top) if name not in outermost), None):
+        yield Violation(f"{quote(other)} lies beside the skill's folder", help=advice, traits=("loose",))

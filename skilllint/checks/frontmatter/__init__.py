@@ -1,0 +1,1 @@
+"""Rules for the SKILL.md file and its frontmatter."""

@@ -1,0 +1,188 @@
+"""Which keys the frontmatter has."""
+
+import re
+
+from skilllint.base.wording import nearest, quote
+from skilllint.checks.frontmatter.field_types import as_spacing_slip, fits
+from skilllint.checks.frontmatter.names import NAME_FAULTS, name_from_folder, name_traits
+from skilllint.checks.rule import FIELD, Facts, rule
+from skilllint.findings import Edit, Fix
+from skilllint.parse.lines import next_line
+from skilllint.parse.schema import fields
+from skilllint.parse.yaml_tree import BLOCK_STYLES, Node
+from skilllint.project.skill import Skill
+from skilllint.violations import Violation
+
+_MOST_KEYS_TO_MOVE = 100
+_RESERVED_PREFIX = "io.modelcontextprotocol/"
+
+
+@rule(
+    "error",
+    fixes="unsafe",
+    traits={
+        FIELD: "the missing field",
+        **{f"folder-{trait}": f"the folder's name has {fault}" for trait, fault in NAME_FAULTS.items()},
+        "no-body": "nothing follows the frontmatter",
+        "has-line": "a line starts with the key, at some indent or in some letter case",
+    },
+)
+def missing_field(skill: Skill) -> Facts:
+    """`name` or `description` is missing.
+
+    The specification requires both. A model chooses a skill by them alone.
+
+    Bad file:
+        ---
+        description: Drafts refund replies.
+        ---
+
+    Good file:
+        ---
+        name: refunds
+        description: Drafts refund replies.
+        ---
+    """
+    frontmatter = skill.frontmatter
+    if not frontmatter.is_complete or not (fences := frontmatter.fences):
+        return
+    for name, field in fields().items():
+        if not field.is_required or frontmatter.get(name):
+            continue
+        traits = [name, *(f"folder-{trait}" for trait in name_traits(skill.folder.name))]
+        if not skill.text[skill.main.body_start :].strip():
+            traits.append("no-body")
+        if re.compile(rf"(?im)^[ \t]*+{name}[ \t]*+:").search(skill.text, *fences.content):
+            traits.append("has-line")
+        key = next((key for key, _ in _unknown_pairs(skill) if nearest(key.text.partition(":")[0], [name])), None)
+        if key:
+            message = f'"{name}" is missing: {quote(key.text)} is not the same key'
+            fix = _respelling(key, name)
+            fact = Violation(message, key.span, f'write "{name}"', tuple(traits), fix, defect=f"key {key.span.start}")
+            yield as_spacing_slip(skill.text, key.span, fact)
+            continue
+        addition, start = None, fences.content.start
+        is_block = not frontmatter.pairs or frontmatter.pairs[0][0].span.start == next_line(skill.text, start - 1)
+        if name == "name" and is_block and (value := name_from_folder(skill)):
+            line = f"name: {value}{skill.main.lines.newline}"
+            addition = Fix("set the name from the folder", (Edit(start, start, line),))
+        advice = f"add it. {field.description}"
+        yield Violation(
+            f'the frontmatter has no "{name}"', fences.opening, advice, tuple(traits), addition, subject=name
+        )
+
+
+@rule("warning", fixes="unsafe", traits={"own": "the key resembles no known one"})
+def unknown_key(skill: Skill) -> Facts:
+    """Neither the specification nor any host knows this key.
+
+    It has no effect, and strict hosts refuse the skill. Keys of your own belong under `metadata`; or list
+    them in the `known-keys` setting. A key that three skills of a repository share, and that harms no target, is one
+    hint, whose fix adds it there.
+
+    Bad frontmatter:
+        version: "1.4.0"
+
+    Good frontmatter:
+        metadata:
+          version: "1.4.0"
+    """
+    for key, value in _unknown_pairs(skill):
+        absent = (name for name in [*fields(), *sorted(skill.known_keys)] if not skill.frontmatter.get(name))
+        guess = nearest(key.text, absent)
+        message, defect = f"no host reads the key {quote(key.text)}", f"key {key.span.start}"
+        if guess and _could_be(guess, key.text, value):
+            fact = Violation(message, key.span, f'did you mean "{guess}"?', fix=_respelling(key, guess), defect=defect)
+        else:
+            fix, advice = _move_under_metadata(skill, key, value), "move it under metadata, or add it to known-keys"
+            fact = Violation(message, key.span, advice, ("own",) * (":" not in key.text), fix, defect=defect)
+        yield as_spacing_slip(skill.text, key.span, fact)
+
+
+def _unknown_pairs(skill: Skill) -> list[tuple[Node, Node]]:
+    pairs = skill.frontmatter.pairs
+    return [pair for pair in pairs if pair[0].text not in fields() and pair[0].text not in skill.known_keys]
+
+
+def _could_be(guess: str, key: str, value: Node) -> bool:
+    """Short keys resemble each other by chance, so the value must suit the guess too."""
+    field = fields().get(guess)
+    if field is None or nearest(key, [guess], cutoff=1):
+        return True
+    return fits(field, value) and (not field.choices or value.text in field.choices)
+
+
+def _respelling(key: Node, name: str) -> Fix | None:
+    if ":" in key.text:  # what follows the colon was meant as the value, and would be lost
+        return None
+    return Fix(f'rename the key to "{name}"', (Edit(*key.span, name),))
+
+
+def _move_under_metadata(skill: Skill, key: Node, value: Node) -> Fix | None:
+    text, lines, fences = skill.text, skill.main.lines, skill.frontmatter.fences
+    metadata = skill.frontmatter.get("metadata")
+    is_movable = value.kind == "scalar" and value.type() != "null" and not (value.anchor or value.is_alias)
+    # Each move takes a pass of its own over the skill.
+    if len(skill.frontmatter.pairs) > _MOST_KEYS_TO_MOVE:
+        return None
+    if not (is_movable and fences and fences.closing) or skill.frontmatter.slips or skill.frontmatter.failure:
+        return None
+    if lines.position(key.span.start).column != 1 or (skill.frontmatter.root and skill.frontmatter.root.style):
+        return None
+    if metadata is None:
+        at, indent, heading = fences.content.end, "  ", f"metadata:{lines.newline}"
+    elif metadata.pairs and not (metadata.style or metadata.anchor or metadata.is_alias or metadata.get(key.text)):
+        at, heading = end_of_lines(text, metadata), ""
+        indent = " " * (lines.position(metadata.pairs[0][0].span.start).column - 1)
+    else:
+        return None
+    end = end_of_lines(text, value)
+    moved = re.sub(r"(?m)^(?=[^\r\n])", indent, text[key.span.start : end])
+    edits = sorted([Edit(key.span.start, end, ""), Edit(at, at, heading + moved)])
+    return Fix("move the key under metadata", tuple(edits))
+
+
+def end_of_lines(text: str, value: Node) -> int:
+    ends_line = text[value.span.end - 1] in "\r\n" and (value.style in BLOCK_STYLES or value.kind != "scalar")
+    return value.span.end if ends_line else next_line(text, value.span.end)
+
+
+@rule("quiet")
+def extension_key(skill: Skill) -> Facts:
+    """A key is one host's extension, not part of the specification.
+
+    Most hosts ignore keys that they do not read. Strict ones refuse the skill.
+
+    Bad frontmatter:
+        disable-model-invocation: true
+
+    Good frontmatter:
+        license: MIT
+    """
+    for key, _ in skill.frontmatter.pairs:
+        field = fields().get(key.text)
+        if not field.is_standard if field else key.text in skill.known_keys:
+            advice = "remove it from the copy that goes to a strict host"
+            yield Violation(f"the key {quote(key.text)} is not in the specification", key.span, advice)
+
+
+@rule("warning")
+def reserved_metadata_key(skill: Skill) -> Facts:
+    """A `metadata` key starts with the prefix that MCP keeps for itself.
+
+    A later version of the protocol may give the key a meaning.
+
+    Bad frontmatter:
+        metadata:
+          io.modelcontextprotocol/owner: support
+
+    Good frontmatter:
+        metadata:
+          com.example/owner: support
+    """
+    metadata = skill.frontmatter.get("metadata")
+    for key, _ in metadata.pairs if metadata else ():
+        if key.text.startswith(_RESERVED_PREFIX):
+            yield Violation(
+                f'keys that start with "{_RESERVED_PREFIX}" are reserved', key.span, "use a prefix of your own"
+            )

@@ -1,0 +1,214 @@
+"""The types and lengths of the frontmatter's values."""
+
+from skilllint.base.wording import nearest, quote, series
+from skilllint.checks.frontmatter.field_types import (
+    TYPE_NAMES,
+    TYPE_TRAITS,
+    as_spacing_slip,
+    field_at,
+    fits,
+    label,
+    quote_as_written,
+    typed,
+)
+from skilllint.checks.rule import FIELD, Facts, rule
+from skilllint.findings import Edit, Fix, Span
+from skilllint.parse.scalars import is_ambiguous
+from skilllint.parse.schema import Field, fields
+from skilllint.parse.yaml_tree import FLOW, Visit
+from skilllint.project.skill import Skill
+from skilllint.violations import Measure, Violation
+
+_BOOLEAN_WORDS = dict.fromkeys(("true", "yes", "on", "1"), "true") | dict.fromkeys(("false", "no", "off", "0"), "false")
+
+
+def _place(visit: Visit) -> Span:
+    """An empty value is shown by its key."""
+    return visit.key.span if visit.key and visit.node.span.start == visit.node.span.end else visit.node.span
+
+
+@rule(
+    "error",
+    traits={
+        FIELD: "the empty field",
+        "absent": "nothing follows the colon",
+        "word": "it is written null or ~",
+        "empty": "it is an empty string",
+        "blank": "it is white space",
+    },
+)
+def empty_field(skill: Skill) -> Facts:
+    """`name`, `description` or `compatibility` has no text.
+
+    The specification asks for at least one character.
+
+    Bad frontmatter:
+        description:
+
+    Good frontmatter:
+        description: Drafts refund replies.
+    """
+    for key, node in skill.frontmatter.pairs:
+        field = fields().get(key.text)
+        if (
+            field
+            and field.must_have_text
+            and node.kind == "scalar"
+            and (node.type() == "null" or not node.text.strip())
+        ):
+            trait = "blank" if node.text.isspace() else "word" if node.text else "empty" if node.style else "absent"
+            advice = field.description if field.is_required else "fill it in or remove it"
+            span = _place(Visit((), key, node))
+            yield Violation(
+                f'"{key.text}" is empty', span, advice, (key.text, trait), defect=f"value {node.span.start}"
+            )
+
+
+@rule("warning", fixes="mixed", traits={**TYPE_TRAITS, "has-separator": 'it is one line in brackets that holds ": "'})
+def wrong_type(skill: Skill) -> Facts:
+    """A field's value has the wrong type.
+
+    YAML reads `[file]` as a list, `4021` as a number and `"false"` as text. One such value loses the whole
+    skill on hosts that check the field.
+
+    Bad frontmatter:
+        argument-hint: [order-id]
+
+    Good frontmatter:
+        argument-hint: "[order-id]"
+    """
+    for visit in skill.frontmatter.visits:
+        path, _, node = visit
+        field = field_at(path)
+        if not field and not (len(path) == 1 and path[0] in skill.known_keys):
+            continue
+        if field and field.must_have_text and node.type() == "null":
+            continue
+        if field and field.is_required and node.type() == "string":
+            continue  # what every host takes; ambiguous-value covers text that some read otherwise
+        found = (
+            "a list with items that are not text" if field and node.type() in field.types else TYPE_NAMES[node.type()]
+        )
+        # Hosts that retry with such values quoted end up with text.
+        is_quotable = node.style == FLOW and "\n" not in skill.frontmatter.written(node)
+        traits = (node.type(), *["has-separator"] * (is_quotable and ": " in skill.frontmatter.written(node)))
+        fact = Violation("", _place(visit), traits=traits, defect=f"value {node.span.start}", test=typed(path, node))
+        if field and not fits(field, node):
+            wanted = series([TYPE_NAMES[each] for each in field.types])
+            advice, fix = _repair(skill, visit, field)
+            fact = fact._replace(message=f"{label(path)} is {found}, but must be {wanted}", help=advice, fix=fix)
+            yield as_spacing_slip(skill.text, node.span, fact) if node.is_plain and "object" in field.types else fact
+        elif not (node.is_plain and is_ambiguous(node.text)):
+            message = f"{label(path)} is {TYPE_NAMES[node.type()]}, which a host does not accept there"
+            yield fact._replace(message=message, help="see the host's fields in skilllint explain", level="quiet")
+
+
+def _repair(skill: Skill, visit: Visit, field: Field) -> tuple[str, Fix | None]:
+    node = visit.node
+    if node.type() == "null":
+        return "fill it in or remove it", None
+    if field.types == ("boolean",):
+        word = _BOOLEAN_WORDS.get(node.text.lower()) if not (node.anchor or node.is_alias) else None
+        return "write true or false, without quotes", Fix(f"write {word}", (Edit(*node.span, word),)) if word else None
+    if "string" not in field.types:
+        return "write indented key: value lines below it", None
+    if node.kind != "scalar" and (field.item_type or not node.style):
+        return "write it as text", None
+    return "quote the value", quote_as_written(skill.frontmatter, visit, safe=node.kind == "scalar" or field.is_prose)
+
+
+@rule("warning", fixes="unsafe")
+def invalid_choice(skill: Skill) -> Facts:
+    """A field's value is not one of those that its host knows.
+
+    The host falls back on its default without a word.
+
+    Bad frontmatter:
+        effort: hihg
+
+    Good frontmatter:
+        effort: high
+    """
+    for key, node in skill.frontmatter.pairs:
+        field = fields().get(key.text)
+        if field and field.choices and fits(field, node) and node.text not in field.choices:
+            guess = nearest(node.text, field.choices, cutoff=0.7)
+            fix = Fix(f"write {guess}", (Edit(*node.span, guess),)) if guess and node.is_plain else None
+            yield Violation(
+                f'"{key.text}" cannot be {quote(node.text)}', node.span, f"use {series(field.choices)}", fix=fix
+            )
+
+
+@rule("warning", fixes="mixed")
+def non_string_metadata(skill: Skill) -> Facts:
+    """A `metadata` value is not text.
+
+    The specification allows only strings there. Loaders tolerate others but change them (`1.10` becomes
+    `1.1`), and the ready-made catalog of the MCP Python SDK refuses the skill. A mapping is only a hint, as
+    some hosts keep their own settings in one.
+
+    Bad frontmatter:
+        metadata:
+          version: 1.10
+
+    Good frontmatter:
+        metadata:
+          version: "1.10"
+    """
+    for visit in skill.frontmatter.visits:
+        path, key, node = visit
+        if key and len(path) == 2 and path[0] == "metadata" and node.type() != "string" and not field_at(path):
+            is_scalar = node.kind == "scalar"
+            # Whoever reads a boolean would take the text "false" for true.
+            fix = quote_as_written(skill.frontmatter, visit, safe=node.type() == "number") if is_scalar else None
+            yield Violation(
+                f"{label(path)} is {TYPE_NAMES[node.type()]}, but metadata values must be text",
+                _place(visit) if is_scalar else key.span,
+                "quote the value" if is_scalar else "write it as one string",
+                fix=fix,
+                defect=f"value {node.span.start}",
+                subject=key.text,
+                level="info" if node.kind == "object" else None,
+            )
+
+
+def length_of(skill: Skill, key: str, advice: str) -> Facts:
+    node = skill.frontmatter.get(key)
+    if node and node.kind == "scalar":
+        message = f"the {key} is {{measured}} long; the limit is {{limit}}"
+        fences = skill.frontmatter.fences
+        ends_blank = skill.text.endswith(("\n\n", "\n\r\n"), 0, node.span.end)
+        is_last = fences is not None and node.span.end == fences.content.end and not ends_blank
+        length = Measure(f"{key}-length", node.text, is_last)
+        yield Violation(message, node.span, advice, defect=length.limit, test=length, subject=key)
+
+
+@rule("warning")
+def description_too_long(skill: Skill) -> Facts:
+    """The description is longer than a host allows.
+
+    Hosts count in different units: an emoji is one character, but two UTF-16 units. The line end that
+    closes a `>` or `|` block counts too.
+
+    Bad frontmatter:
+        description: <1025 letters>
+
+    Good frontmatter:
+        description: <1024 letters>
+    """
+    return length_of(skill, "description", "move the details into the body")
+
+
+@rule("warning")
+def compatibility_too_long(skill: Skill) -> Facts:
+    """`compatibility` is longer than a host allows.
+
+    It is meant for a line about what the skill needs.
+
+    Bad frontmatter:
+        compatibility: <501 letters>
+
+    Good frontmatter:
+        compatibility: Needs git and a POSIX shell
+    """
+    return length_of(skill, "compatibility", "move the details into the body")

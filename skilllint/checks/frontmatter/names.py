@@ -1,0 +1,118 @@
+"""The skill's name."""
+
+import re
+from unicodedata import normalize
+
+from skilllint.base.wording import quote, series
+from skilllint.checks.frontmatter.field_values import length_of
+from skilllint.checks.rule import Facts, rule
+from skilllint.findings import Edit, Fix
+from skilllint.parse.scalars import written
+from skilllint.parse.yaml_tree import BLOCK_STYLES, Node
+from skilllint.project.skill import Skill
+from skilllint.violations import Violation
+
+_VALID = re.compile(r"[a-z0-9]++(?:-[a-z0-9]++)*+")
+NAME_FAULTS = {
+    "padded": "white space around it",
+    "uppercase": "capital letters",
+    "non-ascii": "letters outside a-z",
+    "separator": "separators other than hyphens",
+    "symbol": "symbols",
+    "hyphens": "a leading, trailing or double hyphen",
+    "leading-separator": "a separator at its start",
+}
+NAME_SYNTAX = "lowercase letters, digits and single hyphens"
+
+
+def name_traits(name: str) -> list[str]:
+    """The ways in which a name departs from the specification."""
+    if _VALID.fullmatch(name):
+        return []
+    core = name.strip()
+    traits = {
+        "padded": core != name,
+        "uppercase": core != core.lower(),
+        "non-ascii": any(each.isalnum() and not each.isascii() for each in core),
+        "separator": any(each in "_.: " for each in core),
+        "symbol": any(not each.isalnum() and each not in "-_.: " for each in core),
+        "hyphens": core.startswith("-") or core.endswith("-") or "--" in core,
+        "leading-separator": core[:1] in "-_.:",
+    }
+    return [trait for trait, holds in traits.items() if holds]
+
+
+def name_from_folder(skill: Skill) -> str | None:
+    """The folder's name as a YAML value, if it would be a valid name."""
+    return None if name_traits(skill.folder.name) or skill.folder.shipping.is_clone else written(skill.folder.name)
+
+
+def _name(skill: Skill) -> Node | None:
+    return skill.frontmatter.get("name") if (skill.frontmatter.string("name") or "").strip() else None
+
+
+def _fix(skill: Skill, node: Node) -> Fix | None:
+    if (value := name_from_folder(skill)) is None or node.anchor or node.style in BLOCK_STYLES:
+        return None
+    return Fix("set the name from the folder", (Edit(*node.span, value),))
+
+
+@rule("error", fixes="unsafe", traits={trait: f"the name has {fault}" for trait, fault in NAME_FAULTS.items()})
+def invalid_name(skill: Skill) -> Facts:
+    """The name is not made of lowercase letters, digits and single hyphens.
+
+    It becomes a command and part of a URI, so strict hosts refuse anything else.
+
+    Bad frontmatter:
+        name: Refunds
+
+    Good frontmatter:
+        name: refunds
+    """
+    if (node := _name(skill)) and (traits := name_traits(node.text)):
+        faults = series(
+            [fault for trait, fault in NAME_FAULTS.items() if trait in traits and trait != "leading-separator"], "and"
+        )
+        fix = _fix(skill, node)
+        advice = f"use {NAME_SYNTAX}" + ("" if name_from_folder(skill) else ", for the folder too (skilllint rename)")
+        yield Violation(
+            f"the name {quote(node.text)} has {faults}", node.span, advice, tuple(traits), fix, defect="name"
+        )
+
+
+@rule("error", fixes="unsafe")
+def name_mismatch(skill: Skill) -> Facts:
+    """The name differs from the folder's.
+
+    Strict hosts refuse the skill. Others list it under one name and look it up under the other. A skill at a
+    repository's root is not held to the folder that it was cloned into, unless a host reads it there.
+
+    Bad frontmatter:
+        name: returns
+
+    Good frontmatter:
+        name: refunds
+    """
+    node, folder = _name(skill), skill.folder.name
+    if node is None or skill.folder.shipping.is_clone:
+        return
+    if normalize("NFKC", node.text.strip()) != normalize("NFKC", folder):
+        message = f"the name {quote(node.text)} differs from the folder's, {quote(folder)}"
+        yield Violation(
+            message, node.span, "change the name, or rename the folder", fix=_fix(skill, node), defect="name"
+        )
+
+
+@rule("warning")
+def name_too_long(skill: Skill) -> Facts:
+    """The name is longer than a host allows.
+
+    Nearly every host enforces the specification's limit.
+
+    Bad frontmatter:
+        name: <65 letters>
+
+    Good frontmatter:
+        name: refunds
+    """
+    return length_of(skill, "name", "choose a shorter one (skilllint rename)")

@@ -1,0 +1,267 @@
+"""YAML that does not parse, or not for every host."""
+
+import re
+
+from skilllint.base.wording import quote
+from skilllint.checks.frontmatter.field_types import as_spacing_slip, field_at, label
+from skilllint.checks.rule import FIELD, Facts, rule
+from skilllint.findings import Edit, Fix, Related, Span
+from skilllint.parse.frontmatter import UNUSUAL_CHARACTER, Frontmatter
+from skilllint.parse.lines import LINE_END, line_spans
+from skilllint.parse.scalars import quoted
+from skilllint.parse.schema import fields
+from skilllint.parse.yaml_errors import Slip, unfolded
+from skilllint.parse.yaml_tree import BLOCK_STYLES, FLOW, QUOTES, REPAIRED, Visit
+from skilllint.project.skill import Skill
+from skilllint.violations import UNREPORTED, Violation, Written
+
+_QUOTE_IT = "quote the value"
+_EXPLANATIONS = {
+    "colon": ('the ": " in this unquoted {key} starts a new mapping', _QUOTE_IT),
+    "final-colon": ('the ":" that ends this line of the unquoted {key} starts a new mapping', _QUOTE_IT),
+    "after-quote": ("this quote ends the {key}, but more text follows", "quote the whole value"),
+    "unclosed-quote": ("the quote that opens the {key} is never closed", "close the quote"),
+    "bad-escape": ("{text} is no escape that YAML knows", "use single quotes, or double the backslash"),
+    "bracket": ("the {text} that starts this {key} opens a YAML list or mapping", _QUOTE_IT),
+    "symbol": ("an unquoted {key} cannot start with {text}", _QUOTE_IT),
+    "comment": ('the " #" ends the unquoted {key}, so its next line belongs to nothing', _QUOTE_IT),
+    "unindented": ("this line continues the {key} without being indented", "indent the line"),
+    "indented-key": ("this key is indented, so it continues the {key}", "line it up with the other keys"),
+    "no-space": ("there is no space after the colon, so {key} is not read as a key", "add a space"),
+    "odd-space": ("a no-break or wide space follows the colon, so {key} is not read as a key", "use a plain space"),
+    "tab": ("YAML does not allow tabs for indentation", "indent with spaces"),
+}
+_TRAITS = {
+    **{cause: message.format(key="value", text="a character") for cause, (message, _) in _EXPLANATIONS.items()},
+    "other": "none of those explains it",
+    "no-mapping": "the YAML is text or a list",
+    "top-level": "the broken entry is not nested",
+    "untidy-opening": "the file does not start with exactly --- and a line end",
+}
+_PLAINLY_TEXT = ("colon", "final-colon", "symbol")
+
+
+@rule("error", fixes="mixed", traits=_TRAITS)
+def yaml_syntax(skill: Skill) -> Facts:
+    """The frontmatter is not valid YAML.
+
+    Most hosts refuse the skill, some drop it without a word, and a few guess. The usual cause is prose
+    that holds `: `, starts with a quote, bracket or backtick, or wraps without being indented.
+
+    Bad frontmatter:
+        description: Drafts refund replies: full or partial.
+
+    Good frontmatter:
+        description: "Drafts refund replies: full or partial."
+    """
+    frontmatter = skill.frontmatter
+    if not (fences := frontmatter.fences) or not fences.closing:
+        return
+    if frontmatter.failure and "\n<<<<<<< " in skill.text[: fences.content.end]:
+        yield Violation(
+            "a merge conflict breaks the YAML", traits=("other",), defect=UNREPORTED, test=_written(frontmatter)
+        )
+        return
+    if tabs := [slip for slip in frontmatter.slips if slip.cause == "tab"]:
+        yield _tabs(frontmatter, tabs)
+    repaired = {visit.node.span.start: visit for visit in frontmatter.visits} if frontmatter.slips else {}
+    for slip in frontmatter.slips:
+        if slip.cause != "tab":
+            message, advice = _EXPLANATIONS[slip.cause]
+            text = quote(frontmatter.text[slip.at.start : slip.at.end])
+            fix = _fix(frontmatter, slip, repaired.get(slip.value.start) if slip.value else None)
+            key = slip.key if re.fullmatch(r"[\w.-]+", slip.key) else "value"
+            fact = Violation(message.format(key=key, text=text), slip.at, advice, _traits(frontmatter, slip), fix)
+            yield fact._replace(subject=key, test=_written(frontmatter, slip))
+    failure, root = frontmatter.failure, frontmatter.root
+    if not failure and (root is None or root.kind == "object"):
+        return
+    written = _written(frontmatter)
+    if failure and not failure.is_limit:
+        line = skill.main.lines.line_at(min(failure.offset, fences.content.end - 1))
+        advice = "write each field as key: value, and line up the keys of one level"
+        yield Violation(f"YAML cannot read this line: {failure.message}", line, advice, ("other",), test=written)
+    elif root and root.kind != "object":
+        line = skill.main.lines.line_at(root.span.start)
+        advice = "write each field as key: value"
+        fact = Violation("the frontmatter is not a mapping", line, advice, ("no-mapping", "other"), test=written)
+        yield as_spacing_slip(skill.text, line, fact)
+
+
+def _written(frontmatter: Frontmatter, slip: Slip | None = None) -> Written:
+    """Profiles tell by their own patterns what their hosts can repair."""
+    assert frontmatter.fences
+    text, entry = frontmatter.text, ""
+    if slip and slip.value:
+        key = text.rfind(slip.key, 0, slip.value.start)
+        entry = LINE_END.sub("\n", text[max(text.rfind("\n", 0, key), text.rfind("\r", 0, key)) + 1 : slip.value.end])
+    return Written(entry, text[frontmatter.fences.content.start : frontmatter.fences.content.end])
+
+
+def _traits(frontmatter: Frontmatter, slip: Slip) -> tuple[str, ...]:
+    is_tidy = frontmatter.text.startswith(("---\n", "---\r\n"))
+    return (slip.cause, *["top-level"] * (not slip.is_nested), *["untidy-opening"] * (not is_tidy))
+
+
+def _tabs(frontmatter: Frontmatter, tabs: list[Slip]) -> Violation:
+    indents = [frontmatter.text[slip.at.start : slip.at.end] for slip in tabs]
+    edits = tuple(Edit(*slip.at, indent.replace("\t", "  ")) for slip, indent in zip(tabs, indents, strict=True))
+    fix = Fix("indent with spaces", edits, safe=all(" " not in indent for indent in indents))
+    message, advice = _EXPLANATIONS["tab"]
+    return Violation(message, tabs[0].at, advice, ("tab",), fix, subject="tab", test=_written(frontmatter))
+
+
+def _fix(frontmatter: Frontmatter, slip: Slip, visit: Visit | None) -> Fix | None:
+    if slip.cause == "no-space":
+        return Fix("add a space", (Edit(slip.at.end, slip.at.end, " "),), True, visit and (visit.path, visit.node.text))
+    if slip.cause == "odd-space":
+        return Fix("use a plain space", (Edit(*slip.at, " "),), safe=True)
+    if visit is None or visit.node.style != REPAIRED or slip.cause == "indented-key":
+        return None
+    field, written, meant = field_at(visit.path), frontmatter.written(visit.node), visit.node.text
+    if field and field.types and "string" not in field.types:
+        return None
+    later = [line.strip() for line in LINE_END.split(written)[1:]]
+    if any(line.startswith("#") or line.partition(" ")[0] in fields() for line in later if slip.cause != "colon"):
+        return None
+    if any(line.startswith("#") for line in later) or UNUSUAL_CHARACTER.search(written):
+        return None
+    is_prose = field is not None and field.is_prose
+    is_certain = slip.cause not in ("unclosed-quote", "comment") and not re.search(r"^\".*\\[\\nrt]", written)
+    safe = is_certain and (is_prose or (slip.cause in _PLAINLY_TEXT and not later and bool(slip.key)))
+    text = (
+        _quoted_in_place(written, "    " if slip.is_nested else "  ") if later and unfolded(written) == meant else None
+    )
+    return Fix(_QUOTE_IT, (Edit(*visit.node.span, text or quoted(meant)),), safe, (visit.path, meant))
+
+
+def _quoted_in_place(written: str, indent: str) -> str:
+    """Quote a value of several lines without rewrapping it."""
+    escaped = written.replace("\\", "\\\\").replace('"', '\\"')
+    return '"' + re.sub(r"(?<=[\r\n])(?=\S)", indent, escaped) + '"'
+
+
+@rule("error", traits={FIELD: "the repeated field"})
+def duplicate_key(skill: Skill) -> Facts:
+    """A key is given twice.
+
+    YAML forbids it. Some parsers keep the last value without a word; most hosts refuse the skill.
+
+    Bad frontmatter:
+        license: MIT
+        license: Apache-2.0
+
+    Good frontmatter:
+        license: MIT
+    """
+    for path, _, node in skill.frontmatter.visits:
+        first: dict[str, Span] = {}
+        for key, _ in () if node.is_alias else node.pairs:
+            if (earlier := first.setdefault(key.text, key.span)) != key.span and key.kind == "scalar":
+                start, end = map(skill.main.lines.position, earlier)
+                yield Violation(
+                    f"{quote(key.text)} is given twice",
+                    key.span,
+                    "keep one of the two",
+                    (".".join(map(str, (*path, key.text))),),
+                    related=(Related(skill.folder.main, "first given here", start, end),),
+                )
+
+
+@rule(
+    "error",
+    traits={
+        "control": "YAML forbids the character",
+        "line-separator": "some parsers end a line there",
+        "mark": "it is a byte order mark",
+    },
+)
+def control_character(skill: Skill) -> Facts:
+    """The frontmatter holds a control character.
+
+    YAML forbids most of them, and parsers disagree about whether the others end a line.
+
+    Bad frontmatter:
+        description: Drafts <U+001B>refund replies.
+
+    Good frontmatter:
+        description: Drafts refund replies.
+    """
+    if not (fences := skill.frontmatter.fences):
+        return
+    seen = set()
+    for match in UNUSUAL_CHARACTER.finditer(skill.text, *fences.content):
+        if (character := match[0]) not in seen:
+            seen.add(character)
+            kind = (
+                "line-separator" if character in "\x85\u2028\u2029" else "mark" if character == "\ufeff" else "control"
+            )
+            message = f"the invisible character U+{ord(character):04X} is in the frontmatter"
+            yield Violation(
+                message, Span(*match.span()), "remove it", (kind,), level=None if kind == "control" else "warning"
+            )
+
+
+@rule("warning")
+def stray_tab(skill: Skill) -> Facts:
+    """A tab stands outside quotes in the frontmatter.
+
+    YAML allows it between words, but the parsers that Python hosts use stop there.
+
+    Bad frontmatter:
+        description:<U+0009>Drafts refund replies.
+
+    Good frontmatter:
+        description: Drafts refund replies.
+    """
+    frontmatter = skill.frontmatter
+    if not frontmatter.fences or "\t" not in frontmatter.readable:
+        return
+    covered = list(frontmatter.readable)
+    start = frontmatter.fences.content.start
+    literal = [node.span for _, _, node in frontmatter.visits if node.style in (*QUOTES, *BLOCK_STYLES)]
+    for begin, end in [*literal, *frontmatter.comments()]:
+        covered[begin - start : end - start] = " " * (end - begin)
+    if "\t" in covered and not frontmatter.failure:
+        at = start + covered.index("\t")
+        yield Violation("some YAML parsers cannot read this tab", Span(at, at + 1), "use a space")
+
+
+@rule("warning", fixes="safe")
+def unindented_continuation(skill: Skill) -> Facts:
+    """A quoted or bracketed value goes on in a line that is not indented.
+
+    YAML 1.2 forbids it. Some parsers let it pass, so the skill loads on some hosts only.
+
+    Bad frontmatter:
+        description: "Drafts refund replies,
+        full or partial."
+
+    Good frontmatter:
+        description: "Drafts refund replies,
+          full or partial."
+    """
+    for path, key, node in skill.frontmatter.visits:
+        if not key or node.style not in (*QUOTES, FLOW) or node.is_alias or "\n" not in skill.frontmatter.written(node):
+            continue
+        line_start = skill.main.lines.line_at(key.span.start).start
+        if skill.text[line_start : key.span.start].strip(" -") or _is_within_brackets(skill.frontmatter, path):
+            continue
+        indent = " " * (key.span.start - line_start + 1)
+        is_flow = node.style == FLOW
+        lines = [
+            line
+            for line in list(line_spans(skill.text, *node.span))[1:]
+            if (text := skill.text[line.start : line.end]).strip()
+            and not text.startswith(indent)
+            and not (is_flow and text.strip()[0] in "]}#")
+        ]
+        if lines:
+            fix = Fix(
+                "indent the lines", tuple(Edit(line.start, line.start, indent + " ") for line in lines), safe=True
+            )
+            yield Violation(f"this line continues {label(path)} without being indented", lines[0], "indent it", fix=fix)
+
+
+def _is_within_brackets(frontmatter: Frontmatter, path: tuple[str | int, ...]) -> bool:
+    return any(visit.node.style == FLOW and visit.path == path[:-1] for visit in frontmatter.visits)

@@ -1,0 +1,1 @@
+"""Rules that depend on where a skill is located."""

@@ -1,0 +1,1 @@
+"""Rules that a repository configures with [[policy]] tables."""

@@ -1,0 +1,132 @@
+"""Files that are in the author's folder, and do not arrive by some way."""
+
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+
+from skilllint.base import paths
+from skilllint.base.wording import quote
+from skilllint.checks.rule import Facts, rule
+from skilllint.findings import Position, Related
+from skilllint.fs.ignore import Patterns
+from skilllint.fs.repository import ATTRIBUTES, submodules
+from skilllint.project.skill import Skill
+from skilllint.violations import Listed, Violation
+
+
+def _needed(skill: Skill) -> Iterator[str]:
+    """SKILL.md, and the files that it names."""
+    return (path for path in skill.files if path == skill.folder.main or paths.name(path) in skill.text)
+
+
+@lru_cache(maxsize=64)
+def _lines_about(attribute: str, folder: str, text: str) -> list[tuple[Patterns, str, Related]]:
+    found = []
+    for number, line in enumerate(text.splitlines(), 1):
+        if match := re.match(rf"\s*+([^#\s]\S*+).*\s([-!]?{attribute}\S*)", line):
+            place = Related(
+                paths.join(folder, ATTRIBUTES), "set here", Position(number, 1), Position(number, len(line) + 1)
+            )
+            found.append((Patterns(folder, (match[1],)), match[2], place))
+    return found
+
+
+@lru_cache(maxsize=1024)
+def _plain_end(pattern: str) -> str:
+    return re.split(r"[*?\]/\\]", pattern)[-1]
+
+
+def _with_attribute(skill: Skill, attribute: str, value: str) -> Iterator[tuple[str, Related]]:
+    """The needed files for which git's attributes say `value`, each with the line that says so."""
+    lines = [line for folder, text in skill.git_attributes for line in _lines_about(attribute, folder, text)]
+    # Most patterns are like *.png, and their end rules a file out at once.
+    ends = tuple(_plain_end(patterns.lines[0]) for patterns, said, _ in lines if said == value)
+    for file in _needed(skill) if ends else ():
+        absolute = paths.join(skill.folder.path, file)
+        if not any(step.endswith(ends) for step in absolute.split("/")):
+            continue
+        matching = [(said, place) for patterns, said, place in lines if patterns.decide(absolute, is_folder=False)]
+        if matching and matching[-1][0] == value:
+            yield file, matching[-1][1]
+
+
+@rule("warning")
+def left_out_of_archives(skill: Skill) -> Facts:
+    """`export-ignore` covers SKILL.md, or a file that it names.
+
+    A clone has the file. A release's zip and `git archive` do not, and uploads are often made from those.
+
+    Bad repository:
+        .git/HEAD
+        .gitattributes: *.md export-ignore
+
+    Good repository:
+        .git/HEAD
+        .gitattributes: docs/ export-ignore
+    """
+    found = dict(_with_attribute(skill, "export-ignore", "export-ignore"))
+    for path in [skill.folder.main] if skill.folder.main in found else found:
+        message = "export-ignore leaves this file out of archives of the repository"
+        yield Violation(message, help="narrow the pattern", path=path, related=(found[path],))
+
+
+@rule("quiet")
+def kept_in_lfs(skill: Skill) -> Facts:
+    """SKILL.md, or a file that it names, is kept in Git LFS.
+
+    An installer that skips LFS delivers a pointer in its place.
+
+    Bad repository:
+        .git/HEAD
+        .gitattributes: *.md filter=lfs
+
+    Good repository:
+        .git/HEAD
+        .gitattributes: *.psd filter=lfs
+    """
+    for path, place in _with_attribute(skill, "filter", "filter=lfs"):
+        message = "this file is kept in Git LFS, so users get a pointer"
+        yield Violation(message, help="store it without LFS", path=path, related=(place,), defect="unread")
+
+
+@rule("quiet", traits={"whole": "the whole skill is in it", "part": "a folder of the skill is one"})
+def in_submodule(skill: Skill) -> Facts:
+    """A skill, or a folder of it, is in a Git submodule.
+
+    A host that clones without submodules gets an empty folder.
+
+    Bad repository:
+        .git/HEAD
+        .gitmodules: path = skills/refunds
+
+    Good repository:
+        .git/HEAD
+        .gitmodules: path = vendor/tools
+    """
+    folder, advice = skill.folder, "commit a copy in its place"
+    for module in submodules(skill.source, folder.top) if folder.top else ():
+        if paths.below(folder.path, module) is not None:
+            yield Violation("the skill is in a submodule", help=advice, traits=("whole",), path="")
+        elif inside := paths.below(module, folder.path):
+            yield Violation("this folder is a submodule", help=advice, traits=("part",), path=inside)
+
+
+@rule("quiet")
+def dropped_by_name(skill: Skill) -> Facts:
+    """SKILL.md names a file that an installer never copies.
+
+    The installer goes by the name alone, at any depth.
+
+    Bad folder:
+        refunds/SKILL.md: Take the fields from metadata.json.
+        refunds/metadata.json
+
+    Good folder:
+        refunds/SKILL.md: Take the fields from fields.json.
+        refunds/fields.json
+    """
+    for path in skill.files:
+        for name in skill.vocabulary.dropped_files.intersection(path.split("/")):
+            if paths.name(path) in skill.text:
+                test = Listed("dropped_files", name)
+                yield Violation(f"nothing named {quote(name)} is installed", help="rename it", path=path, test=test)

@@ -1,0 +1,113 @@
+"""Tells a reference that is meant from one that only illustrates, and so how loudly to report it missing."""
+
+import re
+
+from skilllint.base import paths
+from skilllint.findings import Severity
+from skilllint.parse.mentions import HOME_PREFIX
+from skilllint.parse.source_file import MARKDOWN_SUFFIXES
+from skilllint.project.layout import CONVENTIONAL_FOLDERS
+from skilllint.project.references import Reference
+from skilllint.project.skill import Skill, SkillFile
+
+_PLACEHOLDER = (
+    r"(?i)[<>{}\[\]*$|…%]|\.\.\.|path/to/|xxx|yyyy|nnn|"
+    r"(?:^|[/_.-])(?:foo|bar|baz|example|your|my|some|placeholder|filename|x)(?:[/_.-]|$)|"
+    r"(?:script|file|skill|tool|module)[-_]name|(?-i:[a-z_-]N[/_.-])"
+)
+_LINK_PLACEHOLDER = r"(?i)[<>{}\[\]*$|…]|\.\.\.|path/to/|xxx|^(?:\w*[-_])?(?:url|uri|link|path|href|target)$"
+_EXAMPLE_CUE = (
+    r"(?i)\be\.g\b|\bexamples?\s*[:(]|\bfor (?:example|instance)\b|\bsuch as\b|\blike `|\bif (?:it )?(?:exists|present)"
+)
+_OUTPUT_CUE = (
+    r"(?i)(?:\b(?:creat|sav|writ|generat|produc|output|stor|export|add|put|plac)(?:e|s|es|ed|ing)?\b"
+    r"(?:[^\w,.;]+(?!(?:read|see|run|use|using|with|from|per|follow|load|consult)\w*\b)\w+){0,6}[^\w,;]*"
+    r"|(?:>|-o|--[\w-]+|mkdir(?: -p)?|touch)[ =]\S*)$"
+)
+_TEACHES_SKILLS = (
+    r"(?i)\b(?:creat|writ|author|build|develop|scaffold|mak)\w*[ -](?:(?:an?|new|agent|effective)[ -])*"
+    r"(?:skill|plugin|hook|slash.command)s?\b|CLAUDE_PLUGIN_ROOT"
+    r"|\b(?:skill|plugin|hook|command)s?[ -](?:creat|writ|author|develop|build|templat|structure|settings)"
+)
+_NOT_OWN_TEXT = r"(?i)template|(?:^|/)(?:assets|examples?|samples?[\w-]*|expected[\w-]*|fixtures?|tests?|evals?)/"
+_OWNER = r"`([\w-]+)`(?: skill)?['’]s\s+`?$"
+_CUE_REACH = 200
+
+
+def is_placeholder(path: str) -> bool:
+    return re.search(_PLACEHOLDER, HOME_PREFIX.sub("~/", path)) is not None
+
+
+def teaches_skills(skill: Skill) -> bool:
+    """A skill about writing skills or plugins is full of paths and syntax that are only examples."""
+    return re.search(_TEACHES_SKILLS, f"{skill.folder.name} {skill.frontmatter.string('description')}") is not None
+
+
+def is_own_text(document: SkillFile) -> bool:
+    """Templates and samples link to the project that they will be copied into."""
+    return not re.search(_NOT_OWN_TEXT, document.path)
+
+
+def is_illustration(document: SkillFile, reference: Reference) -> bool:
+    """Whether a path outside a link is a placeholder, an example, or a file that the skill will write."""
+    start = reference.span.start
+    before = document.text[max(document.lines.line_at(start).start, start - _CUE_REACH) : start]
+    return bool(
+        is_placeholder(reference.path)
+        or re.match(r":\d", document.text[reference.span.end : reference.span.end + 2])  # a line of sample output
+        or re.search(_EXAMPLE_CUE, before)
+        or re.search(_OUTPUT_CUE, before)
+        or document.markdown.is_in_comment(start)
+    )
+
+
+def grade_missing(document: SkillFile, reference: Reference) -> Severity | None:
+    return _grade_link(document, reference) if reference.is_link else _grade_mention(document, reference)
+
+
+def _has_own_folder(document: SkillFile, link: Reference) -> bool:
+    return link.path.removeprefix(".").lstrip("/").partition("/")[0].lower() in document.skill.first_segments
+
+
+def _is_example(document: SkillFile, link: Reference) -> bool:
+    start = link.span.start
+    before = document.text[max(document.lines.line_at(start).start, start - _CUE_REACH) : start]
+    return (
+        re.search(r"(?i)\b(?:e\.g\.|for (?:example|instance)|such as|like)[,:]?\s+\W*\[[^\]]*\]\($", before) is not None
+    )
+
+
+def _grade_link(document: SkillFile, link: Reference) -> Severity | None:
+    if re.search(_LINK_PLACEHOLDER, link.path) or not re.search(r"\w", link.path):
+        return None
+    if (
+        link.path.startswith("/")
+        and paths.suffix(link.path) not in MARKDOWN_SUFFIXES
+        and not _has_own_folder(document, link)
+    ):
+        return "info"  # a page of some site
+    if _is_example(document, link) and not _has_own_folder(document, link):
+        return "info"
+    has_shape_of_file = bool(paths.suffix(link.path)) or link.path.endswith("/")
+    if document.is_main:
+        is_certain = not link.path.startswith("/") and (has_shape_of_file or "/" in link.path or link.path.isupper())
+        return "error" if is_certain else "warning"
+    is_within_skill = link.target is not None and paths.below(link.target, document.skill.folder.path)
+    return "warning" if has_shape_of_file and is_within_skill and is_own_text(document) else "info"
+
+
+def _grade_mention(document: SkillFile, mention: Reference) -> Severity | None:
+    skill = document.skill
+    folder, slash, _ = mention.path.removeprefix("./").partition("/")
+    has_folder = bool(slash) and folder in skill.folder.entries
+    if not (mention.has_prefix or has_folder or folder in CONVENTIONAL_FOLDERS):
+        return None
+    if not re.fullmatch(r"\.[a-z][a-z0-9]{0,7}", paths.suffix(mention.path)):
+        return None
+    if teaches_skills(skill) or is_illustration(document, mention):
+        return None
+    start = mention.span.start
+    owner = re.search(_OWNER, document.text[max(start - _CUE_REACH, 0) : start])
+    if document.markdown.is_in_markdown_example(start) or (owner and owner[1] != skill.folder.name):
+        return None
+    return "warning" if mention.has_prefix or has_folder or folder == "references" else "info"

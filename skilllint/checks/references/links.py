@@ -1,0 +1,258 @@
+"""Links and paths that will not lead anywhere once the skill has shipped."""
+
+import re
+from urllib.parse import quote as percent_encode
+
+from skilllint.base import paths
+from skilllint.base.wording import nearest, quote, series
+from skilllint.checks.references.intent import (
+    grade_missing,
+    is_illustration,
+    is_own_text,
+    is_placeholder,
+    teaches_skills,
+)
+from skilllint.checks.rule import Facts, rule
+from skilllint.findings import Edit, Fix, Span
+from skilllint.project.references import Reference, rewritten
+from skilllint.project.skill import SkillFile
+from skilllint.violations import Violation
+
+_SCRIPT_SUFFIXES = (".sh", ".bash", ".py", ".js", ".mjs", ".ts", ".ps1", ".rb")
+_LONGEST_GUESS = 200
+_MOST_COMPARISONS = 5_000
+_UNIX_HOME = re.compile(rb"/(?:home|Users)/")
+_HOME = r"(?<![\w.:/~}>-])(?:file://)?(?:/mnt/c/Users/|/Users/|/home/|[A-Z]:[\\/]{1,2}Users[\\/]{1,2})(\w[\w.-]*+)[\\/]"
+_NOBODY_IN_PARTICULAR = (
+    r"(?i).*(?:user|name|your|example|test|demo|dev|admin|agent|sandbox).*|.|x+|me|you|someone|foo|bar|my\w*|"
+    r"(?:j|john|jane)[._]?(?:doe|smith)?|alice|bob|shared|public|default|runner|ubuntu|debian|node|app|www|web|site|"
+    r"vscode|codespace|claude|oai|jovyan|linuxbrew|docker|nonroot|jenkins|circleci|git|gitpod|vagrant|deploy|pi|"
+    r"postgres|build|builder|dnanexus|coder|work|workspace|project|projects|data"
+)
+
+
+def _checked(document: SkillFile) -> list[Reference]:
+    """Paths outside links are reliable in SKILL.md only: supporting files mostly describe other projects."""
+    if document.entry.kind == "link":
+        return []
+    if document.is_main:
+        return [*document.tool_mentions, *document.doubtful_links, *document.mentions]
+    return document.doubtful_links
+
+
+@rule("error", "file", fixes="unsafe", merges_repeats=True, traits={"ignored": "it exists, but does not ship"})
+def missing_reference(document: SkillFile) -> Facts:
+    """A link or path names a file that is not there.
+
+    The model searches for it, or makes its content up. A link in SKILL.md is an error. A link in a
+    supporting file is a warning, as is a path that clearly points into the skill. Less certain cases are
+    hints. Links inside code are examples, and are not checked.
+
+    Bad body:
+        Follow [the policy](docs/policy.md).
+
+    Good body:
+        Follow [the policy](references/policy.md).
+    """
+    for reference in _checked(document):
+        if reference.status == "ignored" and (reference.is_link or _is_needed(document, reference)):
+            message = f"{quote(reference.path)} is ignored or excluded, so it does not ship"
+            yield Violation(
+                message, reference.span, "stop ignoring it, or remove the link", ("ignored",), level="warning"
+            )
+        elif reference.status == "missing" and (level := grade_missing(document, reference)):
+            advice, fix = "add the file, or correct the path", None
+            if meant := _likely_file(document, reference):
+                advice = f"did you mean {quote(meant)}?"
+                fix = _pointing_at(document, reference, paths.join(document.skill.folder.path, meant))
+            yield Violation(f"{quote(reference.path)} does not exist", reference.span, advice, fix=fix, level=level)
+
+
+def _likely_file(document: SkillFile, reference: Reference) -> str | None:
+    """The only file of that name, or the only one whose path is one slip of the hand away."""
+    skill, name = document.skill, paths.name(reference.path.replace("\\", "/"))
+    found = skill.by_name.get(name, [])[:3]
+    if (
+        not found
+        and (wanted := paths.below(reference.target or "", skill.folder.path))
+        and len(wanted) < _LONGEST_GUESS
+    ):
+        # A digit more or less makes another file, not a slip.
+        found = [path for path in skill.one_slip_from(wanted) if re.findall(r"\d", path) == re.findall(r"\d", wanted)]
+    found = [path for path in found if path != document.path]
+    return found[0] if len(found) == 1 and not paths.is_skill_file(name) else None
+
+
+def _is_needed(document: SkillFile, mention: Reference) -> bool:
+    """What a skill writes, or asks its user to supply, is rightly ignored."""
+    is_instructions = paths.suffix(mention.path) in (*_SCRIPT_SUFFIXES, ".md") and "node_modules/" not in mention.path
+    return is_instructions and grade_missing(document, mention) is not None
+
+
+def _pointing_at(document: SkillFile, reference: Reference, target: str, *, safe: bool = False) -> Fix:
+    text = rewritten(document, reference, target)
+    return Fix(f"write {quote(text)}", (Edit(*reference.span, text),), safe)
+
+
+@rule("error", "file", fixes="safe", merges_repeats=True)
+def reference_case(document: SkillFile) -> Facts:
+    """A link or path differs from its file in letter case or Unicode form.
+
+    It works on macOS and Windows, and fails on Linux and over MCP.
+
+    Bad body:
+        Follow [the policy](references/Policy.md).
+
+    Good body:
+        Follow [the policy](references/policy.md).
+    """
+    for reference in _checked(document):
+        if reference.status != "wrong-case" or not reference.target:
+            continue
+        if reference.is_link or (paths.suffix(reference.path) and not is_illustration(document, reference)):
+            yield Violation(
+                f"{quote(reference.path)} is spelt {quote(paths.relative(reference.target, reference.origin))} on disk",
+                reference.span,
+                "match the file's spelling",
+                fix=_pointing_at(document, reference, reference.target, safe=True),
+                level=None if reference.is_link and document.is_main else "warning",
+            )
+
+
+@rule("warning", "file")
+def missing_anchor(document: SkillFile) -> Facts:
+    """A link names a heading that its file does not have.
+
+    The section was renamed or removed. Punctuation and letter case are not compared, as renderers differ.
+
+    Bad body:
+        See [the limits](references/policy.md#limits).
+
+    Good body:
+        See [the policy](references/policy.md#policy).
+    """
+    known: dict[str, dict[str, str] | None] = {}
+    for link in document.doubtful_links:
+        if (
+            not (link.anchor and link.target)
+            or link.status != "found"
+            or re.fullmatch(r"L\d+(-L?\d+)?|top", link.anchor)
+        ):
+            continue
+        if link.target not in known:
+            anchors = document.anchors_of(link)
+            known[link.target] = None if anchors is None else {_letters(anchor): anchor for anchor in sorted(anchors)}
+        by_letters, path = known[link.target], paths.relative(link.target, document.skill.folder.path)
+        if by_letters is not None and _letters(link.anchor) not in by_letters and not is_placeholder(link.anchor):
+            is_affordable = len(document.doubtful_links) * len(by_letters) < _MOST_COMPARISONS
+            guess = nearest(link.anchor, by_letters.values(), cutoff=0.7) if is_affordable else None
+            advice = f"did you mean {quote('#' + percent_encode(guess, safe=guess))}?" if guess else "correct the link"
+            where = "this file" if path == document.path else quote(path)
+            message = f"{where} has no heading for {quote('#' + link.anchor)}"
+            yield Violation(message, link.anchor_span, advice, level=None if is_own_text(document) else "info")
+
+
+def _letters(anchor: str) -> str:
+    return re.sub(r"[\W_]", "", anchor.lower().removeprefix("user-content-"))
+
+
+@rule("warning", "file")
+def reference_outside_skill(document: SkillFile) -> Facts:
+    """A link or path leads out of the skill's folder.
+
+    It works in your checkout, but a skill is installed, uploaded and served alone. Within a plugin it is fine, as the
+    plugin's whole folder travels, unless a target that you name takes the skill alone.
+
+    Bad folder:
+        refunds/SKILL.md: Follow [the policy](../shared/policy.md).
+        shared/policy.md
+
+    Good folder:
+        refunds/SKILL.md: Follow [the policy](policy.md).
+        refunds/policy.md
+    """
+    shipping, seen = document.skill.folder.shipping, set()
+    for reference in _checked(document):
+        if reference.status != "outside" or not reference.target or reference.target in seen:
+            continue
+        is_in_plugin = shipping.plugin is not None and paths.below(reference.target, shipping.plugin) is not None
+        is_from_plugin = reference.has_prefix and reference.origin == shipping.plugin
+        # Any other path that exists in the repository probably means the project that the skill works on.
+        is_own = is_from_plugin or (reference.path.startswith(("../", "references/")) and paths.suffix(reference.path))
+        if (reference.is_link or is_own) and (shipping.alone_for or not is_in_plugin):
+            seen.add(reference.target)
+            is_skill = paths.is_skill_file(reference.path)
+            advice = "refer to the other skill by its name" if is_skill else "copy the file into the skill"
+            fault = (
+                f"the skill, which is all that {series(shipping.alone_for[:3], 'and')} gets"
+                if is_in_plugin
+                else f"the {'plugin' if shipping.plugin else 'skill'}, so it does not ship"
+            )
+            yield Violation(f"{quote(reference.path)} is outside {fault}", reference.span, advice)
+
+
+@rule("warning", "file")
+def plugin_path_without_plugin(document: SkillFile) -> Facts:
+    """A path starts at `${CLAUDE_PLUGIN_ROOT}`, but no manifest makes the skill part of a plugin.
+
+    The variable is set only for a plugin's skills.
+
+    Bad body:
+        Run `sh ${CLAUDE_PLUGIN_ROOT}/scripts/check.sh`.
+
+    Good body:
+        Run `sh scripts/check.sh`.
+    """
+    found = next((each for each in _checked(document) if each.status == "no-plugin"), None)
+    if found and not teaches_skills(document.skill):
+        message = f"{quote(found.path.partition('/')[0])} is set only in a plugin, and this skill is in none"
+        yield Violation(message, found.span, "write the path from the skill's folder")
+
+
+@rule("warning", "file", fixes="unsafe", merges_repeats=True)
+def root_relative_path(document: SkillFile) -> Facts:
+    """A path to one of the skill's files starts at the repository's root or at an install folder.
+
+    It breaks as soon as the skill is installed anywhere else.
+
+    Bad body:
+        Run `sh skills/refunds/scripts/check.sh`.
+
+    Good body:
+        Run `sh scripts/check.sh`.
+    """
+    for reference in _checked(document):
+        if reference.status != "from-root" or not reference.target or is_placeholder(reference.path):
+            continue
+        if document.text.endswith("*", 0, reference.span.start) and reference in document.tool_mentions:
+            continue  # a pattern that matches wherever the skill lies
+        if reference.is_link or paths.below(reference.target, document.skill.folder.path) in document.skill.files:
+            message = f"{quote(reference.path)} holds only while the skill is in that place"
+            fix = _pointing_at(document, reference, reference.target)
+            yield Violation(
+                message, reference.span, f"write it from the skill's folder: {quote(fix.edits[0].text)}", fix=fix
+            )
+
+
+@rule("warning", "file")
+def home_path(document: SkillFile) -> Facts:
+    """A path leads into one person's home folder.
+
+    It exists on the author's machine only. Placeholders and the usual container users are left alone.
+
+    Bad body:
+        Append the result to `/Users/deskfour/refunds.txt`.
+
+    Good body:
+        Append the result to `~/refunds.txt`.
+    """
+    data = document.data
+    is_instructions = document.is_markdown or paths.suffix(document.path) in _SCRIPT_SUFFIXES
+    if not is_instructions or not (_UNIX_HOME.search(data) or (b"\\" in data and b"\\Users\\" in data)):
+        return
+    seen = set()
+    for match in re.finditer(_HOME, document.text):
+        if match[1] not in seen and not re.fullmatch(_NOBODY_IN_PARTICULAR, match[1]):
+            seen.add(match[1])
+            advice = "write it from ~ or from the skill's folder"
+            yield Violation(f"{quote(match[0])} exists on one machine only", Span(*match.span()), advice)

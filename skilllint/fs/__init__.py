@@ -1,0 +1,1 @@
+"""File systems (disk, git, zip, memory, overlay) and ignore files."""

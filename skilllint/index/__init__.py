@@ -1,1 +1,0 @@
-"""Skills, their references and their deliveries."""

@@ -1,0 +1,166 @@
+"""Reads the frontmatter of a SKILL.md, as much of it as can be understood."""
+
+import re
+from collections.abc import Iterator
+from functools import cached_property
+
+from skilllint.base.limits import MAX_FRONTMATTER_BYTES
+from skilllint.base.wording import size
+from skilllint.findings import Span
+from skilllint.parse.fences import Fences, find_fences
+from skilllint.parse.lines import first_offset
+from skilllint.parse.schema import fields, prose_keys
+from skilllint.parse.yaml_errors import Slip, find_slips, unfolded
+from skilllint.parse.yaml_tree import QUOTES, REPAIRED, Failure, Node, Visit, parse_yaml
+
+# What libyaml refuses or reads as a line break. While it parses, private-use characters stand in for them.
+UNUSUAL_CHARACTER = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]")
+_STAND_IN = 0xF0000
+_PARAGRAPH = r"(?:\r\n|\n|\r(?!\n))[ \t]*+(?:\r\n?|\n)\s*?(?<![^\r\n])(?=#{1,6} |[^\s:#-][^\r\n:]*+(?![^\r\n]))"
+_HASH = r"[ \t]++#([^\r\n]*)"
+
+
+class Frontmatter:
+    def __init__(self, text: str) -> None:
+        self.text = text
+        self.fences = find_fences(text)
+        self.root: Node | None = None
+        self.slips: list[Slip] = []
+        self.failure: Failure | None = None  # what no slip explains
+        self.readable = ""  # the YAML, with slips covered
+        self.is_closed_later = False  # the closing fence is missing, but hosts take a later rule for it
+        self.has_body = True
+        if self.fences:
+            self._read(self.fences)
+
+    @property
+    def body_start(self) -> int:
+        return self.fences.body_start if self.fences else first_offset(self.text)
+
+    @property
+    def is_complete(self) -> bool:
+        """Whether every key is known, so that one that is not there is really missing."""
+        is_mapping = self.root is None or self.root.kind == "object"
+        has_lost_keys = any(slip.cause == "indented-key" for slip in self.slips)
+        return self.fences is not None and self.failure is None and is_mapping and not has_lost_keys
+
+    @cached_property
+    def visits(self) -> list[Visit]:
+        return list(self.root.walk()) if self.root else []
+
+    @property
+    def pairs(self) -> list[tuple[Node, Node]]:
+        return self.root.pairs if self.root else []
+
+    @cached_property
+    def _by_key(self) -> dict[str, Node]:
+        return {key.text: value for key, value in reversed(self.pairs)}
+
+    def get(self, key: str) -> Node | None:
+        return self._by_key.get(key)
+
+    def string(self, key: str) -> str | None:
+        """A field's text, even if it was typed as a number or the like."""
+        node = self.get(key)
+        return node.text if node and node.kind == "scalar" and node.type() != "null" else None
+
+    def written(self, node: Node) -> str:
+        return self.text[node.span.start : node.span.end]
+
+    def comments(self) -> Iterator[Span]:
+        """Each comment, from its `#` to the end of its line."""
+        if not self.fences:
+            return
+        scalars = [node.span for _, _, node in self.visits if node.kind == "scalar"]
+        start = self.fences.content.start
+        for end, resume in [*sorted(scalars), (self.fences.content.end, 0)]:
+            for match in re.compile(r"(?<!\S)#[^\r\n]*").finditer(self.text, start, end):
+                yield Span(*match.span())
+            start = max(start, resume)
+
+    def _read(self, fences: Fences) -> None:
+        if fences.closing is None:
+            self._end_at_body(fences)
+            return
+        self._parse(fences.content)
+        if (self.slips or self.failure) and (end := self._first_paragraph(fences.content)) is not None:
+            probe = parse_yaml(self.text[fences.content.start : end])
+            if probe.root and not probe.failure and all(probe.root.get(key) for key in ("name", "description")):
+                self.is_closed_later = True
+                self._end_at_body(fences)
+
+    def _end_at_body(self, fences: Fences) -> None:
+        end = self._first_paragraph(fences.content)
+        self.has_body = end is not None
+        content = Span(fences.content.start, fences.content.end if end is None else end)
+        self.fences = Fences(fences.opening, None, content, content.end)
+        self._parse(content)
+        if self.slips or self.failure:
+            # Without a fence, a slip may as well be the start of the body.
+            self.has_body, self.root, self.slips, self.failure = True, Node("scalar", content), [], None
+
+    def _first_paragraph(self, content: Span) -> int | None:
+        match = re.compile(_PARAGRAPH).search(self.text, content.start, min(content.end, MAX_FRONTMATTER_BYTES))
+        return match.end() if match else None
+
+    def _parse(self, content: Span) -> None:
+        written = self.text[content.start : content.end]
+        self.root, self.slips = None, []
+        if len(written.encode("utf-8", "replace")) > MAX_FRONTMATTER_BYTES:
+            self.failure = Failure(f"is larger than {size(MAX_FRONTMATTER_BYTES)}", content.start, is_limit=True)
+            return
+        self.readable, unusual = UNUSUAL_CHARACTER.subn(lambda match: chr(_STAND_IN + ord(match[0])), written)
+        self.root, self.failure = parse_yaml(self.readable, content.start)
+        if self.failure and not self.failure.is_limit:
+            text = self.text[: content.start] + self.readable
+            self.slips, self.readable = find_slips(text, content, fields(), prose_keys())
+            self.root, self.failure = parse_yaml(self.readable, content.start)
+            self._restore_covered_values()
+        if self.failure and self.failure.is_limit:
+            self.root = None
+        if unusual and self.root:
+            originals = {_STAND_IN + ord(each): each for each in UNUSUAL_CHARACTER.findall(written)}
+            for _, _, node in self.root.walk():
+                node.text = node.text.translate(originals)
+
+    def _restore_covered_values(self) -> None:
+        by_end = {slip.value.end: slip for slip in self.slips if slip.value}
+        for _, _, node in self.root.walk() if self.root else ():
+            slip = by_end.get(node.span.end) if node.kind == "scalar" else None
+            if slip and slip.value:
+                node.span, node.text = meant_value(self.text, slip.value, slip.cause)
+                node.style = REPAIRED
+                if slip.cause == "no-space" and (alone := parse_yaml(f"k: {node.text}").root) and alone.pairs:
+                    node.text, node.style = alone.pairs[0][1].text or node.text, alone.pairs[0][1].style
+
+
+def meant_value(text: str, value: Span, cause: str) -> tuple[Span, str]:
+    """The part of a broken value that is no comment, and the string that its author meant."""
+    start, end = value
+    if cause == "indented-key":
+        end = start + len(text[start:end].splitlines()[0].rstrip())
+    for hash_sign in re.compile(_HASH).finditer(text, start, end):
+        if hash_sign.end() == end and reads_as_comment(text[start : hash_sign.start()], hash_sign[1]):
+            end = hash_sign.start()
+    meant = unfolded(text[start:end])
+    if meant[:1] in QUOTES:
+        mark = meant[0]
+        if cause == "unclosed-quote":
+            meant = meant[1:]
+        elif meant.endswith(mark) and (cause == "bad-escape" or _is_enclosed(meant)):
+            meant = meant[1:-1].replace('\\"' if mark == '"' else "''", mark)
+    return Span(start, end), meant
+
+
+def _is_enclosed(text: str) -> bool:
+    """Tells `"Say "hi" twice"` from `"hi" or "bye"`: in the first, the inner quote opens a word or is inside one."""
+    inner = text.index(text[0], 1)
+    return text[inner + 1 : inner + 2].isalnum()
+
+
+def reads_as_comment(value: str, after_hash: str) -> bool:
+    """Whether ` #` after a plain value starts a remark, as opposed to going on with the sentence."""
+    if after_hash.lstrip().startswith(("skilllint:", "TODO", "FIXME", "NOTE", "yamllint", "noqa")):
+        return True
+    is_sentence = " " in value.strip() and not value.endswith((".", "!", "?", "。", ")", "]", '"', "'"))
+    return not after_hash[:1].strip() and not is_sentence

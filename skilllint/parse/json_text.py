@@ -1,0 +1,123 @@
+"""A JSON file: its value, why it has none, and the place of each part."""
+
+import json
+import re
+from functools import cached_property
+from typing import Any, NamedTuple
+
+from skilllint.base.limits import MAX_YAML_DEPTH
+from skilllint.findings import Edit, KeyPath, Span
+from skilllint.parse.lines import first_offset
+from skilllint.parse.yaml_tree import FLOW, Node
+
+_STRING = r'"(?:[^"\\]++|\\.)*+"'
+_TOKEN = re.compile(rf"{_STRING}|[\[\]{{}}]|[^\s,:\[\]{{}}]++")
+_EXPLANATIONS = (
+    (r"/[/*]|#", "JSON allows no comments", "remove the comment"),
+    (r"<{7}|={7}|>{7}", "a merge conflict was left here", "resolve it"),
+    (r"['\u2018-\u201e]", "JSON takes only straight double quotes", 'write "'),
+    (r"[^\S \t\r\n]", "this is a no-break or wide space, which JSON does not allow", "use a plain space"),
+    (r"\Z", "the file ends before its last bracket is closed", "close it"),
+)
+_PARSERS_WORDS = {
+    "Expecting property name": ("a key in double quotes is expected here", "quote the key"),
+    "Expecting ':'": ("a colon is expected after the key", "add it"),
+    "Expecting ','": ("a comma or the closing bracket is expected here", "check the brackets and quotes above"),
+    "Invalid \\": ("this is no escape that JSON knows", "double the backslash; in a path, write /"),
+    "Invalid control": ("the text is not closed before its line ends", "close the quote, or write \\n"),
+    "Unterminated": ("this quote is never closed", "close it"),
+    "Extra data": ("more text follows the closing bracket", "remove it"),
+}
+
+
+class JsonSlip(NamedTuple):
+    message: str
+    span: Span
+    advice: str
+    repair: Edit | None = None
+
+
+class JsonText:
+    def __init__(self, text: str) -> None:
+        self._text = text
+        self.value: Any = None
+        self.slip: JsonSlip | None = None
+        start = first_offset(text)
+        try:
+            self.value = json.loads(text[start:], parse_constant=lambda word: _refuse(word, text[start:]))
+            if _is_too_deep(self.value):
+                raise RecursionError
+        except json.JSONDecodeError as error:
+            self.slip = _explained(text, start + error.pos, error.msg)
+        except (RecursionError, ValueError):
+            self.value = None
+            message = "the file is nested too deeply, or a number is too long"
+            self.slip = JsonSlip(message, Span(start, start), "simplify it")
+
+    def get(self, *path: str | int) -> Any:
+        value = self.value
+        for step in path:
+            if isinstance(value, list) and isinstance(step, int) and step < len(value):
+                value = value[step]
+            else:
+                value = value.get(step) if isinstance(value, dict) else None
+        return value
+
+    def span(self, path: KeyPath) -> Span:
+        """Of a list or an object, only the opening bracket."""
+        node = self.root.at(path) or self.root
+        return node.span if node.kind == "scalar" else Span(node.span.start, node.span.start + 1)
+
+    @cached_property
+    def root(self) -> Node:
+        """Built only when a place is needed. The text is known to be valid by then."""
+        top = Node("array", Span(0, 0))
+        opened: list[tuple[Node, list[Node]]] = [(top, top.items)]
+        for match in () if self.slip else _TOKEN.finditer(self._text, first_offset(self._text)):
+            token, span = match[0], Span(*match.span())
+            if token in "]}":
+                node, parts = opened.pop()
+                node.span = Span(node.span.start, span.end)
+                node.items = parts if node.kind == "array" else []
+                node.pairs = list(zip(parts[::2], parts[1::2], strict=True)) if node.kind == "object" else []
+            elif token in "[{":
+                opened[-1][1].append(node := Node("array" if token == "[" else "object", span, style=FLOW))
+                opened.append((node, []))
+            else:
+                is_string = token[0] == '"'
+                opened[-1][1].append(Node("scalar", span, json.loads(token) if is_string else token, '"' * is_string))
+        return top.items[0] if top.items else top
+
+
+def _refuse(word: str, text: str) -> None:
+    raise json.JSONDecodeError("Expecting value", text, text.find(word))
+
+
+def _is_too_deep(value: object) -> bool:
+    level = [value]
+    for _ in range(MAX_YAML_DEPTH):
+        holders = (each.values() if isinstance(each, dict) else each for each in level if isinstance(each, dict | list))
+        if not (level := [part for holder in holders for part in holder]):
+            return False
+    return True
+
+
+def _explained(text: str, at: int, said: str) -> JsonSlip:
+    before, here = len(text[:at].rstrip()), Span(at, min(at + 1, len(text)))
+    if not text[first_offset(text) :].strip():
+        return JsonSlip("the file is empty", here, "write a JSON object, or remove the file")
+    comma = at if text.startswith(",", at) else before - 1
+    if re.compile(r",\s*+[\]}]").match(text, comma):
+        return JsonSlip(
+            "no comma may follow the last item", Span(comma, comma + 1), "remove the comma", Edit(comma, comma + 1, "")
+        )
+    if said.startswith("Expecting ','") and text.startswith(('"', "{", "["), at) and "\n" in text[before:at]:
+        return JsonSlip(
+            "a comma is missing after this", Span(before - 1, before), "add the comma", Edit(before, before, ",")
+        )
+    for pattern, message, advice in () if said.startswith("Invalid") else _EXPLANATIONS:
+        if re.compile(pattern).match(text, at):
+            return JsonSlip(message, here, advice)
+    known = (words for start, words in _PARSERS_WORDS.items() if said.startswith(start))
+    message, advice = next(known, ("a value is expected here", "write text in double quotes"))
+    return JsonSlip(message, here, advice)

@@ -1,0 +1,119 @@
+"""Any file, read and parsed only when something asks."""
+
+from functools import cached_property
+
+from skilllint.base import paths
+from skilllint.base.limits import KIB, MAX_MARKDOWN_BYTES, MAX_TEXT_BYTES
+from skilllint.base.secrets import may_hold_secret
+from skilllint.fs.filesystem import FileStat, FileSystem, stat_or_none
+from skilllint.parse.frontmatter import Frontmatter
+from skilllint.parse.json_text import JsonText
+from skilllint.parse.lines import Lines, first_offset
+from skilllint.parse.markdown import Markdown
+
+MARKDOWN_SUFFIXES = (".md", ".markdown")
+_SNIFFED_BYTES = 8 * KIB
+_SAMPLED_BYTES = KIB
+_READ_AT_ONCE = 256 * KIB
+_BINARY_SIGNATURES = (
+    b"%PDF-",
+    b"\x89PNG",
+    b"\xff\xd8\xff",
+    b"GIF87a",
+    b"GIF89a",
+    b"PK\x03\x04",
+    b"\x1f\x8b",
+    b"\x7fELF",
+)
+_CONTROL_BYTES = bytes([*range(1, 7), *range(14, 26), *range(28, 32)])
+
+
+def is_binary(data: bytes) -> bool:
+    head = data[:_SNIFFED_BYTES]
+    if b"\0" in head or head.startswith(_BINARY_SIGNATURES):
+        return True
+    start = head[:_SAMPLED_BYTES]
+    return (len(start) - len(start.translate(None, _CONTROL_BYTES))) * 20 > len(start)
+
+
+class SourceFile:
+    """`data` is empty unless the file is text that could be read.
+
+    A main file is one that hosts open themselves: it is read through a link to a file of its own type, and even if it
+    looks binary, and in Markdown it may have frontmatter.
+    """
+
+    def __init__(self, source: FileSystem, absolute: str, entry: FileStat, *, is_main: bool = False) -> None:
+        self.absolute = self.origin = absolute  # the origin is the file that a link leads to
+        self.entry = entry
+        self.is_main = is_main
+        self.is_markdown = paths.suffix(absolute) in MARKDOWN_SUFFIXES
+        self.size = entry.size
+        self.data = b""
+        self.is_read = False
+        self.is_binary = False
+        self.failure = entry.detail if entry.kind == "unreadable" else ""
+        self.exceeded_limit = 0
+        try:
+            self._read(source)
+        except OSError as error:
+            # An editor's draft lies beside the file for a moment, and is no fault once it is gone.
+            if is_main or not isinstance(error, FileNotFoundError):
+                self.failure = error.strerror or str(error)
+
+    @staticmethod
+    def at(source: FileSystem, absolute: str, *, is_main: bool = False) -> "SourceFile":
+        return SourceFile(source, absolute, stat_or_none(source, absolute) or FileStat("special"), is_main=is_main)
+
+    def _read(self, source: FileSystem) -> None:
+        if self.is_main and self.entry.kind == "link":
+            self.origin = source.resolve(self.absolute)
+            target = stat_or_none(source, self.origin)
+            if target is None or target.kind != "file" or paths.suffix(self.origin) != paths.suffix(self.absolute):
+                return
+            self.size = target.size
+        elif self.entry.kind != "file":
+            return
+        limit = MAX_MARKDOWN_BYTES if self.is_markdown else MAX_TEXT_BYTES
+        data = source.read(self.origin, _READ_AT_ONCE)
+        self.is_binary = is_binary(data)
+        if self.is_binary and not self.is_main:
+            return
+        if self.size > limit:
+            self.exceeded_limit = limit
+            return
+        self.data = data if len(data) < _READ_AT_ONCE else source.read(self.origin, limit)
+        self.is_read = True
+
+    @cached_property
+    def text(self) -> str:
+        return self.data.decode("utf-8", "replace")
+
+    @cached_property
+    def is_editable(self) -> bool:
+        """Edits are spliced into text, which must turn back into the very same bytes, and never go through a link."""
+        return self.entry.kind == "file" and self.is_read and self.text.encode() == self.data
+
+    @cached_property
+    def may_hold_secret(self) -> bool:
+        return may_hold_secret(self.data)
+
+    @cached_property
+    def lines(self) -> Lines:
+        return Lines(self.text)
+
+    @cached_property
+    def frontmatter(self) -> Frontmatter:
+        return Frontmatter(self.text if self.is_main and self.is_markdown else "")
+
+    @property
+    def body_start(self) -> int:
+        return self.frontmatter.body_start if self.is_main and self.is_markdown else first_offset(self.text)
+
+    @cached_property
+    def json(self) -> JsonText:
+        return JsonText(self.text)
+
+    @cached_property
+    def markdown(self) -> Markdown:
+        return Markdown(self.text if self.is_markdown else "", self.body_start)

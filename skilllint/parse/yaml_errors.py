@@ -1,0 +1,178 @@
+"""Finds the cause of a YAML error by trying each `key: value` entry alone.
+
+Each broken value is then covered with harmless text of the same length. The result parses, with
+every offset intact, so that one slip hides neither another nor the rest of the frontmatter.
+"""
+
+import re
+from collections.abc import Collection, Iterator
+from typing import NamedTuple
+
+from skilllint.findings import Span
+from skilllint.parse.lines import LINE_END, line_spans
+from skilllint.parse.yaml_tree import QUOTES, parse_yaml
+
+_KEY = r"""[\w./$@+-][\w./$@+ -]{0,80}?|"[^"]{0,80}"|'[^']{0,80}'"""
+_AFTER_COLON = r"(?=\s|$)(?P<odd_space>[^\S \t]*+)[ \t]*+"
+_ENTRY = re.compile(rf"(?P<indent>[ \t]*+)(?P<dashes>(?:-[ \t]++)*+)(?:(?P<key>{_KEY})[ \t]*+:{_AFTER_COLON})?")
+_WORD_KEY = re.compile(r"[ \t]*+[\w.-]++[ \t]*+:(?:\s|$)")
+_TIGHT_KEY = re.compile(r"(?P<indent>[ \t]*+)(?P<key>[A-Za-z][\w-]*+):(?=[^\s/])")
+_BLOCK_HEADER = re.compile(r"(?:[&!]\S*+[ \t]++)*+[|>][-+1-9]{0,2}[ \t]*+(?:#.*)?")
+_ONLY_PROPERTIES = re.compile(r"(?:[&!][\w!-]*+[ \t]*+)*+(?:#.*)?")
+_QUOTED = re.compile(r"""'(?:[^']|'')*+'|"(?:[^"\\]|\\.)*+\"""", re.DOTALL)
+_ESCAPE = re.compile(r"\\(?:([0abtnvfre \t\"/\\N_LP\r\n]|x[0-9a-fA-F]{2}|u[0-9a-fA-F]{4}|U[0-9a-fA-F]{8})|.?)")
+_SEPARATOR = re.compile(r":(?:[ \t]|(?![^\r\n]))")
+_COMMENT = re.compile(r"[ \t]++#")
+
+
+class Slip(NamedTuple):
+    """One reason why the YAML does not parse."""
+
+    cause: str
+    at: Span
+    key: str = ""
+    value: Span | None = None  # the value as written, comments and all
+    is_nested: bool = False
+
+
+def find_slips(text: str, content: Span, known: Collection[str], prose: Collection[str]) -> tuple[list[Slip], str]:
+    """The slips in `content`, and that stretch with them covered. Values of `prose` keys are never mappings."""
+    scanner = _Scanner(text, content, known, prose)
+    slips = list(scanner.slips())
+    return slips, "".join(scanner.covered)
+
+
+def unfolded(written: str) -> str:
+    """Lines joined as YAML joins those of a plain value."""
+    paragraphs = re.split(r"\n[ \t]*\n", LINE_END.sub("\n", written))
+    return "\n".join(" ".join(line.strip(" \t") for line in each.split("\n")).strip(" ") for each in paragraphs)
+
+
+class _Scanner:
+    def __init__(self, text: str, content: Span, known: Collection[str], prose: Collection[str]) -> None:
+        self.covered = list(text[content.start : content.end])
+        self._text = text
+        self._start = content.start
+        self._known = known
+        self._prose = prose
+        self._lines = [line for line in line_spans(text, *content) if text[line.start : line.end].strip(" \t")]
+        self._index = 0
+
+    def slips(self) -> Iterator[Slip]:
+        while self._index < len(self._lines):
+            line = self._lines[self._index]
+            self._index += 1
+            if not self._is_comment(line):
+                yield from self._entry(line)
+
+    def _entry(self, line: Span) -> Iterator[Slip]:
+        entry = _ENTRY.match(self._text, *line)
+        assert entry  # every part of the pattern is optional
+        tight = _TIGHT_KEY.match(self._text, *line)
+        if not (entry["key"] or entry["dashes"] or tight):
+            return
+        if "\t" in entry["indent"]:
+            self._cover(Span(*entry.span("indent")), " ")
+            yield Slip("tab", Span(*entry.span("indent")), entry["key"] or "", is_nested=True)
+        if tight:
+            value = self._value(tight.end(), line, len(tight["indent"]))
+            self._cover(value, "x")
+            self._cover(Span(value.start, value.start + 1), " ")
+            yield Slip("no-space", Span(value.start - 1, value.start), tight["key"], value, bool(tight["indent"]))
+            return
+        key = entry["key"] or ""
+        indent = entry.start("key") - line.start if key else len(entry["indent"])
+        if entry["odd_space"]:
+            self._cover(space := Span(*entry.span("odd_space")), " ")
+            yield Slip("odd-space", space, key, is_nested=indent > 0)
+        written = self._text[entry.end() : line.end]
+        start = entry.end()
+        if _BLOCK_HEADER.fullmatch(written):
+            yield from self._block(key, indent)
+            return
+        if _ONLY_PROPERTIES.fullmatch(written):
+            if indent or key not in self._prose or not self._continues(indent):
+                return
+            line = self._lines[self._index]
+            self._index += 1
+            start = line.start + self._indent(line)
+        value = self._value(start, line, indent)
+        if parse_yaml(f"k: {self._text[value.start : value.end]}").failure and (
+            slip := self._diagnose(key, value, indent)
+        ):
+            self._cover(value, "x")
+            yield slip
+
+    def _block(self, key: str, indent: int) -> Iterator[Slip]:
+        """Block text ends at the first line that is not indented, which must then start an entry."""
+        while self._continues(indent):
+            self._index += 1
+        if not indent and self._index < len(self._lines) and self._is_stray(first := self._lines[self._index]):
+            while self._index < len(self._lines) and self._is_stray(line := self._lines[self._index]):
+                self._cover(line, "#")
+                self._index += 1
+            yield Slip("unindented", first, key)
+
+    def _value(self, start: int, line: Span, indent: int) -> Span:
+        """Take the lines that the author meant as this value."""
+        end = line.end
+        quoted = _QUOTED.match(self._text, start, self._lines[-1].end)
+        for index in range(self._index, len(self._lines)):
+            following = self._lines[index]
+            is_quoted = quoted and following.start < quoted.end() <= self._lines[index].end
+            if self._is_comment(following) and not is_quoted:
+                continue
+            if self._indent(following) <= indent and not self._is_stray(following):
+                break
+            end, self._index = following.end, index + 1
+        return Span(start, start + len(self._text[start:end].rstrip(" \t")))
+
+    def _diagnose(self, key: str, value: Span, indent: int) -> Slip | None:
+        text, (start, end) = self._text, value
+        first = text[start]
+
+        def slip(cause: str, at_start: int, at_end: int) -> Slip:
+            return Slip(cause, Span(at_start, at_end), key, value, indent > 0)
+
+        later_lines = [line for line in line_spans(text, start, end) if line.start > start and line.end > line.start]
+        for line in later_lines:
+            if _WORD_KEY.match(text, *line) and text[line.start : line.end].partition(":")[0].strip() in self._known:
+                return slip("indented-key", line.start, line.start + self._indent(line))
+        if first in QUOTES:
+            if not (closed := _QUOTED.match(text, start, end)):
+                return slip("unclosed-quote", start, start + 1)
+            escapes = _ESCAPE.finditer(text, *closed.span()) if first == '"' else ()
+            if bad := next((escape for escape in escapes if not escape[1]), None):
+                return slip("bad-escape", *bad.span())
+            return slip("after-quote", closed.end() - 1, closed.end()) if closed.end() < end else None
+        if re.fullmatch(r"\*[\w-]+", text[start:end]) and f"&{text[start + 1 : end]}" in text:
+            return None
+        if first in "[{":
+            return slip("bracket", start, start + 1)
+        if first in "`@*%,]}|>&!" or (first in "-?:" and not text[start + 1 : min(start + 2, end)].strip()):
+            return slip("symbol", start, start + 1)
+        comment = _COMMENT.search(text, start, end)
+        if colon := _SEPARATOR.search(text, start, comment.start() if comment else end):
+            return slip("colon" if len(colon[0]) > 1 else "final-colon", *colon.span())
+        if unindented := next((line for line in later_lines if self._indent(line) <= indent), None):
+            return slip("unindented", *unindented)
+        return slip("comment", comment.end() - 1, comment.end()) if comment else None
+
+    def _continues(self, indent: int) -> bool:
+        return self._index < len(self._lines) and self._indent(self._lines[self._index]) > indent
+
+    def _is_stray(self, line: Span) -> bool:
+        """Whether a line starts no entry, so that it can only be meant to continue one."""
+        tight = _TIGHT_KEY.match(self._text, *line)
+        starts_entry = _WORD_KEY.match(self._text, *line) or (tight and tight["key"] in self._known)
+        return not (starts_entry or self._text[line.start : line.end].lstrip(" \t").startswith(("- ", "#", '"')))
+
+    def _is_comment(self, line: Span) -> bool:
+        return self._text[line.start + self._indent(line)] == "#"
+
+    def _indent(self, line: Span) -> int:
+        written = self._text[line.start : line.end]
+        return len(written) - len(written.lstrip(" \t"))
+
+    def _cover(self, span: Span, filler: str) -> None:
+        self.covered[span.start - self._start : span.end - self._start] = filler * (span.end - span.start)

@@ -1,0 +1,114 @@
+"""The snapshot archive: a zip of `manifest.json` and the files under `skills/`."""
+
+import json
+import stat
+import zipfile
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
+from typing import BinaryIO
+
+from skilllint.base import paths
+from skilllint.base.errors import UsageError
+from skilllint.base.limits import MAX_SNAPSHOT_BYTES
+from skilllint.base.wording import quote, size
+from skilllint.findings import Json
+from skilllint.fs.zip import BOUNDED_METHODS, ZIP_DAMAGE
+from skilllint.preview.catalog.frontmatter import entry_fault, frontmatter_of
+from skilllint.preview.catalog.snapshot import File, Snapshot
+from skilllint.preview.catalog.uris import path_of
+
+FORMAT = "skilllint-snapshot"
+FORMAT_VERSION = 1
+_MANIFEST = "manifest.json"
+_FILES = "skills/"
+_UNIX = 3
+_DAMAGE = (*ZIP_DAMAGE, KeyError, TypeError, AttributeError)  # the others come from the manifest
+
+
+def write_snapshot(snapshot: Snapshot, output: BinaryIO) -> None:
+    """Uncompressed and without modes, so that every machine writes the same bytes."""
+    manifest = {"format": FORMAT, "version": FORMAT_VERSION, "skills": list(snapshot.entries.values())}
+    members = [(_MANIFEST, File.of(json.dumps(manifest, indent=1).encode()))]
+    members += ((_FILES + path, file._replace(is_executable=False)) for path, file in snapshot.files.items())
+    if sum(len(file.data) for _, file in members) > MAX_SNAPSHOT_BYTES:
+        raise UsageError(f"a snapshot holds at most {size(MAX_SNAPSHOT_BYTES)}. Split the catalog.")
+    _write_zip(members, output, zipfile.ZIP_STORED)
+
+
+def write_upload(snapshot: Snapshot, place: str, output: BinaryIO) -> None:
+    """One skill as upload forms take it: its folder at the top of a zip."""
+    above = paths.parent(place)
+    members = ((paths.relative(path, above) if above else path, snapshot.files[path]) for path in snapshot.held[place])
+    _write_zip(members, output, zipfile.ZIP_DEFLATED)
+
+
+def is_ours(path: str) -> bool:
+    """Whether a file is a snapshot, or a zip of skills."""
+    with suppress(*_DAMAGE), zipfile.ZipFile(path) as archive:
+        return any(name == _MANIFEST or paths.is_skill_file(name) for name in archive.namelist())
+    return False
+
+
+def _write_zip(members: Iterable[tuple[str, File]], output: BinaryIO, compression: int) -> None:
+    with zipfile.ZipFile(output, "w") as archive:
+        for name, file in members:
+            member = zipfile.ZipInfo(name)
+            member.create_system = _UNIX
+            member.external_attr = (stat.S_IFREG | (0o755 if file.is_executable else 0o644)) << 16
+            archive.writestr(member, file.data, compression)
+
+
+def read_snapshot(stream: BinaryIO, shown: str) -> Snapshot:
+    """Nothing is unpacked to the disk, and every digest is checked."""
+    try:
+        with zipfile.ZipFile(stream) as archive:
+            entries = _entries(archive, shown)
+            listed = {record["uri"]: record for entry in entries for record in entry["resources"]}
+            files = dict(_file(archive, record) for record in listed.values())
+        snapshot = Snapshot(dict(_skill(entry, files) for entry in entries), files)
+        if {entry["uri"]: entry for entry in entries} != snapshot.entries:
+            raise zipfile.BadZipFile("its entries do not match its files")
+    except _DAMAGE as error:
+        cause = error if isinstance(error, zipfile.BadZipFile) else "its content cannot be read"
+        raise UsageError(f"{shown} is not a snapshot, or is damaged: {cause}. skilllint build makes one.") from None
+    return snapshot
+
+
+def _entries(archive: zipfile.ZipFile, shown: str) -> list[Json]:
+    members = archive.infolist()
+    if (total := sum(member.file_size for member in members)) > MAX_SNAPSHOT_BYTES:
+        raise UsageError(f"{shown} unpacks to {size(total)}; a snapshot holds at most {size(MAX_SNAPSHOT_BYTES)}.")
+    if any(member.compress_type not in BOUNDED_METHODS for member in members):
+        raise zipfile.BadZipFile("it uses an unknown compression")
+    manifest = json.loads(_member(archive, _MANIFEST))
+    if manifest["format"] != FORMAT:
+        raise zipfile.BadZipFile(f"its {_MANIFEST} is another program's")
+    if manifest["version"] > FORMAT_VERSION:
+        raise UsageError(f"{shown} has snapshot format {manifest['version']}. Upgrade skilllint to read it.")
+    return list(manifest["skills"])
+
+
+def _member(archive: zipfile.ZipFile, name: str) -> bytes:
+    try:
+        member = archive.getinfo(name)
+    except KeyError:
+        raise zipfile.BadZipFile(f"it lacks {quote(name)}") from None
+    with archive.open(member) as stream:
+        return stream.read(member.file_size + 1)
+
+
+def _file(archive: zipfile.ZipFile, record: Json) -> tuple[str, File]:
+    if (path := path_of(record["uri"])) is None:
+        raise zipfile.BadZipFile(f"{quote(record['uri'])} is no URI of a file")
+    file = File.of(_member(archive, _FILES + path))
+    if file.digest != record["digest"]:
+        raise zipfile.BadZipFile(f"{quote(path)} does not match its digest")
+    return path, file
+
+
+def _skill(entry: Json, files: Mapping[str, File]) -> tuple[str, Json]:
+    path = path_of(entry["uri"]) or ""
+    frontmatter = frontmatter_of(files[path].data)
+    if fault := entry_fault(frontmatter, paths.name(paths.parent(path))):
+        raise zipfile.BadZipFile(f"{quote(path)} cannot be served, as {fault}")
+    return paths.parent(path), frontmatter or {}

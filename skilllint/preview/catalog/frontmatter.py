@@ -1,0 +1,33 @@
+"""A skill's frontmatter as its entry carries it."""
+
+from functools import cache
+
+from skilllint.checks.frontmatter.names import name_traits
+from skilllint.findings import Json
+from skilllint.hosts.load import load_hosts
+from skilllint.hosts.profile import HostProfile
+from skilllint.parse.frontmatter import Frontmatter
+from skilllint.violations import Measure
+
+
+def frontmatter_of(data: bytes) -> Json | None:
+    """A SKILL.md's frontmatter as a YAML 1.2 host reads it, or None if such a host could not."""
+    frontmatter = Frontmatter(data.decode("utf-8", "replace"))
+    is_sound = frontmatter.is_complete and not frontmatter.slips and frontmatter.fences and frontmatter.fences.closing
+    return dict(frontmatter.root.as_json()) if is_sound and frontmatter.root else None
+
+
+@cache
+def _specification() -> HostProfile:
+    return next(host for host in load_hosts({}).values() if host.default == "always")
+
+
+def entry_fault(frontmatter: Json | None, folder_name: str) -> str | None:
+    """Why no entry can be made of a skill, whichever rules the user has turned off."""
+    if frontmatter is None:
+        return "its frontmatter cannot be read"
+    for key in ("name", "description"):
+        value = frontmatter.get(key)
+        if not (value and isinstance(value, str)) or _specification().exceeded(Measure(f"{key}-length", value)):
+            return f"its {key} is missing or too long"
+    return "its name is not valid" if frontmatter["name"] != folder_name or name_traits(folder_name) else None

@@ -1,0 +1,1 @@
+"""Finds skills, plugins and deliveries, and resolves the references between their files."""

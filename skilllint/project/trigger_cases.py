@@ -1,0 +1,52 @@
+"""The requests that an author keeps under `evals/`, each with whether it should bring the skill in."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from skilllint.base import paths
+from skilllint.findings import Span
+from skilllint.project.skill import SkillFile
+
+FOLDER = "evals"
+QUERY, EXPECTATION = "query", "should_trigger"
+
+
+class Case(NamedTuple):
+    query: str
+    should_trigger: bool
+
+
+class Flaw(NamedTuple):
+    message: str
+    span: Span
+    advice: str
+
+
+def holds_cases(document: SkillFile) -> bool:
+    """Authors keep other kinds of evals there too, which are none of our business."""
+    if not (document.path.startswith(f"{FOLDER}/") and paths.suffix(document.path) == ".json"):
+        return False
+    is_list = document.text.lstrip("\ufeff \t\r\n").startswith("[")
+    return is_list and (f'"{EXPECTATION}"' in document.text or "trigger" in paths.name(document.path))
+
+
+def read_cases(document: SkillFile) -> Iterator[Case | Flaw]:
+    parsed, seen = document.json, dict[str, bool]()
+    if parsed.slip:
+        yield Flaw(f"this is not valid JSON: {parsed.slip.message}", parsed.slip.span, parsed.slip.advice)
+
+    def at(index: int, key: str) -> Span:
+        return parsed.span((index,) if parsed.get(index, key) is None else (index, key))
+
+    for index in range(len(parsed.value or ())):
+        query, expected = parsed.get(index, QUERY), parsed.get(index, EXPECTATION)
+        if not isinstance(query, str) or not query.strip():
+            yield Flaw(f'this case has no text as its "{QUERY}"', at(index, QUERY), "write what a user would ask")
+        elif not isinstance(expected, bool):
+            yield Flaw(
+                f'"{EXPECTATION}" must be true or false', at(index, EXPECTATION), "write one of them, without quotes"
+            )
+        elif seen.setdefault(query, expected) != expected:
+            yield Flaw("an earlier case expects the opposite of this query", at(index, QUERY), "keep one of the two")
+        else:
+            yield Case(query, expected)

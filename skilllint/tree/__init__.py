@@ -1,1 +1,0 @@
-"""The only code that reads skills from the disk: sources, ignore rules and discovery."""
