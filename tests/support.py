@@ -1,16 +1,22 @@
 """What many tests share."""
 
+import gc
+import io
 import json
 import os
 import shutil
+import signal
 import subprocess
 import sys
+import threading
+from contextlib import contextmanager
 from pathlib import Path
 from zlib import crc32
 
 import pytest
 
 import skilllint
+from skilllint.__main__ import main
 from skilllint.engine.project import Project
 from skilllint.fix.fixer import plan_fixes
 
@@ -76,8 +82,64 @@ def fixed(text, *, unsafe=False, others=None):
     return next((change.after.decode() for change in changes if change.path == f"/{MAIN}"), text)
 
 
+def _needs_process(arguments, environment):
+    if threading.current_thread() is not threading.main_thread():
+        return True  # concurrent runs cannot share the working directory and the streams
+    if any(name.startswith("PYTHON") for name in environment):
+        return True  # Python reads these only at startup
+    return arguments[:1] in (["preview"], ["verify"])  # these use the real standard streams
+
+
+def _run_as_process(arguments, directory, environment):
+    return subprocess.run(
+        [SKILLLINT, *arguments],
+        cwd=directory,
+        env={**os.environ, "PYTHONIOENCODING": "utf-8", **environment},
+        capture_output=True,
+        encoding="utf-8",
+        errors="replace",
+        timeout=300,
+        check=False,
+    )
+
+
+@contextmanager
+def _process_state_restored():
+    """Undoes the command's changes to the signal handlers and the garbage collector."""
+    signals = [getattr(signal, name) for name in ("SIGINT", "SIGTERM", "SIGHUP") if hasattr(signal, name)]
+    handlers = {number: signal.getsignal(number) for number in signals}
+    threshold = gc.get_threshold()
+    try:
+        yield
+    finally:
+        for number, handler in handlers.items():
+            signal.signal(number, handler)
+        gc.set_threshold(*threshold)
+        gc.unfreeze()
+
+
+def _run_in_process(arguments, directory, environment):
+    stdout = io.TextIOWrapper(io.BytesIO(), encoding="utf-8")
+    stderr = io.TextIOWrapper(io.BytesIO(), encoding="utf-8")
+    code = 0
+    with pytest.MonkeyPatch.context() as patch, _process_state_restored():
+        patch.chdir(directory)
+        for name, value in environment.items():
+            patch.setenv(name, str(value))
+        patch.setattr(sys, "argv", ["skilllint", *arguments])
+        patch.setattr(sys, "stdout", stdout)
+        patch.setattr(sys, "stderr", stderr)
+        try:
+            main()
+        except SystemExit as stop:
+            code = stop.code or 0
+    stdout.seek(0)
+    stderr.seek(0)
+    return subprocess.CompletedProcess(arguments, code, stdout.read(), stderr.read())
+
+
 class Folder:
-    """A project on disk, and the installed command run in it."""
+    """A project on disk, and the command run in it."""
 
     def __init__(self, path):
         self.path = path
@@ -98,17 +160,11 @@ class Folder:
         files = (path for path in self.path.rglob("*") if path.is_file() and ".git" not in path.parts)
         return {path.relative_to(self.path).as_posix(): path.read_bytes() for path in files}
 
-    def run(self, *arguments, code=None, **environment):
-        done = subprocess.run(
-            [SKILLLINT, *map(str, arguments)],
-            cwd=self.path,
-            env={**os.environ, "PYTHONIOENCODING": "utf-8", **environment},
-            capture_output=True,
-            encoding="utf-8",
-            errors="replace",
-            timeout=300,
-            check=False,
-        )
+    def run(self, *arguments, code=None, process=False, **environment):
+        """Runs the command in this process. Pass `process=True` when the process itself is the subject."""
+        arguments = [str(argument) for argument in arguments]
+        runner = _run_as_process if process or _needs_process(arguments, environment) else _run_in_process
+        done = runner(arguments, self.path, environment)
         assert "Traceback" not in done.stderr, done.stderr
         assert code in (None, done.returncode), done.stdout + done.stderr
         return done

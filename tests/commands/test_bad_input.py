@@ -73,6 +73,7 @@ def _limit_memory():
     resource.setrlimit(resource.RLIMIT_AS, (2**30, 2**30))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("make", "rule"), BAD_INPUTS.values(), ids=BAD_INPUTS)
 def test_bad_input_gets_a_finding_and_the_run_goes_on(folder, make, rule):
     make(folder)

@@ -14,6 +14,8 @@ from tests.support import HOSTS, MAIN, node_package, skill
 _LINES = "source => [...source.querySelectorAll('.line')].map(line => line.textContent).join('')"
 _TOO_LONG = [("wordy", "a", 1100), ("wordier", "b", 1200)]
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 def page(preview):
