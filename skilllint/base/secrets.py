@@ -30,7 +30,7 @@ _TOKENS = (
 # These hold characters that no token has, so each is sought by a marker of its own.
 _MARKED = (
     Shape("Slack webhook", ("hooks.slack.com/services/",), r"T[A-Z0-9]{8,12}/B[A-Z0-9]{8,12}/[A-Za-z0-9]{24}"),
-    Shape("private key", ("PRIVATE KEY-----",), r"(?:(?:\s|\\[rn]){1,80}[A-Za-z0-9+/=]{40,}+)++(?:\s++[\w+/=]++)?"),
+    Shape("private key", ("PRIVATE KEY-----",), r"(?>(?:\s|\\[rn]){1,80}[A-Za-z0-9+/=]{40,}+)++(?:\s++[\w+/=]++)?"),
 )
 _SHAPES = _TOKENS + _MARKED
 _TOKEN_BYTES = bytes(97 if (chr(byte).isalnum() and byte < 128) or byte in b"_-" else 32 for byte in range(256))

@@ -17,7 +17,7 @@ from skilllint.hosts.profile import HostProfile
 from skilllint.parse.json_text import JsonText
 from skilllint.parse.source_file import SourceFile
 
-_COMMENT = re.compile(r'("(?:[^"\\\n]++|\\.)*+")|//[^\n]*+|/\*.*?\*/', re.DOTALL)
+_COMMENT = re.compile(r'("(?>[^"\\\n]++|\\.)*+")|//[^\n]*+|/\*.*?\*/', re.DOTALL)
 
 
 class Computer(NamedTuple):

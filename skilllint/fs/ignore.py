@@ -12,7 +12,7 @@ from skilllint.fs.repository import nearest_repository
 
 GITIGNORE = ".gitignore"
 # Between two stars the first match is as good as any. Trying the others takes a power of the name's length.
-_STAR_BEFORE_STAR = re.compile(r"\[\^/\]\*((?:\\[^/]|\[[^\]]*\](?![*+])|[^\\\[()/?$|])*+)(?=\[\^/\]\*)")
+_STAR_BEFORE_STAR = re.compile(r"\[\^/\]\*((?>\\[^/]|\[[^\]]*\](?![*+])|[^\\\[()/?$|])*+)(?=\[\^/\]\*)")
 
 
 class Patterns(NamedTuple):

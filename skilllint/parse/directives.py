@@ -70,7 +70,7 @@ def _covered(document: SourceFile, at: int) -> Span:
     stands_alone = not text[start:at].strip(" \t>/") and not text[at:end].partition("-->")[2].strip()
     if stands_alone:
         others = r"(?:#|<!--)" if at < document.body_start else rf"(?:#|<!--)\s*+{MARKER}"
-        skipped = re.compile(rf"(?:\s*+{others}[^\r\n]*+)*+\s*+").match(text, end)
+        skipped = re.compile(rf"(?>\s*+{others}[^\r\n]*+)*+\s*+").match(text, end)
         line = document.lines.line_at(skipped.end() if skipped else end)
         end = line.end
     for _, key, node in document.frontmatter.visits if at < document.body_start else ():

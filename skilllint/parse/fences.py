@@ -12,7 +12,7 @@ _LINE_END = r"(?![^\r\n])"
 _OPENING = re.compile(rf"{_LINE_START}[ \t]*+-{{3,}}+[ \t]*+(?:ya?ml)?[ \t]*+{_LINE_END}", re.IGNORECASE)
 _CLOSING = re.compile(rf"[\r\n]((?:-{{3,}}+|\.\.\.)[ \t]*+){_LINE_END}")
 _INDENTED_CLOSING = re.compile(rf"[\r\n]([ \t]++---[ \t]*+){_LINE_END}")
-_FIRST_KEY = re.compile(r"\s*+(?:#[^\r\n]*+\s*+)*+[\w-]++:")
+_FIRST_KEY = re.compile(r"\s*+(?>#[^\r\n]*+\s*+)*+[\w-]++:")
 _REQUIRED_KEY = re.compile(r"(?<![^\r\n])(?:name|description):")
 _LONGEST_PREAMBLE = 4096
 

@@ -10,7 +10,7 @@ from skilllint.findings import Edit, KeyPath, Span
 from skilllint.parse.lines import first_offset
 from skilllint.parse.yaml_tree import FLOW, Node
 
-_STRING = r'"(?:[^"\\]++|\\.)*+"'
+_STRING = r'"(?>[^"\\]++|\\.)*+"'
 _TOKEN = re.compile(rf"{_STRING}|[\[\]{{}}]|[^\s,:\[\]{{}}]++")
 _EXPLANATIONS = (
     (r"/[/*]|#", "JSON allows no comments", "remove the comment"),

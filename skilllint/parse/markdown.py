@@ -22,7 +22,7 @@ _OPTIONS = pyromark.Options.ENABLE_TABLES | pyromark.Options.ENABLE_FOOTNOTES | 
 _PARSER = pyromark.Markdown(options=_OPTIONS)
 _COMMENT = re.compile(r"<!--.*?(?:-->|\Z)", re.DOTALL)
 _HTML_LINK = re.compile(r"""<(?:[aA]|img|IMG)\s[^<>]*?\b(?i:href|src)=(?:"([^"<>]+)"|'([^'<>]+)')""")
-_HTML_HEADING = re.compile(r"<h[1-6][^<>]*+>((?:[^<]++|<(?!/?h[1-6]))*+)")
+_HTML_HEADING = re.compile(r"<h[1-6][^<>]*+>((?>[^<]++|<(?!/?h[1-6]))*+)")
 _HTML_ANCHOR = r"""<\w++\s[^<>]*?\b(?:id|name)=["']?([^\s"'<>]+)"""
 _OWN_ANCHOR = r"\{#([\w:.-]+)\}"
 _ADDRESS = re.compile(r"[A-Za-z][\w+.-]*:|//|www\.")
@@ -31,7 +31,7 @@ _BEFORE_LABEL = re.compile(r"[ \t>*+\-\d.)]*+\[")
 _LONGEST_LABEL_LINE = 1100  # CommonMark allows a label 999 characters
 _LOCAL_ATTRIBUTE = re.compile(r"""=["'](?:(?<=href=.)|(?<=src=.))(?!https?:)""")
 _ESCAPE = re.compile(r"\\([!-/:-@\[-`{-~])")
-_DESTINATION = re.compile(r"\s*+(?:<([^<>\r\n]*+)|((?:[^\s()\\]|\\.|\([^\s()]*+\)){0,4096}+))")
+_DESTINATION = re.compile(r"\s*+(?:<([^<>\r\n]*+)|((?>[^\s()\\]|\\.|\([^\s()]*+\)){0,4096}+))")
 # Put after the text, this becomes code only if a fence is still open.
 _LAST_WORD = "\ue000"
 _CHUNK = 256

@@ -8,7 +8,7 @@ from skilllint.findings import Span
 # The ways in which authors say "this skill's folder".
 FOLDER_PREFIX = re.compile(
     r"(?:\$?\{\{?\s?|[<\[$])"
-    r"(?:(?:claude|codex|this|path[-_]?to)[-_]?)*+(?:skill(?:[-_]?base)?(?:[-_ ]?(?:dir|directory|root|path|folder))?"
+    r"(?>(?:claude|codex|this|path[-_]?to)[-_]?)*+(?:skill(?:[-_]?base)?(?:[-_ ]?(?:dir|directory|root|path|folder))?"
     r"|base[-_]?dir)\s?(?:\}\}?|[>\]])?/|SKILL_(?:DIR|ROOT|PATH)/",
     re.IGNORECASE,
 )

@@ -2,7 +2,7 @@
 
 import re
 
-_TOOL = re.compile(r"[^\s,()]++(?:\((?:[^()]++|\([^()]*+\))*+\))?")
+_TOOL = re.compile(r"[^\s,()]++(?:\((?>[^()]++|\([^()]*+\))*+\))?")
 
 
 def split_tools(text: str) -> list[str]:

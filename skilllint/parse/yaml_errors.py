@@ -14,12 +14,12 @@ from skilllint.parse.yaml_tree import QUOTES, parse_yaml
 
 _KEY = r"""[\w./$@+-][\w./$@+ -]{0,80}?|"[^"]{0,80}"|'[^']{0,80}'"""
 _AFTER_COLON = r"(?=\s|$)(?P<odd_space>[^\S \t]*+)[ \t]*+"
-_ENTRY = re.compile(rf"(?P<indent>[ \t]*+)(?P<dashes>(?:-[ \t]++)*+)(?:(?P<key>{_KEY})[ \t]*+:{_AFTER_COLON})?")
+_ENTRY = re.compile(rf"(?P<indent>[ \t]*+)(?P<dashes>(?>-[ \t]++)*+)(?:(?P<key>{_KEY})[ \t]*+:{_AFTER_COLON})?")
 _WORD_KEY = re.compile(r"[ \t]*+[\w.-]++[ \t]*+:(?:\s|$)")
 _TIGHT_KEY = re.compile(r"(?P<indent>[ \t]*+)(?P<key>[A-Za-z][\w-]*+):(?=[^\s/])")
-_BLOCK_HEADER = re.compile(r"(?:[&!]\S*+[ \t]++)*+[|>][-+1-9]{0,2}[ \t]*+(?:#.*)?")
-_ONLY_PROPERTIES = re.compile(r"(?:[&!][\w!-]*+[ \t]*+)*+(?:#.*)?")
-_QUOTED = re.compile(r"""'(?:[^']|'')*+'|"(?:[^"\\]|\\.)*+\"""", re.DOTALL)
+_BLOCK_HEADER = re.compile(r"(?>[&!]\S*+[ \t]++)*+[|>][-+1-9]{0,2}[ \t]*+(?:#.*)?")
+_ONLY_PROPERTIES = re.compile(r"(?>[&!][\w!-]*+[ \t]*+)*+(?:#.*)?")
+_QUOTED = re.compile(r"""'(?>[^']|'')*+'|"(?>[^"\\]|\\.)*+\"""", re.DOTALL)
 _ESCAPE = re.compile(r"\\(?:([0abtnvfre \t\"/\\N_LP\r\n]|x[0-9a-fA-F]{2}|u[0-9a-fA-F]{4}|U[0-9a-fA-F]{8})|.?)")
 _SEPARATOR = re.compile(r":(?:[ \t]|(?![^\r\n]))")
 _COMMENT = re.compile(r"[ \t]++#")

@@ -13,7 +13,7 @@ from skilllint.parse.yaml_tree import Node
 Kind = Literal["runs-on-load", "hook", "server", "allowed-tools", "script", "binary", "address", "hidden"]
 
 # Hosts look for these characters without parsing Markdown.
-_ON_LOAD = re.compile(r"(?<!\S)!`([^`]++)`|```![ \t]*+\r?\n?((?:[^`]|`(?!``))*+)```")
+_ON_LOAD = re.compile(r"(?<!\S)!`([^`]++)`|```![ \t]*+\r?\n?((?>[^`]|`(?!``))*+)```")
 _ADDRESS = re.compile(r"://[^\s<>\"'`()\[\]{}|\\]*[\w/]")
 _SCHEME = re.compile(r"(?i)(?:https?|wss?|s?ftp|ssh)\Z")
 _SCRIPT_SUFFIXES = (".sh", ".bash", ".zsh", ".fish", ".py", ".js", ".mjs", ".cjs", ".ts", ".rb", ".pl", ".php", ".lua")

@@ -11,7 +11,7 @@ from skilllint.violations import Measure, Violation
 
 _MARKER = re.compile(r"`+|~+")
 _FENCE = re.compile(r"(?m)^( *)(`{3,}+|~{3,}+)([^`\r\n]*+)\r?$")
-_TWO_OPENINGS = re.compile(r"```[ ]?\w[^`]*+(?:`{1,2}+[^`]++)*+```[ ]?\w")
+_TWO_OPENINGS = re.compile(r"```[ ]?\w[^`]*+(?>`{1,2}+[^`]++)*+```[ ]?\w")
 _SECTION = re.compile(r"\n#{2,6} ")
 _HEADING_OR_FENCE = re.compile(r"\n(?:(#{1,6}) ([^\n]*)|```)")
 _SPLIT_IT = "move detail into files that are read only when needed"

@@ -16,7 +16,7 @@ _LONGEST_LINK = 255
 _SHELL_SUFFIXES = (".sh", ".bash", ".zsh", ".ksh")
 _SCRIPT_SUFFIXES = (*_SHELL_SUFFIXES, ".py", ".js", ".mjs", ".ts", ".rb", ".pl", "")
 _SHELL_LANGUAGES = ("sh", "bash", "zsh", "shell", "console", "shell-session")
-_BEFORE_COMMAND = r"(?:^[\s>]*+(?:\$ )?|(?:&&|\|\||[|;]|\$\()\s*+)(?:(?:sudo|exec|time|[A-Z_]+=\S*+) )*+\"?"
+_BEFORE_COMMAND = r"(?:^[\s>]*+(?:\$ )?|(?:&&|\|\||[|;]|\$\()\s*+)(?>(?:sudo|exec|time|[A-Z_]+=\S*+) )*+\"?"
 
 
 @rule("warning", "file")

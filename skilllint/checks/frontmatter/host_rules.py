@@ -13,7 +13,7 @@ from skilllint.violations import Measure, Name, Violation
 
 _SIDECAR = "agents/openai.yaml"
 _TAG = re.compile(r"</?[A-Za-z][^<>]{0,200}>")
-_DOLLAR_DIGIT = re.compile(r"\$(?<!\\\$)\d(\d*+(?:[.,]\d++)*+[kKMB]?)")
+_DOLLAR_DIGIT = re.compile(r"\$(?<!\\\$)\d(\d*+(?>[.,]\d++)*+[kKMB]?)")
 _BANG_BACKTICK = re.compile(r"!(?<!\S!)`")
 
 

@@ -12,7 +12,7 @@ from skilllint.parse.yaml_tree import BLOCK_STYLES, Node
 from skilllint.project.skill import Skill
 from skilllint.violations import Violation
 
-_VALID = re.compile(r"[a-z0-9]++(?:-[a-z0-9]++)*+")
+_VALID = re.compile(r"[a-z0-9]++(?>-[a-z0-9]++)*+")
 NAME_FAULTS = {
     "padded": "white space around it",
     "uppercase": "capital letters",
