@@ -19,7 +19,8 @@ def unsafe_groups(pattern):
             opened.append(token)
         elif token["close"] and opened:
             opening = opened.pop()
-            if token[0] != ")" and opening[0] != "(?>":
+            is_empty = opening.end() == token.start()
+            if token[0] != ")" and opening[0] != "(?>" and not is_empty:
                 yield opening.start()
 
 
