@@ -11,7 +11,7 @@ from skilllint.base import paths
 from skilllint.base.errors import UsageError
 from skilllint.fs.disk import DISK
 from skilllint.fs.filesystem import LFS_SIGNATURE, FileStat, Kind, ListedFileSystem, missing, stat_or_none
-from skilllint.fs.git import COMMAND, GitFailure, git
+from skilllint.fs.git import GitFailure, git, start_git
 from skilllint.fs.repository import nearest_repository
 
 _LINK, _SUBMODULE, _EXECUTABLE = b"120000", b"160000", b"100755"
@@ -40,7 +40,7 @@ class Repository:
         try:
             return git(self.top, *arguments)
         except GitFailure as failure:
-            raise UsageError(f"{self._option} needs a git repository: {failure}.") from None
+            raise UsageError(f"{self._option} needs a git repository: {failure.reason}.") from None
 
     def _path(self, name: bytes) -> str:
         return paths.join(self.top, os.fsdecode(name))
@@ -101,10 +101,7 @@ class Repository:
 
     @cached_property
     def _batch(self) -> "subprocess.Popen[bytes]":
-        pipe = subprocess.PIPE
-        return self._stack.enter_context(
-            subprocess.Popen([*COMMAND, "cat-file", "--batch"], cwd=self.top, stdin=pipe, stdout=pipe)
-        )
+        return self._stack.enter_context(start_git(self.top, "cat-file", "--batch", quiet=True))
 
     def content(self, object_id: bytes) -> bytes | None:
         requests, replies = cast("IO[bytes]", self._batch.stdin), cast("IO[bytes]", self._batch.stdout)
