@@ -8,6 +8,8 @@ from skilllint.base import paths
 from skilllint.base.errors import UsageError
 from skilllint.engine.findings import fingerprint
 from skilllint.findings import INTERNAL_ERROR, Finding, Report
+from skilllint.fs.disk import DISK
+from skilllint.fs.filesystem import FileSystem, read_file
 
 FORMAT_VERSION = 1
 _MUCH_WORSE = 1.5
@@ -29,13 +31,12 @@ class Baseline:
         )
 
     @classmethod
-    def read(cls, path: str) -> "Baseline":
+    def read(cls, path: str, source: FileSystem = DISK) -> "Baseline":
         shown = paths.relative(path, paths.absolute("."))
         known: Counter[_Key] = Counter()
         excess = {}
         try:
-            with open(path, "rb") as file:
-                stored = json.load(file)
+            stored = json.loads(read_file(source, path))
             if stored["version"] > FORMAT_VERSION:
                 raise UsageError(f"the baseline {shown} has format {stored['version']}. Upgrade skilllint to read it.")
             for each in stored["findings"]:

@@ -15,6 +15,8 @@ from skilllint.engine.config import load_settings
 from skilllint.engine.project import Project
 from skilllint.engine.settings import ALL
 from skilllint.findings import Report
+from skilllint.fs.disk import DISK
+from skilllint.fs.filesystem import FileSystem
 from skilllint.hosts.load import bundled_profiles
 from skilllint.project.discovery import CATALOG_NAME
 from skilllint.project.tree import Tree
@@ -74,17 +76,19 @@ def listed(values: Iterable[str] | None) -> list[str]:
     return [word.strip() for value in values or () for word in value.split(",") if word.strip()]
 
 
-def open_project(given: Sequence[str] | None, **flags: Any) -> Project:
+def open_project(given: Sequence[str] | None, source: FileSystem = DISK, **flags: Any) -> Project:
     """Flags that were given replace the config's values. The config is that of the paths, or else of here."""
     base = paths.absolute(".")
     roots = [paths.absolute(path) for path in given or ()]
     start = next((f for f in (roots[0], *paths.ancestors(roots[0])) if _holds_all(f, roots)), base) if roots else base
-    settings = load_settings(start)
+    settings = load_settings(start, source)
     if ignored := flags.pop("ignore", None):
         flags["ignore"] = [*settings.ignore, *ignored]
     if flags.pop("without_baseline", False):
         settings = replace(settings, baseline=None)
-    return Project.open(base, roots, replace(settings, **{key: value for key, value in flags.items() if value}))
+    settings = replace(settings, **{key: value for key, value in flags.items() if value})
+    # A baseline that is named on the command line need not be in the repository.
+    return Project.open(base, roots, settings, DISK if flags.get("baseline") else source)
 
 
 def _holds_all(folder: str, roots: Sequence[str]) -> bool:

@@ -11,6 +11,7 @@ from skilllint.base.schemas import schema_fault, violations
 from skilllint.base.wording import quote, series, unknown
 from skilllint.engine.settings import Settings
 from skilllint.fs.disk import DISK
+from skilllint.fs.filesystem import FileSystem, read_file, stat_or_none
 from skilllint.parse.source_file import SourceFile
 
 CONFIG_FILE = "skilllint.toml"
@@ -18,22 +19,23 @@ CONFIG_FILES = (CONFIG_FILE, "pyproject.toml")
 _TYPE_NAMES = {"array": "a list", "object": "a table", "integer": "a whole number", "boolean": "true or false"}
 
 
-def find_config(start: str) -> tuple[str, dict[str, Any]] | None:
+def find_config(start: str, source: FileSystem = DISK) -> tuple[str, dict[str, Any]] | None:
     """The nearest config at or above `start`, within its repository."""
     for folder in (start, *paths.ancestors(start)):
         for name in CONFIG_FILES:
             path = paths.join(folder, name)
-            if os.path.isfile(path) and (table := _read(path)) is not None:
+            status = stat_or_none(source, source.resolve(path))
+            if status and status.kind == "file" and (table := _read(path, source)) is not None:
                 return path, table
-        if os.path.exists(paths.join(folder, ".git")):
+        if stat_or_none(source, source.resolve(paths.join(folder, ".git"))):
             break
     return None
 
 
-def load_settings(start: str | os.PathLike[str] = ".") -> Settings:
+def load_settings(start: str | os.PathLike[str] = ".", source: FileSystem = DISK) -> Settings:
     """The settings that govern a file or folder. A bad config raises UsageError."""
     start = paths.absolute(start)
-    if (config := find_config(start)) is None:
+    if (config := find_config(start, source)) is None:
         return Settings(root=start)
     path, table = config
     try:
@@ -42,7 +44,7 @@ def load_settings(start: str | os.PathLike[str] = ".") -> Settings:
             _validate(profile, "host", ("hosts", name))
             if "patterns" in profile:
                 raise UsageError(f"hosts.{name} may use the bundled patterns as traits, but not define its own.")
-        table = table | {"policy": [_with_schema(each, paths.parent(path)) for each in table.get("policy", ())]}
+        table = table | {"policy": [_with_schema(each, paths.parent(path), source) for each in table.get("policy", ())]}
         settings = Settings(root=paths.parent(path), **{key.replace("-", "_"): value for key, value in table.items()})
         _ = settings.profiles
     except UsageError as error:
@@ -50,12 +52,12 @@ def load_settings(start: str | os.PathLike[str] = ".") -> Settings:
     return settings
 
 
-def _with_schema(policy: dict[str, Any], root: str) -> dict[str, Any]:
+def _with_schema(policy: dict[str, Any], root: str, source: FileSystem) -> dict[str, Any]:
     for forbidden in policy.get("forbidden", ()):
         compiled(forbidden["pattern"])
     if "schema" not in policy:
         return policy
-    document = SourceFile.at(DISK, DISK.resolve(path := paths.resolve(root, policy["schema"])))
+    document = SourceFile.at(source, source.resolve(path := paths.resolve(root, policy["schema"])))
     if not document.is_read or document.json.slip:
         why = document.json.slip.message if document.is_read and document.json.slip else "there is no such text file"
         raise UsageError(f"cannot read the schema {policy['schema']}: {why}.")
@@ -70,11 +72,10 @@ def _shown(path: str) -> str:
     return paths.relative(path, paths.absolute("."))
 
 
-def _read(path: str) -> dict[str, Any] | None:
+def _read(path: str, source: FileSystem) -> dict[str, Any] | None:
     is_own = paths.name(path) == CONFIG_FILE
     try:
-        with open(path, "rb") as file:
-            data = file.read()
+        data = read_file(source, path)
         # Someone else's pyproject.toml is not ours to fault.
         if not is_own and b"skilllint" not in data:
             return None

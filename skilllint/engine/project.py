@@ -26,10 +26,10 @@ class Project(NamedTuple):
     baseline: Baseline | None = None
 
     @classmethod
-    def open(cls, base: str, roots: Sequence[str], settings: Settings) -> "Project":
+    def open(cls, base: str, roots: Sequence[str], settings: Settings, source: FileSystem = DISK) -> "Project":
         """With no `roots`, the configured paths or else `base`."""
         configured = [paths.resolve(settings.root, path) for path in settings.paths]
-        baseline = Baseline.read(settings.baseline_path) if settings.baseline_path else None
+        baseline = Baseline.read(settings.baseline_path, source) if settings.baseline_path else None
         return cls(base, tuple(roots or configured or [base]), settings, baseline)
 
     def read(self, source: FileSystem = DISK) -> Tree:

@@ -67,6 +67,12 @@ def read_text(source: FileSystem, path: str) -> str:
         return ""
 
 
+def read_file(source: FileSystem, path: str) -> bytes:
+    """A whole file, following symlinks. Raises OSError."""
+    real_path = source.resolve(path)
+    return source.read(real_path, source.stat(real_path).size)
+
+
 def missing(path: str) -> OSError:
     return FileNotFoundError(errno.ENOENT, os.strerror(errno.ENOENT), path)
 
