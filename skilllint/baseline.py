@@ -1,8 +1,10 @@
 """A stored list of known findings, so that only new ones are reported."""
 
 import json
+import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping
+from typing import NamedTuple
 
 from skilllint.base import paths
 from skilllint.base.errors import UsageError
@@ -12,84 +14,126 @@ from skilllint.fs.disk import DISK
 from skilllint.fs.filesystem import FileSystem, read_file
 
 FORMAT_VERSION = 1
-_MUCH_WORSE = 1.5
-_Key = tuple[str, str, str]  # absolute path, rule, fingerprint
+# A known finding is reported again once it exceeds its limit by this many times more than it did.
+_REGRESSION_FACTOR = 1.5
+_ENTRY_KEYS = {"path", "rule", "fingerprint", "count"}
+_CONFLICT_MARKERS = re.compile(rb"(?ms)^<{7}[^\n]*\n|^[|=]{7}.*?(?:^>{7}[^\n]*\n|\Z)")
+
+
+class _Key(NamedTuple):
+    path: str  # absolute
+    rule: str
+    fingerprint: str
+
+    @classmethod
+    def of(cls, finding: Finding, base: str) -> "_Key":
+        return cls(paths.resolve(base, finding.path), finding.rule, finding.fingerprint)
 
 
 class Baseline:
-    """Holds no line numbers and no text. In the file, paths start at its own folder."""
+    """Stores no line numbers and no text. Paths in the file are relative to its directory."""
 
-    def __init__(self, known: Counter[_Key], excess: Mapping[_Key, float]) -> None:
-        self._known = known
-        self._excess = excess  # of measured values. The first release stored none
+    def __init__(self, counts: Counter[_Key], excess: Mapping[_Key, float]) -> None:
+        self._counts = counts
+        self._excess = excess  # how far a measured value was over its limit
 
     @classmethod
     def of(cls, findings: Iterable[Finding], base: str) -> "Baseline":
-        kept = sorted((each for each in findings if each.rule != INTERNAL_ERROR), key=lambda each: each.excess)
-        return cls(
-            Counter(_key(each, base) for each in kept), {_key(each, base): each.excess for each in kept if each.excess}
-        )
+        counts: Counter[_Key] = Counter()
+        excess: dict[_Key, float] = {}
+        for finding in findings:
+            if finding.rule == INTERNAL_ERROR:
+                continue
+            key = _Key.of(finding, base)
+            counts[key] += 1
+            if finding.excess:
+                excess[key] = max(finding.excess, excess.get(key, 0))
+        return cls(counts, excess)
 
     @classmethod
     def read(cls, path: str, source: FileSystem = DISK) -> "Baseline":
         shown = paths.relative(path, paths.absolute("."))
-        known: Counter[_Key] = Counter()
+        counts: Counter[_Key] = Counter()
         excess = {}
         try:
             stored = json.loads(read_file(source, path))
             if stored["version"] > FORMAT_VERSION:
                 raise UsageError(f"the baseline {shown} has format {stored['version']}. Upgrade skilllint to read it.")
-            for each in stored["findings"]:
-                # The first release left the fingerprint of a finding about a catalog empty.
-                key = (
-                    paths.resolve(paths.parent(path), each["path"]),
-                    each["rule"],
-                    each["fingerprint"] or fingerprint(""),
+            for entry in stored["findings"]:
+                key = _Key(
+                    path=paths.resolve(paths.parent(path), entry["path"]),
+                    rule=entry["rule"],
+                    # The first release left this empty for a finding about a whole catalog.
+                    fingerprint=entry["fingerprint"] or fingerprint(""),
                 )
-                known[key] += each["count"]
-                if "excess" in each:
-                    excess[key] = float(each["excess"])
+                counts[key] += entry["count"]
+                if "excess" in entry:
+                    excess[key] = float(entry["excess"])
         except OSError as error:
             raise UsageError(
                 f"cannot read the baseline {shown}: {error.strerror}. --write-baseline makes one."
             ) from None
         except (ValueError, KeyError, TypeError, AttributeError, RecursionError):
             raise UsageError(f"{shown} is not a baseline, or is damaged. --write-baseline makes one.") from None
-        return cls(known, excess)
+        return cls(counts, excess)
 
     def serialised(self, path: str) -> bytes:
-        """One finding a line, so that diffs and merges stay small."""
-        entries = (
-            {"path": paths.relative(key[0], paths.parent(path)), "rule": key[1], "fingerprint": key[2], "count": count}
-            | ({"excess": self._excess[key]} if key in self._excess else {})
-            for key, count in sorted(self._known.items())
-        )
-        lines = ",".join(f"\n    {json.dumps(entry)}" for entry in entries)
-        return f'{{\n  "version": {FORMAT_VERSION},\n  "findings": [{lines}\n  ]\n}}\n'.encode()
+        """One finding per line, so that diffs and merges stay small."""
+        lines = []
+        for key, count in sorted(self._counts.items()):
+            entry: dict[str, object] = {
+                "path": paths.relative(key.path, paths.parent(path)),
+                "rule": key.rule,
+                "fingerprint": key.fingerprint,
+                "count": count,
+            }
+            if key in self._excess:
+                entry["excess"] = self._excess[key]
+            lines.append(f"\n    {json.dumps(entry)}")
+        return f'{{\n  "version": {FORMAT_VERSION},\n  "findings": [{",".join(lines)}\n  ]\n}}\n'.encode()
 
-    def moved(self, to: Callable[[str], str]) -> "Baseline":
-        known = Counter({(to(key[0]), *key[1:]): count for key, count in self._known.items()})
-        return Baseline(known, {(to(key[0]), *key[1:]): times for key, times in self._excess.items()})
+    def moved(self, new_path: Callable[[str], str]) -> "Baseline":
+        new_keys = {key: key._replace(path=new_path(key.path)) for key in self._counts}
+        counts = Counter({new_keys[key]: count for key, count in self._counts.items()})
+        return Baseline(counts, {new_keys[key]: excess for key, excess in self._excess.items()})
 
-    def renewed(self, newer: "Baseline", was_judged: Callable[[str, str], bool]) -> "Baseline":
-        """Keeps the entries, by path and rule, about which the newer run says nothing."""
-        kept = Counter({key: count for key, count in self._known.items() if not was_judged(*key[:2])})
-        excess = {key: times for key, times in self._excess.items() if key in kept}
-        return Baseline(kept | newer._known, {**excess, **newer._excess})
+    def renewed(self, newer: "Baseline", was_checked: Callable[[str, str], bool]) -> "Baseline":
+        """`newer`, plus the entries whose path and rule the newer run did not check."""
+        kept = Counter({key: count for key, count in self._counts.items() if not was_checked(key.path, key.rule)})
+        excess = {key: excess for key, excess in self._excess.items() if key in kept}
+        return Baseline(kept | newer._counts, {**excess, **newer._excess})
 
     def new_among(self, findings: Iterable[Finding], base: str) -> list[Finding]:
-        used: Counter[_Key] = Counter()
+        seen: Counter[_Key] = Counter()
         new = []
         for finding in findings:
-            used[key := _key(finding, base)] += 1
-            if used[key] > self._known[key] or finding.excess > _MUCH_WORSE * self._excess.get(key, finding.excess):
+            key = _Key.of(finding, base)
+            seen[key] += 1
+            has_regressed = finding.excess > _REGRESSION_FACTOR * self._excess.get(key, finding.excess)
+            if seen[key] > self._counts[key] or has_regressed:
                 new.append(finding)
         return new
 
     def subtract_from(self, report: Report, base: str) -> Report:
+        """Known hints are removed too, but not counted, since `check` does not show them by default."""
         new = self.new_among(report.findings, base)
-        return report._replace(findings=tuple(new), baselined=len(report.findings) - len(new))
+        baselined = _count_without_hints(report.findings) - _count_without_hints(new)
+        return report._replace(findings=tuple(new), baselined=baselined)
 
 
-def _key(finding: Finding, base: str) -> _Key:
-    return paths.resolve(base, finding.path), finding.rule, finding.fingerprint
+def _count_without_hints(findings: Iterable[Finding]) -> int:
+    return sum(finding.severity != "info" for finding in findings)
+
+
+def is_baseline_file(path: str) -> bool:
+    """Whether a file is a baseline and nothing else. Of a merge conflict, the first side is read."""
+    with open(path, "rb") as file:
+        data = _CONFLICT_MARKERS.sub(b"", file.read())
+    try:
+        stored = json.loads(data)
+    except (ValueError, RecursionError):
+        return False
+    match stored:
+        case {"version": version, "findings": list(entries), **others} if version == FORMAT_VERSION and not others:
+            return all(isinstance(entry, dict) and entry.keys() - {"excess"} == _ENTRY_KEYS for entry in entries)
+    return False

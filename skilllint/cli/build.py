@@ -36,12 +36,12 @@ def build(
         str | None, typer.Argument(metavar="[PATH]", help="A folder. Default: the configured paths, skills, or here.")
     ] = None,
     target: options.Targets = None,
-    per_skill: Annotated[bool, typer.Option("--per-skill", help="Write one zip a skill, for upload forms.")] = False,
+    per_skill: Annotated[bool, typer.Option("--per-skill", help="Write one zip per skill, for upload forms.")] = False,
     form: options.FormatOption = Format.text,
     strict: options.Strict = False,
 ) -> None:
-    """Pack skills into a reproducible snapshot, or into zips that a target takes."""
-    from skilllint.preview.catalog.archive import write_snapshot
+    """Pack skills into a reproducible snapshot, or into zips for a target's upload form."""
+    from skilllint.preview.catalog.archive import is_snapshot_file, write_snapshot
     from skilllint.preview.catalog.publisher import Publisher
 
     project = options.open_catalog(given, target)
@@ -50,11 +50,11 @@ def build(
     require_outside_skills(output, tree)
     if per_skill and os.path.exists(output) and not os.path.isdir(output):
         raise UsageError(f"{output} is a file. --per-skill writes into a folder.")
-    path = output if per_skill else _zip_path(output)
-    copies = _adapted(project, tree)
+    path = output if per_skill else output_path(output, "snapshot", is_snapshot_file)
+    copies = _adapted_copies(project, tree)
     source = OverlayFileSystem(DISK, {each.folder.main_path: each.data for each in copies}) if copies else DISK
     publication = Publisher().publish(project, source, in_parallel)
-    report = _with_losses_as_errors(publication)
+    report = _with_missing_files_as_errors(publication)
     show_report(report, form)
     if code := exit_code(report, strict=strict or project.settings.strict):
         log("Nothing was written.")
@@ -63,7 +63,6 @@ def build(
     snapshot = publication.snapshot
     if per_skill:
         _write_uploads(snapshot, output)
-        log(f"Wrote {plural(len(snapshot.entries), 'zip')} to {inert(output)}.")
         return
     os.makedirs(paths.parent(path), exist_ok=True)
     with replacing(path) as file:
@@ -71,19 +70,15 @@ def build(
     log(f"Wrote {inert(output)}: {plural(len(snapshot.entries), 'skill')}, {size(os.path.getsize(path))}.")
 
 
-def _zip_path(given: str) -> str:
-    from skilllint.preview.catalog.archive import is_ours
-
-    return output_path(given, "zip of skills", is_ours)
-
-
-def _adapted(project: Project, tree: Tree) -> "list[Adapted]":
+def _adapted_copies(project: Project, tree: Tree) -> "list[Adapted]":
     from skilllint.fix.adapt import adapted
 
-    return [each for folder in tree.skills if project.settings.targets and (each := adapted(folder, project.settings))]
+    if not project.settings.targets:
+        return []
+    return [copy for skill in tree.skills if (copy := adapted(skill, project.settings))]
 
 
-def _with_losses_as_errors(publication: "Publication") -> Report:
+def _with_missing_files_as_errors(publication: "Publication") -> Report:
     """An archive must not lack a file that a SKILL.md refers to. `check` reports each of these as a warning."""
     report = publication.report
     mains = {paths.join(skill.path, paths.SKILL_FILE) for skill in report.skills}
@@ -108,15 +103,26 @@ def _log_changes(publication: "Publication", copies: "Sequence[Adapted]") -> Non
             log(inert(f"warning: without {series(switches, 'and')}, anyone may call {folder.name} there."))
 
 
-def _write_uploads(snapshot: "Snapshot", folder: str) -> None:
-    from skilllint.preview.catalog.archive import write_upload
+def _write_uploads(snapshot: "Snapshot", directory: str) -> None:
+    from skilllint.preview.catalog.archive import is_upload_file, write_upload
 
-    by_name: dict[str, str] = {}
-    for place in snapshot.frontmatters:
-        if (other := by_name.setdefault(paths.name(place), place)) != place:
-            raise UsageError(f"{other} and {place} would both be {paths.name(place)}.zip. Rename one of them.")
-    targets = {place: _zip_path(os.path.join(folder, f"{name}.zip")) for name, place in by_name.items()}
-    os.makedirs(folder, exist_ok=True)
-    for place, path in targets.items():
+    skills_by_zip: dict[str, str] = {}
+    for skill in snapshot.frontmatters:
+        name = f"{paths.name(skill)}.zip"
+        if name in skills_by_zip:
+            raise UsageError(f"{skills_by_zip[name]} and {skill} would both be {name}. Rename one of them.")
+        skills_by_zip[name] = skill
+    # Check every destination before writing the first.
+    destinations = {
+        skill: output_path(os.path.join(directory, name), "skill zip", is_upload_file)
+        for name, skill in skills_by_zip.items()
+    }
+    os.makedirs(directory, exist_ok=True)
+    for skill, path in destinations.items():
         with replacing(path) as file:
-            write_upload(snapshot, place, file)
+            write_upload(snapshot, skill, file)
+    log(f"Wrote {plural(len(destinations), 'zip')} to {inert(directory)}.")
+    for name in sorted(os.listdir(directory)):
+        path = os.path.join(directory, name)
+        if name.endswith(".zip") and name not in skills_by_zip and os.path.isfile(path) and is_upload_file(path):
+            log(inert(f"warning: {path} is from an earlier build. Delete it if its skill was removed or renamed."))

@@ -9,12 +9,11 @@ import typer
 from skilllint.base import paths
 from skilllint.base.atomic import write_atomically
 from skilllint.base.errors import UsageError
-from skilllint.base.wording import inert, plural
-from skilllint.baseline import Baseline
+from skilllint.baseline import Baseline, is_baseline_file
 from skilllint.checks import RULES
 from skilllint.cli import options, scopes
 from skilllint.cli.options import Format, listed, open_project, require_skills
-from skilllint.cli.outputs import output_path
+from skilllint.cli.outputs import log_recorded, output_path
 from skilllint.cli.reporting import Linted, exit_code, keep_output, show_report
 from skilllint.cli.scopes import Scope
 from skilllint.cli.terminal import log
@@ -67,7 +66,7 @@ def check(
         raise UsageError("a baseline holds all findings. Leave out --since and --hook.")
     passed = [path for path in given or () if hook and paths.is_skill_file(paths.absolute(path))]
     named = [path for path in given or () if not (hook and paths.is_skill_file(paths.absolute(path)))]
-    record = output_path(write_baseline, "baseline", _is_baseline) if write_baseline else None
+    record = output_path(write_baseline, "baseline", is_baseline_file) if write_baseline else None
 
     def project_now() -> Project:
         known = None if write_baseline or not baseline else paths.absolute(baseline)
@@ -126,12 +125,6 @@ def _upload(project: Project, *, may_change: bool) -> str | None:
     return path
 
 
-def _is_baseline(path: str) -> bool:
-    """A damaged one too, such as one with a merge conflict."""
-    start = read_text(DISK, path)[:200]
-    return start.lstrip().startswith("{") and '"version"' in start and '"findings"' in start and '"skills"' not in start
-
-
 def _recorded(project: Project, tree: Tree, report: Report, path: str, *, is_partial: bool) -> Report:
     shown, known = paths.relative(path, project.base), Baseline.of(report.findings, project.base)
     if not os.path.isdir(paths.parent(path)):
@@ -144,7 +137,7 @@ def _recorded(project: Project, tree: Tree, report: Report, path: str, *, is_par
 
     stored = Baseline.read(path).renewed(known, was_judged) if is_partial and read_text(DISK, path) else known
     write_atomically(path, stored.serialised(path))
+    log_recorded(report, shown)
     report = known.subtract_from(report, project.base)
-    log(f"Recorded {plural(report.baselined, 'finding')} in {inert(shown)}.")
     log("Use it with --baseline, or with the baseline key in skilllint.toml.")
     return report

@@ -1,40 +1,52 @@
-"""Adds keys to `known-keys`, keeping the rest of the config as it is."""
+"""Adds keys to `known-keys`, keeping the config's comments and layout."""
 
-import json
-import re
-import tomllib
 from collections.abc import Sequence
+from typing import Any
 
 from skilllint.base import paths
 from skilllint.engine.config import CONFIG_FILE, find_config
 from skilllint.engine.project import Project
-from skilllint.findings import Edit
-from skilllint.fix.splice import Change, splice
+from skilllint.fix.splice import Change
 from skilllint.fs.filesystem import FileSystem
 from skilllint.fs.repository import repository_of
-from skilllint.parse.lines import first_offset
 from skilllint.parse.source_file import SourceFile
+
+_SETTING = "known-keys"
+_BOM = "\ufeff"
 
 
 def known_keys_change(project: Project, source: FileSystem, keys: Sequence[str]) -> Change | None:
-    """None for a config that is laid out in some way in which the edit would mean something else."""
-    listed = ", ".join(json.dumps(key, ensure_ascii=False) for key in keys)
-    if (config := find_config(project.settings.root)) is None:
-        root = repository_of(source, project.roots[0]) or project.base
-        return Change(paths.join(root, CONFIG_FILE), None, f"known-keys = [{listed}]\n".encode())
-    (path, table), document = config, SourceFile.at(source, config[0])
-    text, start = document.text, first_offset(document.text)
-    if header := re.search(r"(?m)^\[tool\.skilllint\].*\n", text):
-        start = header.end()
-    if present := re.compile(r"(?m)(?<![^\n\ufeff])[ \t]*known-keys\s*=\s*\[").search(text, start):
-        edit = Edit(present.end(), present.end(), listed + ", " * bool(table.get("known-keys")))
-    else:
-        edit = Edit(start, start, f"known-keys = [{listed}]{document.lines.newline}")
-    after = splice(text, [edit])
-    try:
-        parsed = tomllib.loads(after.removeprefix("\ufeff"))
-    except ValueError:
+    """None if the config cannot be edited, such as one that is a symlink or has a syntax error."""
+    config = find_config(project.settings.root)
+    if config is None:
+        path = paths.join(repository_of(source, project.roots[0]) or project.base, CONFIG_FILE)
+        return Change(path, None, _with_keys("", (), keys).encode())
+    path, _ = config
+    file = SourceFile.at(source, path)
+    if not file.is_editable:
         return None
-    own = parsed if paths.name(path) == CONFIG_FILE else parsed["tool"]["skilllint"]
-    is_as_meant = own == table | {"known-keys": [*keys, *table.get("known-keys", ())]}
-    return Change(path, document.data, after.encode()) if is_as_meant and document.is_editable else None
+    table_path = () if paths.name(path) == CONFIG_FILE else ("tool", "skilllint")
+    try:
+        text = _with_keys(file.text.removeprefix(_BOM), table_path, keys)
+    except (ValueError, KeyError, AttributeError):
+        return None  # an editor's unsaved text may be anything
+    if file.text.count("\n") == file.text.count("\r\n") > 0:
+        text = text.replace("\r\n", "\n").replace("\n", "\r\n")  # tomlkit ends new lines with LF
+    if file.text.startswith(_BOM):
+        text = _BOM + text
+    return Change(path, file.data, text.encode())
+
+
+def _with_keys(text: str, table_path: Sequence[str], keys: Sequence[str]) -> str:
+    import tomlkit
+
+    document = tomlkit.parse(text)
+    table: Any = document
+    for name in table_path:
+        table = table[name]
+    if _SETTING in table:
+        known = table[_SETTING]
+        known.extend([key for key in keys if key not in known])
+    else:
+        table[_SETTING] = list(keys)
+    return document.as_string()

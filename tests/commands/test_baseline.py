@@ -40,3 +40,20 @@ def test_a_baseline_that_cannot_be_read_is_exit_2(folder, content, said):
 def test_a_baseline_covers_as_many_equal_findings_as_it_counted(folder):
     folder.write({MAIN: skill(body=f"{TOKEN}\n" * 2)}).run("check", "--write-baseline", "known.json", code=0)
     assert folder.write({MAIN: skill(body=f"{TOKEN}\n" * 3)}).rules("--baseline", "known.json") == ["secret"]
+
+
+def test_a_baseline_with_a_merge_conflict_can_be_written_again(folder):
+    entry = FORMAT_1.splitlines(keepends=True)[3]
+    conflict = FORMAT_1.replace(entry, f"<<<<<<< HEAD\n{entry}=======\n{entry}>>>>>>> other\n")
+    folder.write({MAIN: skill(body="[a](gone.md)\n"), "known.json": conflict})
+    folder.run("check", "--write-baseline", "known.json", code=0)
+    assert folder.read("known.json") == FORMAT_1
+
+
+def test_writing_a_baseline_counts_what_check_showed(folder):
+    config = '[severity]\nmissing-anchor = "info"\n'
+    folder.write({MAIN: skill(body="[a](gone.md) [b](#nowhere)\n"), "skilllint.toml": config})
+    assert "1 error." in folder.run("check", code=1).stdout
+    done = folder.run("check", "--write-baseline", "known.json", code=0)
+    assert "Recorded 1 error in known.json.\nIt also covers 1 hint" in done.stderr
+    assert "1 more in the baseline" in done.stdout

@@ -24,12 +24,62 @@ def test_an_output_replaces_only_a_file_of_its_own_kind(folder, command, path):
         folder.run(*command, "output", code=0)
 
 
+@pytest.mark.parametrize(
+    "members",
+    [
+        {"manifest.json": '{"manifest_version": 3}'},
+        {"old/refunds/SKILL.md": skill()},
+        {"refunds/SKILL.md": skill(), "refunds/notes.txt": "Only here"},
+    ],
+)
+@pytest.mark.parametrize("options", [("-o", "refunds.zip"), ("--per-skill", "-o", ".")])
+def test_build_never_replaces_another_programs_zip(folder, members, options):
+    with zipfile.ZipFile(folder / "refunds.zip", "w") as archive:
+        for name, text in members.items():
+            archive.writestr(name, text)
+    before = folder.write({MAIN: skill()}).contents()
+    assert "that skilllint wrote" in folder.run("build", *options, code=2).stderr
+    assert folder.contents() == before
+
+
+@pytest.mark.parametrize("options", [("-o", "refunds.zip"), ("--per-skill", "-o", ".")])
+def test_build_replaces_its_own_zip_until_a_file_is_added_to_it(folder, options):
+    folder.write({MAIN: skill()}).run("build", *options, code=0)
+    folder.run("build", *options, code=0)
+    with zipfile.ZipFile(folder / "refunds.zip", "a") as archive:
+        archive.writestr("refunds/notes.txt", "Only here")
+    folder.run("build", *options, code=2)
+
+
+def test_build_reports_the_zip_of_a_deleted_skill(folder):
+    folder.write({MAIN: skill(), OTHER: skill("other"), "out/mine.zip": "not ours"})
+    assert "warning" not in folder.run("build", "--per-skill", "-o", "out", code=0).stderr
+    (folder / OTHER).unlink()
+    said = folder.run("build", "--per-skill", "-o", "out", code=0).stderr
+    assert "other.zip is from an earlier build" in said and said.count("warning") == 1
+    assert (folder / "out/other.zip").exists()
+
+
+@pytest.mark.parametrize(
+    "document",
+    [
+        {"version": "2.1", "findings": []},
+        {"version": 1, "findings": [], "tool": "other"},
+        {"version": 1, "findings": [{"id": "x", "note": "accepted"}]},
+    ],
+)
+def test_a_baseline_never_replaces_another_tools_json(folder, document):
+    before = folder.write({MAIN: skill(), "audit.json": json.dumps(document)}).contents()
+    folder.run("check", "--write-baseline", "audit.json", code=2)
+    assert folder.contents() == before
+
+
 @posix_only
 @pytest.mark.parametrize("command", WRITERS)
 def test_an_output_goes_through_a_link_and_leaves_a_pipe_alone(folder, command):
     os.mkfifo(folder.write({MAIN: skill()}) / "pipe")
     (folder / "link").symlink_to("real")
-    assert "no regular file" in folder.run(*command, "pipe", code=2).stderr
+    assert "not a regular file" in folder.run(*command, "pipe", code=2).stderr
     folder.run(*command, "link", code=0)
     assert (folder / "link").is_symlink() and (folder / "real").stat().st_size and (folder / "pipe").is_fifo()
 

@@ -13,11 +13,22 @@ OWNED = {f"plugins/{name}/skills/{name}/SKILL.md": skill(name, more="owner: me\n
     ("path", "before", "after"),
     [
         ("skilllint.toml", None, 'known-keys = ["owner"]\n'),
-        ("skilllint.toml", "# Mine\r\n[limits]\r\n", 'known-keys = ["owner"]\r\n# Mine\r\n[limits]\r\n'),
+        ("skilllint.toml", "# Mine\r\n[limits]\r\n", '# Mine\r\nknown-keys = ["owner"]\r\n\r\n[limits]\r\n'),
         (
             "pyproject.toml",
             "[tool.skilllint]\nknown-keys = ['a']\n",
-            "[tool.skilllint]\nknown-keys = [\"owner\", 'a']\n",
+            "[tool.skilllint]\nknown-keys = ['a', \"owner\"]\n",
+        ),
+        ("skilllint.toml", '\ufeff"known-keys" = [] # ours\n', '\ufeff"known-keys" = ["owner"] # ours\n'),
+        (
+            "pyproject.toml",
+            "[tool]\nskilllint.strict = false\n",
+            '[tool]\nskilllint.strict = false\nskilllint.known-keys = ["owner"]\n',
+        ),
+        (
+            "pyproject.toml",
+            "[tool.skilllint.limits]\n",
+            '[tool.skilllint]\nknown-keys = ["owner"]\n\n[tool.skilllint.limits]\n',
         ),
     ],
 )

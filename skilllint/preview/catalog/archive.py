@@ -22,6 +22,9 @@ FORMAT_VERSION = 1
 _MANIFEST = "manifest.json"
 _FILES = "skills/"
 _UNIX = 3
+_FIXED_DATE = (1980, 1, 1, 0, 0, 0)
+_FILE_MODE = stat.S_IFREG | 0o644
+_SCRIPT_MODE = stat.S_IFREG | 0o755
 _DAMAGE = (*ZIP_DAMAGE, KeyError, TypeError, AttributeError)  # the others come from the manifest
 
 
@@ -36,25 +39,46 @@ def write_snapshot(snapshot: Snapshot, output: BinaryIO) -> None:
 
 
 def write_upload(snapshot: Snapshot, place: str, output: BinaryIO) -> None:
-    """One skill as upload forms take it: its folder at the top of a zip."""
+    """One skill in the layout that upload forms expect: its directory at the top of the zip."""
     above = paths.parent(place)
     members = ((paths.relative(path, above) if above else path, snapshot.files[path]) for path in snapshot.held[place])
     _write_zip(members, output, zipfile.ZIP_DEFLATED)
 
 
-def is_ours(path: str) -> bool:
-    """Whether a file is a snapshot, or a zip of skills."""
-    with suppress(*_DAMAGE), zipfile.ZipFile(path) as archive:
-        return any(name == _MANIFEST or paths.is_skill_file(name) for name in archive.namelist())
+def is_snapshot_file(path: str) -> bool:
+    """Whether `write_snapshot` wrote this file, and nothing was added to it."""
+    with suppress(*_DAMAGE, UsageError), zipfile.ZipFile(path) as archive:
+        _entries(archive, path)
+        has_our_layout = all(name == _MANIFEST or name.startswith(_FILES) for name in archive.namelist())
+        return has_our_layout and _has_our_metadata(archive)
     return False
+
+
+def is_upload_file(path: str) -> bool:
+    """Whether `write_upload` wrote this file, and nothing was added to it."""
+    with suppress(*_DAMAGE), zipfile.ZipFile(path) as archive:
+        names = archive.namelist()
+        top_level = {name.partition("/")[0] for name in names}
+        is_one_skill = len(top_level) == 1 and f"{top_level.pop()}/{paths.SKILL_FILE}" in names
+        return is_one_skill and _has_our_metadata(archive)
+    return False
+
+
+def _has_our_metadata(archive: zipfile.ZipFile) -> bool:
+    """Other programs store real dates, directories or extra fields."""
+    for member in archive.infolist():
+        mode = member.external_attr >> 16
+        if member.date_time != _FIXED_DATE or mode not in (_FILE_MODE, _SCRIPT_MODE) or member.extra:
+            return False
+    return not archive.comment
 
 
 def _write_zip(members: Iterable[tuple[str, File]], output: BinaryIO, compression: int) -> None:
     with zipfile.ZipFile(output, "w") as archive:
         for name, file in members:
-            member = zipfile.ZipInfo(name)
+            member = zipfile.ZipInfo(name, _FIXED_DATE)
             member.create_system = _UNIX
-            member.external_attr = (stat.S_IFREG | (0o755 if file.is_executable else 0o644)) << 16
+            member.external_attr = (_SCRIPT_MODE if file.is_executable else _FILE_MODE) << 16
             archive.writestr(member, file.data, compression)
 
 
