@@ -35,9 +35,11 @@ _MARKED = (
 _SHAPES = _TOKENS + _MARKED
 _TOKEN_BYTES = bytes(97 if (chr(byte).isalnum() and byte < 128) or byte in b"_-" else 32 for byte in range(256))
 _SHORTEST_TOKEN = b"a" * 20
-# A prefix starts its word, or follows the "n" of an escaped line end. Looking behind last keeps the search quick.
+# A token starts a word, or follows an escape (\n, %20) or a short option (-t).
+_TOKEN_START = r"(?:(?<![A-Za-z0-9])|(?<=\\[nrt])|(?<=%[0-7][0-9A-Fa-f])|(?<=(?<![\w-])-[A-Za-z]))"
+# None of those ends in two letters. Putting the lookbehind last keeps the search fast.
 _PREFIXES = re.compile(
-    "|".join(f"{prefix}(?<![A-Za-mo-z0-9]{prefix})" for shape in _TOKENS for prefix in shape.prefixes).encode()
+    "|".join(f"{prefix}(?<![A-Za-z]{{2}}{prefix})" for shape in _TOKENS for prefix in shape.prefixes).encode()
 )
 _MARKERS = tuple(prefix.encode() for shape in _MARKED for prefix in shape.prefixes)
 _PLACEHOLDER_WORDS = ("example", "xxxxx", "your", "sample", "dummy", "fake", "placeholder", "redacted", "00000")
@@ -60,7 +62,7 @@ class Secret(NamedTuple):
 @cache
 def _pattern() -> re.Pattern[str]:
     shapes = "|".join(f"(?:{'|'.join(map(re.escape, shape.prefixes))})({shape.rest})" for shape in _SHAPES)
-    return re.compile(rf"(?:(?<![A-Za-z0-9])|(?<=\\n))(?:{shapes})(?![A-Za-z0-9])", re.ASCII)
+    return re.compile(rf"{_TOKEN_START}(?:{shapes})(?![A-Za-z0-9])", re.ASCII)
 
 
 def may_hold_secret(data: bytes) -> bool:

@@ -10,7 +10,7 @@ from skilllint.base.secrets import mask
 
 _LONGEST_QUOTE = 70
 _NEAR_ENOUGH = 0.8
-_CI_COMMAND = r"^\s*::|##(?:vso)?\["
+_CI_COMMAND = r"(?m)^[^\S\n]*::|##(?:vso)?\["
 _ACTIVE_CHARACTERS = r"[\x00-\x1f\x7f-\x9f\u061c\u200b\u200e\u200f\u2028-\u202e\u2066-\u2069\ufeff\ud800-\udfff" + (
     r"\U000e0000-\U000e007f]"
 )
@@ -24,9 +24,15 @@ def quote(text: str) -> str:
 
 
 def inert(text: str) -> str:
-    """Spell out characters that would steer a terminal or a CI runner, break a line or hide."""
+    """Makes text safe to print: masks secrets, and escapes control characters, invisible ones and CI commands."""
+    text = mask(text)
     if not text.isprintable():
         text = re.sub(_ACTIVE_CHARACTERS, lambda match: _spell(ord(match[0])), text)
+    return escape_ci_commands(text)
+
+
+def escape_ci_commands(text: str) -> str:
+    """CI runners execute a log line that starts with `::` or contains `##[`."""
     if "::" in text or "##" in text:
         text = re.sub(_CI_COMMAND, lambda match: match[0][:-1] + _spell(ord(match[0][-1])), text)
     return text

@@ -88,7 +88,8 @@ def _skilllint(
 def run() -> None:
     gc.freeze()  # what is loaded by now lives to the end
     try:
-        app(prog_name="skilllint")
+        # On Windows, Typer would expand $VAR and %VAR% in every argument, descriptions and requests included.
+        app(prog_name="skilllint", windows_expand_args=False)
     except UsageError as error:
         log(f"error: {inert(str(error))}")
         sys.exit(2)

@@ -1,7 +1,7 @@
 """Arguments that several commands take, and the project that they describe."""
 
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from enum import StrEnum
 from typing import Annotated, Any
@@ -17,6 +17,7 @@ from skilllint.engine.settings import ALL
 from skilllint.findings import Report
 from skilllint.fs.disk import DISK
 from skilllint.fs.filesystem import FileSystem
+from skilllint.fs.letter_case import spelled_as_on_disk
 from skilllint.hosts.load import bundled_profiles
 from skilllint.project.discovery import CATALOG_NAME
 from skilllint.project.tree import Tree
@@ -78,8 +79,8 @@ def listed(values: Iterable[str] | None) -> list[str]:
 
 def open_project(given: Sequence[str] | None, source: FileSystem = DISK, **flags: Any) -> Project:
     """Flags that were given replace the config's values. The config is that of the paths, or else of here."""
-    base = paths.absolute(".")
-    roots = [paths.absolute(path) for path in given or ()]
+    base = spelled_as_on_disk(paths.absolute("."))
+    roots = [spelled_as_on_disk(paths.absolute(path)) for path in _expand_wildcards(given or ())]
     start = next((f for f in (roots[0], *paths.ancestors(roots[0])) if _holds_all(f, roots)), base) if roots else base
     settings = load_settings(start, source)
     if ignored := flags.pop("ignore", None):
@@ -89,6 +90,17 @@ def open_project(given: Sequence[str] | None, source: FileSystem = DISK, **flags
     settings = replace(settings, **{key: value for key, value in flags.items() if value})
     # A baseline that is named on the command line need not be in the repository.
     return Project.open(base, roots, settings, DISK if flags.get("baseline") else source)
+
+
+def _expand_wildcards(arguments: Iterable[str]) -> Iterator[str]:
+    """Windows shells leave `*` and `~` to the program. A path that exists is taken literally."""
+    for argument in arguments:
+        if os.name != "nt" or os.path.lexists(argument):
+            yield argument
+        else:
+            from glob import glob
+
+            yield from sorted(glob(os.path.expanduser(argument), recursive=True)) or [argument]
 
 
 def _holds_all(folder: str, roots: Sequence[str]) -> bool:

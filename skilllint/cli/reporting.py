@@ -5,6 +5,7 @@ import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
+from skilllint.base import paths
 from skilllint.cli.options import Format
 from skilllint.cli.terminal import show, style_for, with_progress
 from skilllint.engine.content import SkillResult, check_skills
@@ -15,8 +16,10 @@ from skilllint.engine.settings import Settings
 from skilllint.findings import INTERNAL_ERROR, Report
 from skilllint.fs.disk import DISK
 from skilllint.fs.filesystem import FileSystem
+from skilllint.fs.repository import repository_of
 from skilllint.output.json_format import check_json, dumps
 from skilllint.output.mirrors import once_for_mirrors
+from skilllint.output.repository_paths import from_repository_root
 from skilllint.output.summary import shown_findings, summary
 from skilllint.output.text import concise, detailed
 from skilllint.project.tree import SkillDirectory, Tree
@@ -55,7 +58,12 @@ def lint_cached(project: Project, source: FileSystem = DISK, *, use_cache: bool)
 
 
 def show_report(report: Report, form: Format, *, verbose: bool = False, may_fold: bool = True) -> list[str]:
-    show(lines := list(_lines(once_for_mirrors(report), form, verbose=verbose, may_fold=may_fold)))
+    if form in (Format.text, Format.concise):
+        report = once_for_mirrors(report)
+    elif form in (Format.sarif, Format.github):
+        base = paths.absolute(".")
+        report = from_repository_root(report, base, repository_of(DISK, base) or base)
+    show(lines := list(_lines(report, form, verbose=verbose, may_fold=may_fold)))
     return lines
 
 

@@ -19,7 +19,7 @@ def compat_markdown(report: Report, hosts: Mapping[str, HostProfile]) -> Iterato
         [code(label(row.host)), row.gets if row.is_whole else f"**{row.gets}**", code(row.through), row.others]
         for row in rows(report, hosts)
     )
-    yield from table(["HostProfile", "Gets", "Through", "The others"], cells)
+    yield from table(["Host", "Gets", "Through", "The others"], cells)
     yield f"\n\\{DOCUMENTED_ONLY}.\n"
     for example, places in causes(report):
         yield f"<details><summary>{example.rule} ({len(places):,})</summary>\n"
@@ -31,4 +31,4 @@ def compat_markdown(report: Report, hosts: Mapping[str, HostProfile]) -> Iterato
         yield from [f"- and {len(places) - _MOST_NAMED:,} more"] * (len(places) > _MOST_NAMED)
         yield "\n</details>\n"
     costs = ([code(label(host)), listing_words(host, shown)] for host, shown in listings(report, hosts))
-    yield from table(["HostProfile", "Its listing of these skills"], costs)
+    yield from table(["Host", "Its listing of these skills"], costs)

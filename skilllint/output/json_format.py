@@ -3,6 +3,7 @@
 import json
 from collections.abc import Iterable, Mapping, Sequence
 
+from skilllint.base.secrets import mask
 from skilllint.findings import REJECTIONS, Finding, Json, Position, Reason, Report, SkillSummary
 from skilllint.hosts.profile import HostProfile
 from skilllint.output.listing import listing_json, listings
@@ -19,8 +20,12 @@ def dumps(document: Json) -> str:
             fields.append(f' "{key}": [\n  ' + ",\n  ".join(map(json.dumps, value)) + "\n ]")
         else:
             fields.append(f" {json.dumps(key)}: {json.dumps(value)}")
-    # CI runners act on "##[" wherever it stands in a log.
-    return ("{\n" + ",\n".join(fields) + "\n}").replace("##", "#\\u0023").replace("\x7f", "\\u007f")
+    return safe_to_print("{\n" + ",\n".join(fields) + "\n}")
+
+
+def safe_to_print(json_text: str) -> str:
+    """Masks secrets, and escapes `##[`, which CI runners execute anywhere in a log line."""
+    return mask(json_text).replace("##", "#\\u0023").replace("\x7f", "\\u007f")
 
 
 def check_json(report: Report, findings: Sequence[Finding]) -> Json:

@@ -3,7 +3,7 @@
 import textwrap
 from typing import NamedTuple
 
-from skilllint.base.wording import inert
+from skilllint.base.wording import escape_ci_commands, inert
 from skilllint.findings import VERDICTS, Finding, Outcomes
 
 WIDTH = 80
@@ -47,9 +47,10 @@ def consequences(outcomes: Outcomes, *, with_unknown: bool = False) -> list[str]
 
 
 def wrapped(text: str, first: str = "", later: str = "") -> str:
-    return textwrap.fill(
+    filled = textwrap.fill(
         text, WIDTH, initial_indent=first, subsequent_indent=later, break_on_hyphens=False, break_long_words=False
     )
+    return escape_ci_commands(filled)  # wrapping can move "::" to the start of a line
 
 
 def full_message(finding: Finding) -> str:

@@ -12,6 +12,7 @@ from skilllint.parse.yaml_tree import FLOW, Node
 
 _STRING = r'"(?>[^"\\]++|\\.)*+"'
 _TOKEN = re.compile(rf"{_STRING}|[\[\]{{}}]|[^\s,:\[\]{{}}]++")
+_ESCAPE = re.compile(r"\\(?:u(?i:d[89ab]..)\\u(?i:d[c-f]..)|(?P<lone_surrogate>u(?i:d[89a-f][0-9a-f]{2}))|.)")
 _EXPLANATIONS = (
     (r"/[/*]|#", "JSON allows no comments", "remove the comment"),
     (r"<{7}|={7}|>{7}", "a merge conflict was left here", "resolve it"),
@@ -39,7 +40,7 @@ class JsonSlip(NamedTuple):
 
 class JsonText:
     def __init__(self, text: str) -> None:
-        self._text = text
+        self._text = text = _without_lone_surrogates(text)
         self.value: Any = None
         self.slip: JsonSlip | None = None
         start = first_offset(text)
@@ -87,6 +88,13 @@ class JsonText:
                 is_string = token[0] == '"'
                 opened[-1][1].append(Node("scalar", span, json.loads(token) if is_string else token, '"' * is_string))
         return top.items[0] if top.items else top
+
+
+def _without_lone_surrogates(text: str) -> str:
+    """No file name or output can encode a lone surrogate. Its replacement has the same length, so spans stay valid."""
+    if "\\ud" not in text and "\\uD" not in text:
+        return text
+    return _ESCAPE.sub(lambda match: r"\ufffd" if match["lone_surrogate"] else match[0], text)
 
 
 def _refuse(word: str, text: str) -> None:

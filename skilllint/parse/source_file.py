@@ -1,5 +1,6 @@
 """Any file, read and parsed only when something asks."""
 
+from codecs import BOM_UTF16_BE, BOM_UTF16_LE
 from functools import cached_property
 
 from skilllint.base import paths
@@ -52,6 +53,7 @@ class SourceFile:
         self.data = b""
         self.is_read = False
         self.is_binary = False
+        self.utf16_text = ""  # the start of a UTF-16 file, which otherwise counts as binary
         self.failure = entry.detail if entry.kind == "unreadable" else ""
         self.exceeded_limit = 0
         try:
@@ -77,6 +79,8 @@ class SourceFile:
         limit = MAX_MARKDOWN_BYTES if self.is_markdown else MAX_TEXT_BYTES
         data = source.read(self.origin, _READ_AT_ONCE)
         self.is_binary = is_binary(data)
+        if data.startswith((BOM_UTF16_LE, BOM_UTF16_BE)):
+            self.utf16_text = data.decode("utf-16", "replace")
         if self.is_binary and not self.is_main:
             return
         if self.size > limit:

@@ -1,5 +1,6 @@
-"""The requests that an author keeps under `evals/`, each with whether it should bring the skill in."""
+"""The test cases under `evals/`: requests, and whether each should trigger the skill."""
 
+import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -9,6 +10,8 @@ from skilllint.project.skill import SkillFile
 
 FOLDER = "evals"
 QUERY, EXPECTATION = "query", "should_trigger"
+# Comments are invalid in JSON, but one at the top must not hide the file from validation.
+_LIST_START = re.compile(r"(?>[\s\ufeff]++|(?://|#)[^\n]*+|/\*.*?\*/)*+\[", re.DOTALL)
 
 
 class Case(NamedTuple):
@@ -23,14 +26,18 @@ class Flaw(NamedTuple):
 
 
 def holds_cases(document: SkillFile) -> bool:
-    """Authors keep other kinds of evals there too, which are none of our business."""
+    """Other kinds of evals in the same directory are ignored."""
     if not (document.path.startswith(f"{FOLDER}/") and paths.suffix(document.path) == ".json"):
         return False
-    is_list = document.text.lstrip("\ufeff \t\r\n").startswith("[")
-    return is_list and (f'"{EXPECTATION}"' in document.text or "trigger" in paths.name(document.path))
+    text = document.utf16_text or document.text
+    is_list = _LIST_START.match(text) is not None
+    return is_list and (f'"{EXPECTATION}"' in text or "trigger" in paths.name(document.path))
 
 
 def read_cases(document: SkillFile) -> Iterator[Case | Flaw]:
+    if document.utf16_text:
+        yield Flaw("this file is encoded as UTF-16, but JSON must be UTF-8", Span(0, 0), "save it as UTF-8")
+        return
     parsed, seen = document.json, dict[str, bool]()
     if parsed.slip:
         yield Flaw(f"this is not valid JSON: {parsed.slip.message}", parsed.slip.span, parsed.slip.advice)

@@ -50,6 +50,12 @@ def test_a_rename_of_letter_case_alone(caseless):
     caseless.run("check", code=0)
 
 
+def test_a_path_typed_in_another_case_is_the_same_skill(caseless):
+    caseless.write({MAIN: skill()})
+    report = caseless.json("check", "SKILLS/Refunds", code=0)
+    assert report["findings"] == [] and report["skills"][0]["path"] == "skills/refunds"
+
+
 def test_a_link_in_the_wrong_case_is_found_where_the_disk_forgives_it(caseless):
     caseless.write({MAIN: skill(body="[a](Notes.md)"), "skills/refunds/notes.md": "Notes.\n"})
     assert caseless.rules() == ["reference-case"]

@@ -61,9 +61,11 @@ def test_a_mirrored_skill_is_reported_once_and_fixed_everywhere(folder):
     for name in ("refunds", "b"):
         (folder / f".gemini/skills/{name}").mkdir(parents=True)
         (folder / f".gemini/skills/{name}/SKILL.md").symlink_to(f"../../../skills/{name}/SKILL.md")
-    findings = folder.json("check")["findings"]
-    assert [(f["rule"], len(f["related"])) for f in findings] == [("symlink", 1), ("yaml-syntax", 1)]
-    assert findings[1]["path"] == MAIN and folder.rules("--fix") == ["symlink"]
+    lines = folder.run("check", "--format", "concise").stdout.splitlines()
+    [syntax_error] = [line for line in lines if "[yaml-syntax]" in line]
+    assert syntax_error.startswith(MAIN) and syntax_error.endswith("(and in 1 other place)")
+    assert sum("[symlink]" in line for line in lines) == 1
+    assert folder.rules("--fix") == ["symlink", "symlink"]
 
 
 def test_the_closing_line_names_only_the_repositorys_own_hosts(folder):
