@@ -31,7 +31,8 @@ def extract(
     path, text, edits = plan_extraction(writable(tree), skill, find_section(skill, heading))
     changes = [Change(path, None, text.encode())]
     changes += (Change(each.path, each.text.encode(), splice(each.text, each.edits).encode()) for each in edits)
-    summary = inert(f"{plural(text.count(chr(10)), 'line')} to {paths.relative(path, project.base)}.")
+    line_count = text.count("\n")
+    summary = inert(f"{plural(line_count, 'line')} to {paths.relative(path, project.base)}.")
     if diff:
         for change in changes:
             shown = paths.relative(change.path, project.base)

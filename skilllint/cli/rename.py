@@ -1,7 +1,7 @@
 """`skilllint rename`."""
 
 import sys
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -10,6 +10,9 @@ from skilllint.base.errors import UsageError
 from skilllint.base.wording import inert, plural
 from skilllint.cli.options import open_project
 from skilllint.cli.terminal import log, show, style_for
+
+if TYPE_CHECKING:
+    from skilllint.fix.rename import Plan
 
 
 def rename(
@@ -42,8 +45,27 @@ def rename(
         log(f"Would rename {summary}")
     else:
         show([f"Renamed {summary}"])
-    if plan.mentions:
-        log(inert(f'"{paths.name(plan.old)}" still stands as a word, which may mean the skill, in:'))
-        log("\n".join(f"  {inert(shown(path))}" for path in plan.mentions))
-    for link in plan.stale_links:
-        log(inert(f"warning: the symlink {shown(link)} points at the old folder. Make it again."))
+    _log_leftovers(plan, project.base)
+
+
+def _log_leftovers(plan: "Plan", base: str) -> None:
+    name = paths.name(plan.old)
+    headings = {
+        True: f'warning: these paths still contain "{name}". Update those that refer to the skill:',
+        False: f'The word "{name}", which may refer to the skill, is still in:',
+    }
+    for is_in_path, heading in headings.items():
+        lines_by_file: dict[str, list[str]] = {}
+        for mention in plan.mentions:
+            if mention.is_in_path == is_in_path:
+                lines_by_file.setdefault(paths.relative(mention.path, base), []).append(str(mention.line))
+        if lines_by_file:
+            log(inert(heading))
+        for path, (first, *others) in lines_by_file.items():
+            more = f" (and {plural(len(others), 'more line')})" if others else ""
+            log("  " + inert(f"{path}:{first}{more}"))
+    for link in plan.broken_symlinks:
+        log(inert(f"warning: the symlink {paths.relative(link, base)} points at the old folder. Create it again."))
+    if plan.newly_ignored:
+        count, example = plural(len(plan.newly_ignored), "file"), paths.relative(plan.newly_ignored[0], base)
+        log(inert(f"warning: git ignores {count} under the new name, such as {example}. Use git add --force."))

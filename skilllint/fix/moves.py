@@ -1,4 +1,4 @@
-"""The edits that keep references true when files, folders or whole skills move."""
+"""The edits that keep references working when files, directories or whole skills move."""
 
 import json
 import re
@@ -8,15 +8,18 @@ from urllib.parse import unquote
 
 from skilllint.base import paths
 from skilllint.base.errors import UsageError
-from skilllint.base.wording import quote
+from skilllint.base.wording import plural, quote
 from skilllint.checks.frontmatter.names import NAME_SYNTAX, name_traits
 from skilllint.engine.config import CONFIG_FILES
 from skilllint.engine.project import Project
 from skilllint.engine.settings import Settings
 from skilllint.findings import Edit, Span
+from skilllint.fix.gitignore import ignore_changes
+from skilllint.fix.path_text import label_edit, variable_path_edits
+from skilllint.fix.splice import splice
 from skilllint.fs.filesystem import list_or_nothing, stat_or_none
 from skilllint.fs.ignore import GITIGNORE
-from skilllint.fs.repository import ATTRIBUTES, repository_of
+from skilllint.fs.repository import ATTRIBUTES, nearest_repository, repository_of, submodules
 from skilllint.parse.scalars import written
 from skilllint.parse.source_file import MARKDOWN_SUFFIXES, SourceFile
 from skilllint.parse.yaml_tree import BLOCK_STYLES, QUOTES
@@ -29,6 +32,7 @@ from skilllint.violations import Measure, Name
 
 Moves = Mapping[str, str]  # each old path with its new one. They all happen at once
 _Planned = Iterator[tuple[SourceFile, Edit]]
+_COMMAND_FILE_SUFFIXES = (*MARKDOWN_SUFFIXES, ".json", ".sh", ".toml", ".yaml", ".yml")
 
 
 class FileEdits(NamedTuple):
@@ -51,7 +55,7 @@ def _may_name(document: SourceFile, around: Collection[str]) -> bool:
 
 
 def _references(tree: Tree, around: Collection[str]) -> Iterator[tuple[SkillFile, list[Reference]]]:
-    """The working references of each document that lies in one of `around`, or may name it."""
+    """The working references of each document that is inside one of `around`, or may mention it."""
     names = {paths.name(path) for path in around}
     for folder in tree.skills:
         skill = Skill(folder)
@@ -64,26 +68,38 @@ def _references(tree: Tree, around: Collection[str]) -> Iterator[tuple[SkillFile
 
 
 def edits_for_moves(project: Project, tree: Tree, moves: Moves) -> dict[str, FileEdits]:
-    """In skills, in all other Markdown, in manifests, and in the files that configure skilllint and git."""
+    """Covers skills, other Markdown, manifests, hooks and servers, and the config files of skilllint and git."""
     routes = Routes(tree, project.settings.profiles)
     tree = tree._replace(skills=tuple(map(routes.shipped, tree.skills)))
+    links = [*_in_skills(tree, moves), *_in_other_markdown(tree, moves)]
+    labels = [(document, edit) for document, link in links if (edit := label_edit(document.text, link))]
     planned: dict[str, FileEdits] = {}
     for document, edit in (
-        *_in_skills(tree, moves),
-        *_in_other_markdown(tree, moves),
+        *links,
+        *labels,
         *_in_manifests(routes, moves),
         *_in_patterns(tree, moves),
         *_in_baseline(project, tree, moves),
+        *_after_variables(tree, moves),
     ):
         if document.text[edit.start : edit.end] != edit.text:
             if document.absolute not in planned:
                 planned[document.absolute] = FileEdits(document.absolute, _exact_text(document, tree.base), [])
             planned[document.absolute].edits.append(edit)
-    return planned
+    return {path: file._replace(edits=_without_overlaps(file.edits)) for path, file in planned.items()}
+
+
+def _without_overlaps(edits: list[Edit]) -> list[Edit]:
+    """One path can be found twice, such as in backticks and as a link's label."""
+    kept: list[Edit] = []
+    for edit in sorted(edits, key=lambda edit: edit.start):
+        if not kept or edit.start >= kept[-1].end:
+            kept.append(edit)
+    return kept
 
 
 def left_unchanged(tree: Tree, moves: Moves) -> list[str]:
-    """Scripts and the like that name a moved file of their skill. Only their author can say what they mean."""
+    """Files other than Markdown that mention a moved file of their skill. They are too ambiguous to edit."""
     found = set()
     for folder in tree.skills:
         if names := {paths.name(old) for old in moves if paths.below(old, folder.path)}:
@@ -94,7 +110,7 @@ def left_unchanged(tree: Tree, moves: Moves) -> list[str]:
 
 def _exact_text(document: SourceFile, base: str) -> str:
     if document.text.encode() != document.data:
-        raise UsageError(f"{paths.relative(document.absolute, base)} is not UTF-8. Mend that first.")
+        raise UsageError(f"{paths.relative(document.absolute, base)} is not UTF-8. Convert it first.")
     return document.text
 
 
@@ -142,23 +158,44 @@ def _in_manifests(routes: Routes, moves: Moves) -> _Planned:
     for path in routes.written_paths:
         origin, target = paths.after_moves(path.origin, moves), paths.after_moves(path.target, moves)
         if paths.resolve(origin, path.text) != target and "missing" not in path.faults:
-            text = "./" * path.text.startswith("./") + paths.relative(target, origin) + "/" * path.text.endswith("/")
+            prefix = "./" if path.text.startswith("./") else ""
+            suffix = "/" if path.text.endswith("/") else ""
+            text = prefix + paths.relative(target, origin) + suffix
             yield path.manifest, Edit(*path.manifest.json.span(path.at), json.dumps(text, ensure_ascii=False))
 
 
+def _after_variables(tree: Tree, moves: Moves) -> _Planned:
+    for path in (*tree.files, *(skill.main_path for skill in tree.skills)):
+        if paths.suffix(path) in _COMMAND_FILE_SUFFIXES:
+            document = SourceFile.at(tree.source, path)
+            yield from ((document, edit) for edit in variable_path_edits(tree.source, document, moves))
+
+
 def _in_patterns(tree: Tree, moves: Moves) -> _Planned:
-    """A path that starts a line of git's files, or a string of the config."""
+    """Paths at the start of a line in git's files, and at the start of a string in the config."""
     for old, new in moves.items():
         for folder in folders_above(old, repository_of(tree.source, old)):
-            for name in (*CONFIG_FILES, GITIGNORE, ATTRIBUTES) if paths.below(new, folder) else ():
+            if not paths.below(new, folder):
+                continue
+            for name in (*CONFIG_FILES, GITIGNORE, ATTRIBUTES):
                 document = SourceFile.at(tree.source, paths.join(folder, name))
-                start = "[\"']" if name in CONFIG_FILES else "^\ufeff?"
-                pattern = rf"""(?m){start}!?(?:\.?/|\*\*/)?({re.escape(paths.relative(old, folder))})(?![^/\s"'])"""
-                section = re.search(r"(?ms)^\[tool\.skilllint.*?(?=^\[(?!tool\.skilllint)|\Z)", document.text)
-                within = (section.span() if section else (0, 0)) if name == CONFIG_FILES[1] else (0, len(document.text))
-                for match in re.compile(pattern).finditer(document.text, *within):
-                    if "/" in match[0] or document.text.startswith("/", match.end()) or name not in CONFIG_FILES:
-                        yield document, Edit(*match.span(1), paths.relative(new, folder))
+                for span in _pattern_spans(document, paths.relative(old, folder)):
+                    yield document, Edit(span.start, span.end, paths.relative(new, folder))
+
+
+def _pattern_spans(document: SourceFile, path: str) -> Iterator[Span]:
+    name, text = paths.name(document.absolute), document.text
+    is_config = name in CONFIG_FILES
+    start, end = 0, len(text)
+    if name == "pyproject.toml":
+        own_tables = re.search(r"(?ms)^\[tool\.skilllint.*?(?=^\[(?!tool\.skilllint)|\Z)", text)
+        start, end = own_tables.span() if own_tables else (0, 0)
+    opening = "[\"']" if is_config else "^\ufeff?"
+    pattern = re.compile(rf"""(?m){opening}!?(?:\.?/|\*\*/)?({re.escape(path)})(?![^/\s"'])""")
+    for match in pattern.finditer(text, start, end):
+        # In the config, a string without a slash may be the name of a host or a key.
+        if not is_config or "/" in match[0] or text.startswith("/", match.end()):
+            yield Span(*match.span(1))
 
 
 def _in_baseline(project: Project, tree: Tree, moves: Moves) -> _Planned:
@@ -180,22 +217,40 @@ def check_name(name: str, settings: Settings) -> None:
         if limit := host.exceeded(Measure("name-length", name)):
             raise UsageError(f"the name is {limit.describe(len(name))} long; the limit is {limit.max}.")
         if objection := host.objection(Name(name)):
-            raise UsageError(f'{target} refuses names that hold "{objection.limit}". Choose another.')
+            raise UsageError(f'{target} rejects names that contain "{objection.limit}". Choose another.')
 
 
 def check_rename(settings: Settings, folder: SkillDirectory, name: str) -> str:
-    """Returns the new folder."""
+    """Returns the new directory."""
     check_name(name, settings)
     new = paths.join(paths.parent(folder.path), name)
     if new != folder.path and name in list_or_nothing(folder.source, paths.parent(new)):
         raise UsageError(f"{paths.relative(new, folder.base)} exists already. Choose another name.")
+    top = nearest_repository(folder.source, paths.parent(folder.path))
+    if top and new != folder.path:
+        for submodule in submodules(folder.source, top):
+            # Git stores a submodule's location in several places, which only `git mv` updates.
+            if paths.below(submodule, folder.path) is not None:
+                shown = paths.relative(new, folder.base)
+                raise UsageError(
+                    f"{paths.relative(submodule, folder.base)} is a git submodule, listed in .gitmodules. "
+                    f"Run git mv {folder.shown} {shown}, then change the skill's name and the links to it."
+                )
     return new
 
 
 def edits_for_rename(project: Project, tree: Tree, folder: SkillDirectory, name: str) -> dict[str, FileEdits]:
     """The skill's own name, and every reference to its folder."""
-    planned = edits_for_moves(project, tree, {folder.path: check_rename(project.settings, folder, name)})
+    new = check_rename(project.settings, folder, name)
+    planned = edits_for_moves(project, tree, {folder.path: new})
     add_new_name(planned, folder, name, project.settings)
+    edited = {path: splice(file.text, file.edits).encode() for path, file in planned.items()}
+    if exposed := ignore_changes(tree.source, folder.path, new, edited).exposed:
+        others = f" and {plural(len(exposed) - 1, 'other file')}" if len(exposed) > 1 else ""
+        raise UsageError(
+            f"after the rename, git would no longer ignore {paths.relative(exposed[0], folder.base)}{others}. "
+            "Add an ignore pattern that does not depend on the old name first."
+        )
     return planned
 
 
@@ -204,7 +259,7 @@ def add_new_name(planned: dict[str, FileEdits], folder: SkillDirectory, name: st
     skill = Skill(folder)
     node = skill.frontmatter.get("name")
     if skill.main.entry.kind != "file":
-        raise UsageError(f"{folder.shown}/{folder.main} is a link. Rename the skill that it points to.")
+        raise UsageError(f"{folder.shown}/{folder.main} is a symlink. Rename the skill that it points to.")
     if node is None or node.kind != "scalar" or node.style in BLOCK_STYLES or not skill.frontmatter.written(node):
         raise UsageError(f"{folder.shown}/{folder.main} has no name on one line. Run skilllint check on it first.")
     own = planned.setdefault(folder.main_path, FileEdits(folder.main_path, _exact_text(skill.main, folder.base), []))

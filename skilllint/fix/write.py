@@ -1,4 +1,4 @@
-"""Puts planned changes on the disk."""
+"""Writes planned changes to disk."""
 
 import os
 import stat
@@ -7,6 +7,7 @@ from contextlib import ExitStack
 
 from skilllint.base import paths
 from skilllint.base.atomic import replacing, write_atomically
+from skilllint.base.errors import UsageError
 from skilllint.fix.splice import Change
 from skilllint.fs.disk import DISK
 from skilllint.project.tree import Tree
@@ -17,7 +18,7 @@ class LeftAlone(Exception):
 
 
 def is_behind_link(path: str, tree: Tree) -> bool:
-    """Whether a link lies between `path` and the working folder or, outside that, the path that was named."""
+    """Whether there is a symlink between `path` and the working directory or, outside that, the named path."""
     starts = (tree.base, *map(paths.parent, tree.roots))
     start = next((each for each in starts if paths.below(path, each) is not None), paths.parent(path))
     return DISK.resolve(path) != paths.resolve(DISK.resolve(start), paths.relative(path, start))
@@ -37,7 +38,7 @@ def write_change(change: Change) -> None:
             raise LeftAlone("it has other hard links, which would keep the old text")
         with replacing(change.path) as file:
             file.write(change.after)
-            # Compared last, to leave an editor the shortest time to slip in.
+            # Compare last, to shorten the race with an editor that saves the file.
             if DISK.read(change.path, len(change.before) + 1) != change.before:
                 raise LeftAlone("it has changed since it was read")
     except OSError as error:
@@ -45,38 +46,51 @@ def write_change(change: Change) -> None:
 
 
 def write_all(changes: Sequence[Change], move: tuple[str, str] | None = None) -> None:
-    """All of it, and then the move; or, on a failure or an interruption, none."""
+    """Writes every change and then renames a directory. A failure or an interruption undoes them all."""
     started = []
-    new_folders = {paths.parent(each.path) for each in changes if not os.path.isdir(paths.parent(each.path))}
+    new_directories = {paths.parent(each.path) for each in changes if not os.path.isdir(paths.parent(each.path))}
     try:
         for change in changes:
-            started.append(change)
+            started.append(change)  # before the write, since a signal can arrive right after it
             try:
                 write_change(change)
             except LeftAlone as reason:
                 started.pop()
-                raise LeftAlone(f"{paths.relative(change.path, paths.absolute('.'))}: {reason}") from None
+                raise LeftAlone(f"{_shown(change.path)}: {reason}") from None
         if move:
             os.rename(*move)
     except BaseException:
-        # Asked of the listing, as a folder whose letter case alone has changed still answers to its old name.
+        # Use the listing: after a change of letter case, the old path still exists on some disks.
         if not move or paths.name(move[0]) in DISK.list(paths.parent(move[0])):
-            _undo(started, new_folders)
+            _undo(started, new_directories)
         raise
 
 
-def _undo(changes: Sequence[Change], new_folders: Collection[str]) -> None:
+def _undo(changes: Sequence[Change], new_directories: Collection[str]) -> None:
+    """New files are deleted only once the others are restored, as they may have the only copy of some text."""
+    not_restored = []
     for change in changes:
         if change.before is not None:
-            write_atomically(change.path, change.before)
-        elif os.path.lexists(change.path):
-            os.unlink(change.path)
-    for folder in filter(os.path.isdir, new_folders):
-        os.rmdir(folder)
+            try:
+                write_atomically(change.path, change.before)
+            except OSError:
+                not_restored.append(change.path)
+    created = [change.path for change in changes if change.before is None and os.path.lexists(change.path)]
+    if not_restored:
+        changed = ", ".join(map(_shown, [*not_restored, *created]))
+        raise UsageError(f"a write failed and could not be undone. These files have their new content: {changed}.")
+    for path in created:
+        os.unlink(path)
+    for directory in filter(os.path.isdir, new_directories):
+        os.rmdir(directory)
+
+
+def _shown(path: str) -> str:
+    return paths.relative(path, paths.absolute("."))
 
 
 def create_files(contents: Mapping[str, bytes]) -> None:
-    """All of them, with their folders, or none: a full disk must leave nothing in the way of another try."""
+    """Creates every file with its directories, or none, so that a retry finds nothing in its way."""
     with ExitStack() as undo:
         for path, data in contents.items():
             for folder in reversed([each for each in paths.ancestors(path) if not os.path.isdir(each)]):

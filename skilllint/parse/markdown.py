@@ -31,7 +31,7 @@ _BEFORE_LABEL = re.compile(r"[ \t>*+\-\d.)]*+\[")
 _LONGEST_LABEL_LINE = 1100  # CommonMark allows a label 999 characters
 _LOCAL_ATTRIBUTE = re.compile(r"""=["'](?:(?<=href=.)|(?<=src=.))(?!https?:)""")
 _ESCAPE = re.compile(r"\\([!-/:-@\[-`{-~])")
-_DESTINATION = re.compile(r"\s*+(?:<([^<>\r\n]*+)|((?>[^\s()\\]|\\.|\([^\s()]*+\)){0,4096}+))")
+_DESTINATION = re.compile(r"[ \t]*+(?:[\r\n][\s>]*+)?(?:<([^<>\r\n]*+)|((?>[^\s()\\]|\\.|\([^\s()]*+\)){0,4096}+))")
 # Put after the text, this becomes code only if a fence is still open.
 _LAST_WORD = "\ue000"
 _CHUNK = 256

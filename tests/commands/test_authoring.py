@@ -1,5 +1,6 @@
 """`init`, `new` and `rename`."""
 
+import json
 import os
 import tomllib
 
@@ -49,7 +50,7 @@ def test_rename_moves_the_folder_the_name_and_the_references(folder):
     before = folder.write(LINKED).contents()
     assert "+name: returns" in folder.run("rename", "refunds", "returns", "--diff", code=0).stdout
     assert folder.contents() == before
-    assert folder.run("rename", "refunds", "returns", code=0).stderr.endswith("in:\n  skills/returns/SKILL.md\n")
+    assert folder.run("rename", "refunds", "returns", code=0).stderr.endswith("in:\n  skills/returns/SKILL.md:6\n")
     assert folder.contents() == {
         "skills/returns/SKILL.md": skill(
             "returns", "Drafts refund replies.", body="Run `skills/returns/a.sh`. The word refunds stays.\r\n"
@@ -91,3 +92,72 @@ def test_a_failed_write_takes_back_new_files_and_their_folders(folder):
     with pytest.raises(LeftAlone, match="changed since it was read"):
         write_all(changes)
     assert folder.contents() == before and os.listdir("skills/refunds") == ["SKILL.md"]
+
+
+def test_rename_updates_hooks_servers_and_commands_and_lists_other_paths(folder):
+    script = "${CLAUDE_PLUGIN_ROOT}/skills/refunds/a.sh"
+    updated = {
+        "hooks/hooks.json": json.dumps({"command": '"$CLAUDE_PROJECT_DIR"/skills/refunds/a.sh'}),
+        ".mcp.json": json.dumps({"mcpServers": {"s": {"args": [script]}}}),
+        "commands/go.md": f"!`{script}`\n",
+    }
+    unchanged = {
+        "Makefile": "all:\n\tsh skills/refunds/a.sh\n",
+        "app.py": "refunds = 1\n",
+        "other/skills/refunds/a.sh": "true\n",
+        "other/hooks/hooks.json": json.dumps({"command": script}),
+    }
+    said = folder.write(LINKED | updated | unchanged).run("rename", "refunds", "returns", code=0).stderr
+    assert all(folder.read(path) == text.replace("refunds", "returns") for path, text in updated.items())
+    assert all(folder.read(path) == text for path, text in unchanged.items())
+    assert "  Makefile:2\n" in said and "app.py" not in said
+
+
+@pytest.mark.parametrize(
+    "label", ["skills/refunds/SKILL.md", "`skills/refunds`", "./skills/refunds/", "refunds/SKILL.md"]
+)
+def test_rename_updates_link_text_that_is_the_old_path(folder, label):
+    readme = f"[{label}](skills/refunds/SKILL.md)\n"
+    other = skill("other", body="[`../refunds/a.sh`](../refunds/a.sh)\n")
+    folder.write(LINKED | {"README.md": readme, OTHER: other}).run("rename", "refunds", "returns", code=0)
+    assert folder.read("README.md") == readme.replace("refunds", "returns")
+    assert folder.read(OTHER) == other.replace("refunds", "returns")
+
+
+@pytest.mark.parametrize(
+    ("path", "pattern", "is_renamed"),
+    [
+        (".gitignore", "*.cfg", True),
+        (".gitignore", "/skills/refunds/local.cfg", True),
+        ("skills/refunds/.gitignore", "local.cfg", True),
+        (".git/info/exclude", "local.cfg", True),
+        (".gitignore", "**/refunds/local.cfg", False),
+        (".gitignore", "skills/ref*/local.cfg", False),
+        (".gitignore", "**/skills/refunds/local.cfg", False),  # the edited pattern would expose the copy
+        (".git/info/exclude", "skills/refunds/local.cfg", False),
+    ],
+)
+def test_rename_never_makes_an_ignored_file_addable(folder, path, pattern, is_renamed):
+    folder.git("init", "-q")
+    private = {"skills/refunds/local.cfg": "a", "copy/skills/refunds/local.cfg": "a"}
+    folder.write({MAIN: skill(), path: pattern + "\n", **private})
+
+    def addable():
+        return folder.git("ls-files", "--others", "--exclude-standard").stdout.count("local.cfg")
+
+    before = addable()
+    done = folder.run("rename", "refunds", "returns", code=0 if is_renamed else 2)
+    assert addable() == before
+    assert is_renamed or "would no longer ignore" in done.stderr
+
+
+@pytest.mark.parametrize(("patterns", "warns"), [("returns/\n", True), ("skills/*\n!skills/refunds\n", False)])
+def test_rename_warns_if_git_ignores_the_new_name(folder, patterns, warns):
+    folder.write({MAIN: skill(), ".gitignore": patterns}).git("init", "-q")
+    assert ("git ignores 1 file" in folder.run("rename", "refunds", "returns", code=0).stderr) == warns
+
+
+def test_rename_leaves_a_submodule_to_git(folder):
+    folder.write({MAIN: skill(), ".gitmodules": '[submodule "a"]\n\tpath = skills/refunds\n'}).git("init", "-q")
+    assert "git mv skills/refunds skills/returns" in folder.run("rename", "refunds", "returns", code=2).stderr
+    assert (folder / MAIN).exists()

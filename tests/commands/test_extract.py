@@ -1,8 +1,11 @@
 """`extract`."""
 
+import errno
+
 import pytest
 
-from tests.support import MAIN, skill
+from skilllint.fix import write
+from tests.support import MAIN, posix_only, skill
 
 BODY = """# Refunds
 
@@ -61,3 +64,69 @@ def test_a_refused_extraction_changes_nothing(folder, heading, said):
 def test_a_long_body_names_its_largest_sections(folder):
     folder.write({MAIN: skill(body="# Title\n## Small\na\n## Large\n" + "a\n" * 1100)})
     assert '"Large" (1,101 lines), "Small"' in folder.json("check")["findings"][0]["help"]
+
+
+@pytest.mark.parametrize(
+    ("line", "said"),
+    [
+        ("Use $ARGUMENTS.", '"$ARGUMENTS"'),
+        ("Run ${CLAUDE_SKILL_DIR}/a.", '"${CLAUDE_SKILL_DIR}"'),
+        ("!`date`", '"date"'),
+    ],
+)
+def test_the_line_that_prevents_an_extraction_is_named(folder, line, said):
+    folder.write({MAIN: skill(body=f"## Notes\n\nText.\n{line}\n")})
+    error = folder.run("extract", "refunds", "Notes", code=2).stderr
+    assert f"{MAIN}:9: " in error and said in error
+
+
+@pytest.mark.parametrize("newline", ["\n", "\r\n"])
+def test_definitions_and_footnotes_that_span_lines_are_copied_whole(folder, newline):
+    link = '[long\nlabel]:\n  https://example.com/é\n  "Title"\n'
+    footnote = "[^note]: First é\n    second [inner].\n\n    Third.\n"
+    inner = "[inner]: https://example.com/inner\n"
+    back = "[^back]: One\n    two.\n"
+    quoted = "> [quoted]:\n> https://example.com/quoted\n"
+    section = f"## Notes\n\nSee [Long label][^note], [quoted].\n\n{back}"
+    body = (
+        f"Café.[^back]\n\n{section}\n## End\n\n{link}\n{footnote}\n{inner}\n{quoted}\n[unused]: https://example.com\n"
+    )
+    folder.write({MAIN: skill(body=body).replace("\n", newline)}).run("extract", "refunds", "Notes", code=0)
+    expected = f"{section}\n{link}\n{footnote}\n{inner}\n{quoted.replace('> ', '')}"
+    assert folder.read("skills/refunds/references/notes.md") == expected.replace("\n", newline)
+    assert back.replace("\n", newline) in folder.read()
+
+
+@pytest.mark.parametrize("in_git", [True, False])
+@pytest.mark.parametrize("pattern", ["references/", "notes.md"])
+def test_a_section_never_moves_into_an_ignored_file(folder, pattern, in_git):
+    before = folder.write({MAIN: skill(body="## Notes\n\nText.\n"), ".gitignore": pattern}).contents()
+    if in_git:
+        folder.git("init", "-q")
+    assert "git ignores" in folder.run("extract", "refunds", "Notes", code=2).stderr
+    assert folder.contents() == before
+
+
+def test_a_section_can_move_within_a_skill_that_is_ignored_as_a_whole(folder):
+    folder.write({f".claude/{MAIN}": skill(body="## Notes\n\nText.\n"), ".gitignore": ".claude/"}).git("init", "-q")
+    folder.run("extract", "refunds", "Notes", code=0)
+
+
+@posix_only
+def test_a_section_never_moves_through_a_symlink_even_an_ignored_one(folder):
+    before = folder.write({MAIN: skill(body="## Notes\n\nText.\n"), ".gitignore": "references", "out/a": ""}).contents()
+    (folder / "skills/refunds/references").symlink_to(folder / "out")
+    assert "symlink" in folder.run("extract", "refunds", "Notes", code=2).stderr
+    assert folder.contents() == before
+
+
+def test_when_the_undo_fails_too_the_section_survives_and_the_changed_files_are_named(folder, monkeypatch):
+    def disk_full(*_):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    folder.write(FILES)
+    (folder / MAIN).chmod(0o444)
+    monkeypatch.setattr(write, "write_atomically", disk_full)
+    error = folder.run("extract", "refunds", "Policy", code=2).stderr
+    assert "skills/refunds/tone.md, skills/refunds/references/policy.md" in error
+    assert folder.read() == FILES[MAIN] and "### Limits" in folder.read("skills/refunds/references/policy.md")
