@@ -12,7 +12,7 @@ from skilllint.base.errors import UsageError
 from skilllint.base.wording import inert, plural, unknown
 from skilllint.cli import options, scopes
 from skilllint.cli.terminal import log, show, style_for, with_progress
-from skilllint.output.json_format import dumps
+from skilllint.output.json_format import dumps, safe_to_print
 
 
 class ApiName(StrEnum):
@@ -31,20 +31,20 @@ def trigger(
     target: Annotated[str, typer.Option(metavar="HOST", help="List the skills as this host does.")] = "claude-code",
     context_size: options.ContextSize = None,
     since: Annotated[str | None, typer.Option(metavar="REF", help="Compare with the listing at this commit.")] = None,
-    runs: Annotated[int, typer.Option(metavar="N", min=1, help="How often to put each request.")] = 3,
+    runs: Annotated[int, typer.Option(metavar="N", min=1, help="How many times to send each request.")] = 3,
     jobs: Annotated[int, typer.Option(metavar="N", min=1, max=64, help="How many calls at a time.")] = 4,
     timeout: Annotated[float, typer.Option(metavar="SECONDS", min=0.1, help="The longest wait for a reply.")] = 120,
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Print the first request, and call nothing.")] = False,
-    no_cache: Annotated[bool, typer.Option("--no-cache", help="Neither reuse nor keep answers.")] = False,
+    no_cache: Annotated[bool, typer.Option("--no-cache", help="Do not read or write cached answers.")] = False,
     form: options.PlainFormatOption = options.PlainFormat.text,
     verbose: Annotated[bool, typer.Option("--verbose", "-v", help="Show the cases that pass too.")] = False,
 ) -> None:
     """Ask your own model which skill it would choose."""
     from skilllint.trigger.answers import Answers
-    from skilllint.trigger.client import Client, configured
+    from skilllint.trigger.client import Client
     from skilllint.trigger.plan import make_plan
+    from skilllint.trigger.providers import choose_provider
     from skilllint.trigger.report import trigger_json, trigger_text
-    from skilllint.trigger.wire import APIS, OPENAI
 
     if ask is not None and not ask.strip():
         raise UsageError("--ask needs the text of a request.")
@@ -57,20 +57,23 @@ def trigger(
         plan = make_plan(scope.project, project.settings.profiles[target], ask, earlier, runs)
     for path in plan.unlisted:
         log(inert(f"{path} cannot be chosen, as {target} does not list it. skilllint compat says why."))
-    calls, chosen_api = plan.calls(), configured(api, model or "")
-    listed = f"{target}'s listing of {plural(plan.skills, 'skill')}"
+    calls = plan.calls()
+    provider = choose_provider(api, model or "")
+    listing = f"{target}'s listing of {plural(plan.skills, 'skill')}"
     if dry_run:
-        body = (chosen_api or APIS.get(api or "", OPENAI)).body
-        show(json.dumps(body(model or "MODEL", call.question), indent=2) for call in calls[:1])
-        log(inert(f"Would make up to {plural(len(calls), 'call')} with {listed}."))
+        if calls:
+            request = provider.protocol().request(model or "MODEL", calls[0].question)
+            show([safe_to_print(json.dumps(request, indent=2))])
+        log(inert(f"Would make up to {plural(len(calls), 'call')} with {listing}."))
         return
-    client = Client(chosen_api, model, timeout)
+    client = Client(provider, model, timeout)
     source = Answers(client, use_cache=not no_cache)
-    answers = source.known(calls)
-    due = [call for call in calls if call not in answers]
+    answers = source.cached(calls)
+    pending = [call for call in calls if call not in answers]
+    proxy = f" through the proxy {client.proxy}" if client.proxy else ""
     cached = f"; {plural(len(answers), 'answer')} from the cache" if answers else ""
-    log(inert(f"Making {plural(len(due), 'call')} to {client.address} with {listed}{cached}."))
-    answers.update(with_progress(source.ask(due, jobs), len(due), "Calls"))
+    log(inert(f"Making {plural(len(pending), 'call')} to {client.url}{proxy} with {listing}{cached}."))
+    answers.update(with_progress(source.ask(pending, jobs), len(pending), "Calls"))
     results = plan.results(answers)
     if form == options.PlainFormat.json:
         show([dumps(trigger_json(client.model, target, results, plan.unlisted))])
@@ -79,4 +82,7 @@ def trigger(
     elif since:
         show([inert(f"No skill with cases has a listing that changed since {since}.")])
     outcomes = {each.outcome for each in results}
-    raise typer.Exit(1 if "miss" in outcomes or plan.unlisted else 2 if "undecided" in outcomes else 0)
+    if "miss" in outcomes or plan.unlisted:
+        raise typer.Exit(1)
+    if "undecided" in outcomes:
+        raise typer.Exit(2)

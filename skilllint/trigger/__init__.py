@@ -1,1 +1,1 @@
-"""Asks the user's own model which skill it would choose. Nothing that it answers is carried out."""
+"""Asks the user's model which skill it would choose. Nothing in a reply is executed."""

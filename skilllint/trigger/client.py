@@ -1,89 +1,161 @@
-"""Calls a model through its maker's library, which waits and tries again as that API asks."""
+"""Calls a model through its vendor's SDK, and retries temporary failures."""
 
-import os
-from collections.abc import Callable
+import importlib
+import threading
+from collections.abc import Mapping
+from types import ModuleType
 from typing import Any
-from urllib.parse import urlsplit
 
 from skilllint.base.errors import UsageError
-from skilllint.base.wording import quote
-from skilllint.findings import Json
-from skilllint.trigger.wire import ANTHROPIC, APIS, OPENAI, Answer, Api, Question
+from skilllint.trigger import network
+from skilllint.trigger.http_errors import HttpError
+from skilllint.trigger.prompt import Answer, Question, interpret
+from skilllint.trigger.protocols import Protocol, suggested_protocol
+from skilllint.trigger.providers import OPENAI, Provider
 
-_RETRIES = 3
-_NO_KEY = "none"  # a local server wants none, but the libraries do
-_HOW_TO_SET_UP = (
-    "no model is set up. Set OPENAI_API_KEY or ANTHROPIC_API_KEY or, for a local server such as llama.cpp's, "
-    "OPENAI_BASE_URL=http://127.0.0.1:8080/v1"
-)
+_BACKOFF_SECONDS = (0.5, 2.0, 8.0)  # one per retry
+_MAX_RETRY_AFTER_SECONDS = 60
+_PLACEHOLDER_KEY = "none"  # a local server needs no key, but the SDKs require one
+# The SDKs do not validate a response, so a malformed one fails only when its fields are read.
+_MALFORMED_REPLY = (ValueError, LookupError, TypeError, AttributeError, RecursionError)
 
 
-def configured(wanted: str | None, model: str) -> Api | None:
-    """Where both are set up, the model's name decides."""
-    apis = [APIS[wanted]] if wanted else [ANTHROPIC, OPENAI] if model.startswith("claude") else [OPENAI, ANTHROPIC]
-    return next((api for api in apis if any(map(os.environ.get, (api.address_variable, *api.key_variables)))), None)
+class _TemporaryError(Exception):
+    def __init__(self, reason: str, retry_after: float | None = None) -> None:
+        super().__init__(reason)
+        self.retry_after = retry_after
 
 
 class Client:
-    def __init__(self, api: Api | None, model: str | None, timeout: float) -> None:
-        if api is None:
-            raise UsageError(_HOW_TO_SET_UP)
+    """Several threads may call `ask` at once."""
+
+    def __init__(self, provider: Provider, model: str | None, timeout: float) -> None:
+        if not provider.is_configured:
+            raise UsageError(
+                "no model is configured. Set OPENAI_API_KEY or ANTHROPIC_API_KEY or, for a local server such as "
+                "llama.cpp's, OPENAI_BASE_URL=http://127.0.0.1:8080/v1"
+            )
         if not model:
             raise UsageError("name the model with --model.")
-        self.api, self.model = api, model
-        self._keys = [key for name in api.key_variables if (key := os.environ.get(name, "").strip())]
-        if not all(key.isascii() and key.isprintable() for key in self._keys):
-            raise UsageError(f"{api.key_variables[0]} holds a character that no key has. Set it again.")
-        try:
-            self._library, self._create, url = _connect(api, timeout)
-            parts = urlsplit(url)
-        except ImportError:
-            raise UsageError("trigger needs its extra. Install skilllint-tools[trigger].") from None
-        except Exception:  # each library has its own error for this
-            raise UsageError(f"{api.address_variable} is no address.") from None
-        self.address = f"{parts.scheme}://{parts.netloc.rpartition('@')[2]}{parts.path}".rstrip("/")
+        self.model = model
+        self.url = network.without_credentials(provider.url())
+        self.proxy = network.proxy_for(provider.url())
+        self._provider = provider
+        self._protocol = provider.protocol()
+        self._sdk = _import_sdk(provider)
+        self._sdk_client = _create_sdk_client(self._sdk, provider, timeout)
+        self._fatal_message = ""
+        self._stopped = threading.Event()
 
-    def body(self, question: Question) -> Json:
-        return self.api.body(self.model, question)
+    def request_body(self, question: Question) -> Mapping[str, object]:
+        """The request as it is first sent, before any server asks for another protocol."""
+        return self._provider.protocol().request(self.model, question)
 
     def ask(self, question: Question) -> Answer:
-        """A failure that every other call would meet too raises UsageError."""
+        """Raises UsageError for a failure that no retry can fix. After that, no thread sends another request."""
         try:
-            return self.api.answer(self._create(**self.body(question)).http_response.read())
-        except self._library.APITimeoutError:
-            return Answer(failure="no reply came in time")
-        except self._library.APIConnectionError:
-            raise UsageError(f"cannot reach {self.address}. Check {self.api.address_variable}.") from None
-        except self._library.APIStatusError as error:
-            status, said = error.status_code, self._said(error.body)
-        if status in (401, 403):
-            raise UsageError(f"{self.address} refuses the key (HTTP {status}). Check {self.api.key_variables[0]}.")
-        if status == 404 or status < 400:
+            return self._ask_with_retries(question)
+        except UsageError as error:
+            self._fatal_message = str(error)
+            self._stopped.set()
+            raise
+
+    def _ask_with_retries(self, question: Question) -> Answer:
+        backoffs = iter(_BACKOFF_SECONDS)
+        while not self._stopped.is_set():
+            try:
+                return self._send(question, self._protocol)
+            except _TemporaryError as error:
+                backoff = next(backoffs, None)
+                if backoff is None:
+                    return Answer(failure=str(error))
+                self._stopped.wait(backoff if error.retry_after is None else error.retry_after)
+        raise UsageError(self._fatal_message)
+
+    def _send(self, question: Question, protocol: Protocol) -> Answer:
+        endpoint = protocol.endpoint(self._sdk_client).with_raw_response
+        try:
+            response = endpoint.create(**protocol.request(self.model, question))
+        except self._sdk.APITimeoutError as error:
+            if network.is_connect_timeout(error):
+                raise UsageError(self._connection_failure(error)) from None
+            raise _TemporaryError("the request timed out") from None
+        except self._sdk.APIConnectionError as error:
+            if network.is_dropped_connection(error):
+                raise _TemporaryError("the server closed the connection") from None
+            raise UsageError(self._connection_failure(error)) from None
+        except self._sdk.APIStatusError as error:
+            keys = self._provider.keys().values()
+            rejection = HttpError.parse(error.status_code, error.response.text, error.response.headers, keys)
+            return self._handle_rejection(rejection, question, protocol)
+        try:
+            reply = protocol.read(response.parse())
+            self._require_whole_prompt(question, reply.input_tokens)
+            return interpret(reply)
+        except _MALFORMED_REPLY:
+            return Answer(failure="the reply is not in the API's format")
+
+    def _connection_failure(self, error: Exception) -> str:
+        return network.connection_failure(error, self._provider.url(), self._provider.url_variable)
+
+    def _handle_rejection(self, error: HttpError, question: Question, protocol: Protocol) -> Answer:
+        if error.is_about_one_request:
+            return Answer(failure=error.summary)
+        if error.status == 400 and (suggested := suggested_protocol(protocol, error.message)):
+            self._protocol = suggested
+            return self._send(question, suggested)
+        if error.is_temporary and (error.retry_after or 0) <= _MAX_RETRY_AFTER_SECONDS:
+            raise _TemporaryError(error.summary, error.retry_after)
+        server = f"{self.url} (through the proxy {self.proxy})" if self.proxy else self.url
+        raise UsageError(f"{server} answered {error.summary}. {self._advice(error)}".rstrip())
+
+    def _advice(self, error: HttpError) -> str:
+        if error.is_temporary:
+            return f"It asks to wait {error.retry_after:,.0f} seconds. Run the command again after that."
+        if error.status in (401, 403):
+            variables = self._provider.keys() or self._provider.key_variables
+            return f"Check {' or '.join(variables)}."
+        if error.status == 407:
+            return "Check the user and the password in the proxy's URL."
+        if error.status == 404:
+            return f"Check --model and {self._provider.url_variable}."
+        if error.status < 400:
+            return f"Redirects are not followed. Set {self._provider.url_variable} to the final URL."
+        return ""
+
+    def _require_whole_prompt(self, question: Question, input_tokens: int | None) -> None:
+        if input_tokens and input_tokens < question.minimum_tokens:
             raise UsageError(
-                f"{self.address} answers HTTP {status}{said}. Check --model and {self.api.address_variable}."
+                f"{self.url} truncated the prompt: it read {input_tokens:,} tokens of at least "
+                f"{question.minimum_tokens:,}, so the model did not see every skill. "
+                "Increase the server's context size (for Ollama, OLLAMA_CONTEXT_LENGTH)."
             )
-        return Answer(failure=f"HTTP {status}{said}")
-
-    def _said(self, body: Any) -> str:
-        """A server may repeat the key in its complaint."""
-        error = body.get("error", body) if isinstance(body, dict) else None
-        text = str(error.get("message", "")) if isinstance(error, dict) else ""
-        for key in self._keys:
-            text = text.replace(key, "***")
-        return f": {quote(text)}" if text else ""
 
 
-def _connect(api: Api, timeout: float) -> tuple[Any, Callable[..., Any], str]:
-    """No redirect is followed, so the request goes to the user's address and to no other."""
-    key, *others = (os.environ.get(name, "").strip() or None for name in api.key_variables)
-    options: Json = {"api_key": key or (None if any(others) else _NO_KEY), "timeout": timeout, "max_retries": _RETRIES}
-    if api is OPENAI:
-        import openai
+def _import_sdk(provider: Provider) -> ModuleType:
+    try:
+        return importlib.import_module("openai" if provider is OPENAI else "anthropic")
+    except ImportError:
+        raise UsageError("trigger needs its extra. Install skilllint-tools[trigger].") from None
 
-        chat = openai.OpenAI(**options, http_client=openai.DefaultHttpxClient(follow_redirects=False))
-        return openai, chat.chat.completions.with_raw_response.create, str(chat.base_url)
-    import anthropic
 
-    http = anthropic.DefaultHttpxClient(follow_redirects=False)
-    claude = anthropic.Anthropic(**options, auth_token=others[0], http_client=http)
-    return anthropic, claude.messages.with_raw_response.create, str(claude.base_url)
+def _create_sdk_client(sdk: ModuleType, provider: Provider, timeout: float) -> Any:
+    try:
+        # A redirect could send the key and the listing to a server that the user did not name.
+        http_client = sdk.DefaultHttpxClient(follow_redirects=False)
+    except Exception as error:  # includes the HTTP library's own error types
+        raise UsageError(network.setup_failure(error)) from None
+    keys = provider.keys()
+    options = {
+        "api_key": keys.get(provider.key_variables[0]) if keys else _PLACEHOLDER_KEY,
+        "base_url": provider.url(),
+        "timeout": timeout,
+        "max_retries": 0,  # the SDKs would also retry an exhausted quota
+        "http_client": http_client,
+    }
+    try:
+        if provider is OPENAI:
+            return sdk.OpenAI(**options)
+        return sdk.Anthropic(**options, auth_token=keys.get("ANTHROPIC_AUTH_TOKEN"))
+    except Exception as error:  # the HTTP library parses URLs more strictly than urllib
+        raise UsageError(f"cannot use {provider.url_variable}: {error}") from None

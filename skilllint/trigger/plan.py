@@ -10,8 +10,8 @@ from skilllint.fs.filesystem import FileSystem, stat_or_none
 from skilllint.hosts.profile import HostProfile
 from skilllint.project.trigger_cases import EXPECTATION, FOLDER, QUERY
 from skilllint.trigger.answers import Call
+from skilllint.trigger.prompt import Answer, Question, listing_text
 from skilllint.trigger.trials import Result, Runs, Trial, cases_of, changed_names, listing_of, trials_of
-from skilllint.trigger.wire import Answer, Question, listing_text
 
 
 class Plan(NamedTuple):

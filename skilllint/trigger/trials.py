@@ -12,7 +12,7 @@ from skilllint.hosts.profile import HostProfile
 from skilllint.project.skill import Skill
 from skilllint.project.tree import SkillDirectory
 from skilllint.project.trigger_cases import FOLDER, Case, holds_cases, read_cases
-from skilllint.trigger.wire import Answer
+from skilllint.trigger.prompt import Answer
 
 Outcome = Literal["pass", "miss", "undecided"]
 
