@@ -7,7 +7,7 @@ from typing import Any
 
 import skilllint_rules
 
-# Wheels are installed unpacked, and importlib.resources costs a tenth of a short run to import.
+# Wheels are installed unpacked, and importing importlib.resources would add a tenth to a short run.
 DATA_FOLDER = os.path.dirname(skilllint_rules.__file__)
 
 

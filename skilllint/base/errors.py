@@ -1,4 +1,4 @@
-"""The one exception that users are meant to see."""
+"""The exception that is shown to users as a message, without a traceback."""
 
 
 class UsageError(Exception):

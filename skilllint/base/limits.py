@@ -1,4 +1,4 @@
-"""Bounds on skilllint's own work. Hosts' limits are data, in their profiles."""
+"""Limits on what skilllint itself processes. A host's limits are in its profile."""
 
 KIB = 1024
 MIB = 1024 * KIB

@@ -10,7 +10,7 @@ from skilllint.base.wording import quote
 if TYPE_CHECKING:
     import regex
 
-_too_slow: set[str] = set()  # or each file of a run would wait for it again
+_too_slow: set[str] = set()  # remembered, so that a pattern times out once and not once per file
 
 
 @cache
@@ -20,11 +20,11 @@ def compiled(pattern: str) -> "regex.Pattern[str]":
     try:
         return regex.compile(pattern, regex.MULTILINE)
     except (regex.error, RecursionError, OverflowError) as error:
-        raise UsageError(f"{quote(pattern)} is no regular expression: {error}.") from None
+        raise UsageError(f"{quote(pattern)} is not a valid regular expression: {error}.") from None
 
 
 def spans_of(pattern: str, text: str) -> list[tuple[int, int]]:
-    """Raises TimeoutError."""
+    """The span of each match. Raises TimeoutError if matching takes too long."""
     if pattern in _too_slow:
         raise TimeoutError(pattern)
     try:

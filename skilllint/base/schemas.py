@@ -1,4 +1,4 @@
-"""Validation against JSON Schemas. jsonschema words every fault, but is slow to import, and most files have none."""
+"""JSON Schema validation. jsonschema is slow to import, so a fast check accepts most valid files without it."""
 
 import re
 from collections.abc import Callable, Iterator
@@ -12,46 +12,54 @@ if TYPE_CHECKING:
     from jsonschema import ValidationError
 
 _TYPES = {str: "string", bool: "boolean", int: "integer", list: "array", dict: "object", type(None): "null"}
-_REMARKS = ("$schema", "title", "description", "default", "examples", "x-tolerated")
+_ANNOTATIONS = ("$schema", "title", "description", "default", "examples", "x-tolerated")
 
 
 def is_plainly_valid(value: Any, schema: Any) -> bool:
-    """False for a fault, and for any keyword beyond the simplest. A property test holds this to jsonschema."""
+    """The fast check. It returns False for an invalid value, and also for any keyword that it does not support."""
     if not isinstance(schema, dict):
         return schema is True
     kind = _TYPES.get(type(value))
-    for keyword, wanted in schema.items():
-        applies_to, holds = _KEYWORDS.get(keyword, (None, None))
-        if not (keyword in _REMARKS or applies_to not in (None, kind) or (holds and holds(value, wanted, schema))):
+    for keyword, expected in schema.items():
+        if keyword in _ANNOTATIONS:
+            continue
+        if keyword not in _KEYWORDS:
+            return False
+        applies_to, is_satisfied = _KEYWORDS[keyword]
+        if applies_to in (None, kind) and not is_satisfied(value, expected, schema):
             return False
     return kind is not None
 
 
+# For each keyword: the JSON type that it applies to (None for all), and its test.
 _KEYWORDS: dict[str, tuple[str | None, Callable[[Any, Any, Any], object]]] = {
-    "type": (None, lambda value, wanted, _: _TYPES.get(type(value)) in ([wanted] if type(wanted) is str else wanted)),
-    "enum": (None, lambda value, wanted, _: type(value) is str and value in wanted),
-    "minimum": ("integer", lambda value, wanted, _: value >= wanted),
-    "minLength": ("string", lambda value, wanted, _: len(value) >= wanted),
-    "maxLength": ("string", lambda value, wanted, _: len(value) <= wanted),
-    "pattern": ("string", lambda value, wanted, _: value.isascii() and re.search(wanted, value)),
-    "minItems": ("array", lambda value, wanted, _: len(value) >= wanted),
-    "items": ("array", lambda value, wanted, _: all(is_plainly_valid(item, wanted) for item in value)),
-    "required": ("object", lambda value, wanted, _: all(key in value for key in wanted)),
+    "type": (
+        None,
+        lambda value, expected, _: _TYPES.get(type(value)) in ([expected] if type(expected) is str else expected),
+    ),
+    "enum": (None, lambda value, expected, _: type(value) is str and value in expected),
+    "minimum": ("integer", lambda value, expected, _: value >= expected),
+    "minLength": ("string", lambda value, expected, _: len(value) >= expected),
+    "maxLength": ("string", lambda value, expected, _: len(value) <= expected),
+    "pattern": ("string", lambda value, expected, _: value.isascii() and re.search(expected, value)),
+    "minItems": ("array", lambda value, expected, _: len(value) >= expected),
+    "items": ("array", lambda value, expected, _: all(is_plainly_valid(item, expected) for item in value)),
+    "required": ("object", lambda value, expected, _: all(key in value for key in expected)),
     "properties": (
         "object",
-        lambda value, wanted, _: all(is_plainly_valid(value[k], wanted[k]) for k in value if k in wanted),
+        lambda value, expected, _: all(is_plainly_valid(value[k], expected[k]) for k in value if k in expected),
     ),
     "additionalProperties": (
         "object",
-        lambda value, wanted, schema: all(
-            is_plainly_valid(value[k], wanted) for k in value if k not in schema.get("properties", ())
+        lambda value, expected, schema: all(
+            is_plainly_valid(value[k], expected) for k in value if k not in schema.get("properties", ())
         ),
     ),
 }
 
 
 def violations(value: object, schema: str | dict[str, Any]) -> Iterator["ValidationError"]:
-    """`schema` may be the name of a bundled one. Nothing that it refers to is ever fetched."""
+    """`schema` is a schema or the name of a bundled one. Remote references are never fetched."""
     if isinstance(schema, str) and is_plainly_valid(value, read_schema(schema)):
         return iter(())
     from referencing import Registry
@@ -64,7 +72,7 @@ def violations(value: object, schema: str | dict[str, Any]) -> Iterator["Validat
 
 
 def schema_fault(schema: object) -> str | None:
-    """Why a user's schema is none."""
+    """Why a user's schema is invalid, or None if it is valid."""
     from jsonschema import SchemaError
 
     if not isinstance(schema, dict) or not isinstance(schema.get("$schema", ""), str):

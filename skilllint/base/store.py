@@ -1,4 +1,4 @@
-"""Files in the user's cache folder. Whatever goes wrong here costs only time."""
+"""Files in the user's cache folder. Errors are ignored, because a cache miss only costs time."""
 
 import os
 import sys
@@ -14,7 +14,7 @@ from platformdirs import user_cache_dir
 
 from skilllint.base.atomic import write_atomically
 
-_UNUSED_FOR = 30 * 24 * 3600
+_MAX_AGE_SECONDS = 30 * 24 * 3600
 _PACKAGES = ("skilllint", "skilllint_rules")
 _LIBRARIES = ("yaml", "pyromark", "jsonschema", "pathspec")
 
@@ -37,37 +37,40 @@ def store(kind: str, key: object, data: bytes) -> None:
     with suppress(OSError):
         os.makedirs(folder, mode=0o700, exist_ok=True)
         write_atomically(path, crc32(data).to_bytes(4) + data)
-        _sweep(folder)
+        _remove_old_files(folder)
 
 
 def load_result(kind: str, key: object) -> bytes | None:
-    """Only what this very program stored."""
-    data, program = load(kind, key), _program()
+    """Like `load`, but ignores data that another version of the program stored."""
+    data, program = load(kind, key), _program_hash()
     return data[len(program) :] if data and data.startswith(program) else None
 
 
 def store_result(kind: str, key: object, data: bytes) -> None:
-    store(kind, key, _program() + data)
+    store(kind, key, _program_hash() + data)
 
 
 @cache
-def _sweep(folder: str) -> None:
+def _remove_old_files(folder: str) -> None:
     for item in list(os.scandir(folder)):
-        if item.stat().st_mtime < time.time() - _UNUSED_FOR:
+        if item.stat().st_mtime < time.time() - _MAX_AGE_SECONDS:
             os.unlink(item.path)
 
 
 @cache
-def _program() -> bytes:
-    """Stands for the code, data and parsers that results depend on. In a checkout they change without a release."""
+def _program_hash() -> bytes:
+    """Hashes the code, data and parsers that results depend on. In a checkout they change without a new version."""
     states = ((path, (status := os.stat(path)).st_size, status.st_mtime_ns) for path in _program_files())
     return blake2b(ascii((sys.version, sorted(states))).encode(), digest_size=16).digest()
 
 
 def _program_files() -> Iterator[str]:
     for name in (*_PACKAGES, *_LIBRARIES):
-        origin = (spec := find_spec(name)) and spec.origin
-        yield from filter(None, [origin])
-        for folder, below, names in os.walk(os.path.dirname(origin)) if origin and name in _PACKAGES else ():
-            below[:] = (each for each in below if each != "__pycache__")
-            yield from (os.path.join(folder, each) for each in names)
+        spec = find_spec(name)
+        if spec is None or spec.origin is None:
+            continue
+        yield spec.origin
+        if name in _PACKAGES:
+            for folder, subfolders, files in os.walk(os.path.dirname(spec.origin)):
+                subfolders[:] = (subfolder for subfolder in subfolders if subfolder != "__pycache__")
+                yield from (os.path.join(folder, file) for file in files)

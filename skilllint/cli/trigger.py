@@ -59,7 +59,7 @@ def trigger(
         log(inert(f"{path} cannot be chosen, as {target} does not list it. skilllint compat says why."))
     calls = plan.calls()
     provider = choose_provider(api, model or "")
-    listing = f"{target}'s listing of {plural(plan.skills, 'skill')}"
+    listing = f"{target}'s listing of {plural(plan.skill_count, 'skill')}"
     if dry_run:
         if calls:
             request = provider.protocol().request(model or "MODEL", calls[0].question)

@@ -1,1 +1,1 @@
-"""Turns bytes into frontmatter, Markdown and JSON, all with spans. It knows no skill, and bad input never raises."""
+"""Parsers for frontmatter, Markdown and JSON. Results have source spans, and invalid input never raises."""

@@ -1,4 +1,4 @@
-"""Reads `skilllint: ignore[rule]` and `skilllint: ignore-file[rule]` comments. JSON has them as a `$comment`."""
+"""Reads `skilllint: ignore[rule]` and `skilllint: ignore-file[rule]` comments. In JSON they go in a `$comment`."""
 
 import re
 from bisect import bisect_right
@@ -18,32 +18,45 @@ class Directive(NamedTuple):
     covers: Span | None  # None for the whole file
 
 
+class _IndexEntry(NamedTuple):
+    directive: Directive
+    covers: Span
+    max_end: int  # of this entry and all earlier ones, so that a backward search knows when to stop
+
+
 class Directives:
-    """Those of one file, and which of them have silenced something."""
+    """The suppression comments of one file, and which of them have been used."""
 
     def __init__(self, found: Iterable[Directive]) -> None:
         self.all = list(found)
         self.used: set[Directive] = set()
-        self._whole: dict[str, list[Directive]] = {}
-        self._local: dict[str, list[tuple[int, int, Directive]]] = {}  # with its start, and the furthest end so far
-        for each in self.all:
-            if each.covers is None:
-                self._whole.setdefault(each.rule, []).append(each)
+        self._file_level: dict[str, list[Directive]] = {}
+        self._line_level: dict[str, list[_IndexEntry]] = {}
+        for directive in self.all:
+            if directive.covers is None:
+                self._file_level.setdefault(directive.rule, []).append(directive)
             else:
-                local = self._local.setdefault(each.rule, [])
-                local.append((each.covers.start, max(each.covers.end, local[-1][1] if local else 0), each))
+                entries = self._line_level.setdefault(directive.rule, [])
+                max_end = max(directive.covers.end, entries[-1].max_end if entries else 0)
+                entries.append(_IndexEntry(directive, directive.covers, max_end))
 
     def silence(self, rule: str, span: Span | None) -> bool:
-        matches = self._whole.get(rule, [])[:1]
-        if matches and matches[0] not in self.used:
-            self.used.update(self._whole[rule])
-        if span and (local := self._local.get(rule)):
-            index = bisect_right(local, span.start, key=lambda each: each[0])
-            while (index := index - 1) >= 0 and local[index][1] >= span.start:
-                if (covers := local[index][2].covers) and covers.holds(span.start):
-                    matches.append(local[index][2])
-        self.used.update(matches)
-        return bool(matches)
+        """Whether a comment suppresses this violation. Every comment that does is marked as used."""
+        file_level = self._file_level.get(rule)
+        if file_level and file_level[0] not in self.used:
+            self.used.update(file_level)
+        line_level = list(self._covering(rule, span.start)) if span and rule in self._line_level else []
+        self.used.update(line_level)
+        return bool(file_level or line_level)
+
+    def _covering(self, rule: str, offset: int) -> Iterator[Directive]:
+        entries = self._line_level[rule]
+        for index in reversed(range(bisect_right(entries, offset, key=lambda entry: entry.covers.start))):
+            entry = entries[index]
+            if entry.max_end < offset:
+                return
+            if entry.covers.holds(offset):
+                yield entry.directive
 
 
 def find_directives(document: SourceFile) -> Iterator[Directive]:
@@ -55,7 +68,7 @@ def find_directives(document: SourceFile) -> Iterator[Directive]:
         at = match.start()
         if document.is_markdown and at not in in_frontmatter and document.markdown.context_at(at) != "comment":
             continue
-        covers = None if match[1] == "ignore-file" else _covered(document, at)
+        covers = None if match[1] == "ignore-file" else _covered_span(document, at)
         names = list(re.compile(r"[^\s,]+").finditer(document.text, *match.span(2))) if match[2] else []
         for name in names:
             yield Directive(name[0], Span(*name.span()), covers)
@@ -63,19 +76,20 @@ def find_directives(document: SourceFile) -> Iterator[Directive]:
             yield Directive("", Span(*match.span()), covers)
 
 
-def _covered(document: SourceFile, at: int) -> Span:
-    """A comment covers its own line or, standing alone, the next; and the whole field or fence that starts there."""
+def _covered_span(document: SourceFile, at: int) -> Span:
+    """A comment covers its own line or, if it is alone there, the next. That includes a field or code block there."""
     text, line = document.text, document.lines.line_at(at)
     start, end = line
-    stands_alone = not text[start:at].strip(" \t>/") and not text[at:end].partition("-->")[2].strip()
-    if stands_alone:
-        others = r"(?:#|<!--)" if at < document.body_start else rf"(?:#|<!--)\s*+{MARKER}"
-        skipped = re.compile(rf"(?>\s*+{others}[^\r\n]*+)*+\s*+").match(text, end)
+    is_alone = not text[start:at].strip(" \t>/") and not text[at:end].partition("-->")[2].strip()
+    if is_alone:
+        other_comment = r"(?:#|<!--)" if at < document.body_start else rf"(?:#|<!--)\s*+{MARKER}"
+        skipped = re.compile(rf"(?>\s*+{other_comment}[^\r\n]*+)*+\s*+").match(text, end)
         line = document.lines.line_at(skipped.end() if skipped else end)
         end = line.end
-    for _, key, node in document.frontmatter.visits if at < document.body_start else ():
-        if key and line.start <= key.span.start < line.end:
-            end = max(end, node.span.end - 1)
+    if at < document.body_start:
+        for _, key, node in document.frontmatter.visits:
+            if key and line.start <= key.span.start < line.end:
+                end = max(end, node.span.end - 1)
     if document.is_markdown and (region := document.markdown.region_at(line.end - 1)) and region.context == "block":
         end = max(end, region.span.end)
     return Span(start, end)

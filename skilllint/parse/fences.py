@@ -1,4 +1,4 @@
-"""Finds the frontmatter's fences, including the near misses that some hosts accept."""
+"""Finds the `---` lines around the frontmatter, including malformed ones that some hosts accept."""
 
 import re
 from typing import NamedTuple
@@ -14,7 +14,7 @@ _CLOSING = re.compile(rf"[\r\n]((?:-{{3,}}+|\.\.\.)[ \t]*+){_LINE_END}")
 _INDENTED_CLOSING = re.compile(rf"[\r\n]([ \t]++---[ \t]*+){_LINE_END}")
 _FIRST_KEY = re.compile(r"\s*+(?>#[^\r\n]*+\s*+)*+[\w-]++:")
 _REQUIRED_KEY = re.compile(r"(?<![^\r\n])(?:name|description):")
-_LONGEST_PREAMBLE = 4096
+_MAX_PREAMBLE_LENGTH = 4096
 
 
 class Fences(NamedTuple):
@@ -28,21 +28,18 @@ class Fences(NamedTuple):
 
 def find_fences(text: str) -> Fences | None:
     start = first_offset(text)
-    opening = _OPENING.search(text, start, start + _LONGEST_PREAMBLE)
+    opening = _OPENING.search(text, start, start + _MAX_PREAMBLE_LENGTH)
     if opening is None:
         return None
     content_start = next_line(text, opening.end())
     closing = _CLOSING.search(text, content_start - 1) or _INDENTED_CLOSING.search(text, content_start - 1)
     content = Span(content_start, closing.start(1) if closing else len(text))
     before = text[start : opening.start()]
-    # After other text, dashes are a rule or an example unless they look exactly like a skill's frontmatter.
-    if before.strip() and not (
-        "```" not in before
-        and "~~~" not in before
-        and _FIRST_KEY.match(text, *content)
-        and _REQUIRED_KEY.search(text, *content)
-    ):
-        return None
+    if before.strip():
+        # After other text, dashes are usually a horizontal rule or part of an example.
+        may_be_example = "```" in before or "~~~" in before
+        if may_be_example or not (_FIRST_KEY.match(text, *content) and _REQUIRED_KEY.search(text, *content)):
+            return None
     if closing is None:
         return Fences(Span(*opening.span()), None, content, len(text))
     return Fences(Span(*opening.span()), Span(*closing.span(1)), content, next_line(text, closing.end()))

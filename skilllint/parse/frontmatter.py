@@ -1,4 +1,4 @@
-"""Reads the frontmatter of a SKILL.md, as much of it as can be understood."""
+"""Parses the frontmatter of a SKILL.md, and recovers from syntax errors where it can."""
 
 import re
 from collections.abc import Iterator
@@ -13,11 +13,11 @@ from skilllint.parse.schema import fields, prose_keys
 from skilllint.parse.yaml_errors import Slip, find_slips, unfolded
 from skilllint.parse.yaml_tree import QUOTES, REPAIRED, Failure, Node, Visit, parse_yaml
 
-# What libyaml refuses or reads as a line break. While it parses, private-use characters stand in for them.
+# Characters that libyaml rejects or reads as line breaks. Private-use characters replace them during parsing.
 UNUSUAL_CHARACTER = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]")
-_STAND_IN = 0xF0000
+_PRIVATE_USE_START = 0xF0000
 _PARAGRAPH = r"(?:\r\n|\n|\r(?!\n))[ \t]*+(?:\r\n?|\n)\s*?(?<![^\r\n])(?=#{1,6} |[^\s:#-][^\r\n:]*+(?![^\r\n]))"
-_HASH = r"[ \t]++#([^\r\n]*)"
+_TRAILING_COMMENT = r"[ \t]++#([^\r\n]*)"
 
 
 class Frontmatter:
@@ -25,10 +25,10 @@ class Frontmatter:
         self.text = text
         self.fences = find_fences(text)
         self.root: Node | None = None
-        self.slips: list[Slip] = []
-        self.failure: Failure | None = None  # what no slip explains
-        self.readable = ""  # the YAML, with slips covered
-        self.is_closed_later = False  # the closing fence is missing, but hosts take a later rule for it
+        self.slips: list[Slip] = []  # syntax errors with a known cause
+        self.failure: Failure | None = None  # an error with no known cause
+        self.readable = ""  # the YAML, with placeholders for invalid values
+        self.is_closed_later = False  # the closing `---` is missing, so hosts use a later horizontal rule
         self.has_body = True
         if self.fences:
             self._read(self.fences)
@@ -39,7 +39,7 @@ class Frontmatter:
 
     @property
     def is_complete(self) -> bool:
-        """Whether every key is known, so that one that is not there is really missing."""
+        """Whether all keys were parsed, so that an absent key is really missing."""
         is_mapping = self.root is None or self.root.kind == "object"
         has_lost_keys = any(slip.cause == "indented-key" for slip in self.slips)
         return self.fences is not None and self.failure is None and is_mapping and not has_lost_keys
@@ -60,7 +60,7 @@ class Frontmatter:
         return self._by_key.get(key)
 
     def string(self, key: str) -> str | None:
-        """A field's text, even if it was typed as a number or the like."""
+        """A field's text, even if YAML reads it as a number, a boolean or a date."""
         node = self.get(key)
         return node.text if node and node.kind == "scalar" and node.type() != "null" else None
 
@@ -96,8 +96,11 @@ class Frontmatter:
         self.fences = Fences(fences.opening, None, content, content.end)
         self._parse(content)
         if self.slips or self.failure:
-            # Without a fence, a slip may as well be the start of the body.
-            self.has_body, self.root, self.slips, self.failure = True, Node("scalar", content), [], None
+            # Without a closing `---`, the invalid text could be the start of the body.
+            self.has_body = True
+            self.root = Node("scalar", content)
+            self.slips = []
+            self.failure = None
 
     def _first_paragraph(self, content: Span) -> int | None:
         match = re.compile(_PARAGRAPH).search(self.text, content.start, min(content.end, MAX_FRONTMATTER_BYTES))
@@ -109,57 +112,61 @@ class Frontmatter:
         if len(written.encode("utf-8", "replace")) > MAX_FRONTMATTER_BYTES:
             self.failure = Failure(f"is larger than {size(MAX_FRONTMATTER_BYTES)}", content.start, is_limit=True)
             return
-        self.readable, unusual = UNUSUAL_CHARACTER.subn(lambda match: chr(_STAND_IN + ord(match[0])), written)
+        self.readable, unusual = UNUSUAL_CHARACTER.subn(lambda match: chr(_PRIVATE_USE_START + ord(match[0])), written)
         self.root, self.failure = parse_yaml(self.readable, content.start)
         if self.failure and not self.failure.is_limit:
             text = self.text[: content.start] + self.readable
             self.slips, self.readable = find_slips(text, content, fields(), prose_keys())
             self.root, self.failure = parse_yaml(self.readable, content.start)
-            self._restore_covered_values()
+            self._restore_invalid_values()
         if self.failure and self.failure.is_limit:
             self.root = None
         if unusual and self.root:
-            originals = {_STAND_IN + ord(each): each for each in UNUSUAL_CHARACTER.findall(written)}
+            originals = {_PRIVATE_USE_START + ord(each): each for each in UNUSUAL_CHARACTER.findall(written)}
             for _, _, node in self.root.walk():
                 node.text = node.text.translate(originals)
 
-    def _restore_covered_values(self) -> None:
+    def _restore_invalid_values(self) -> None:
         by_end = {slip.value.end: slip for slip in self.slips if slip.value}
-        for _, _, node in self.root.walk() if self.root else ():
+        if self.root is None:
+            return
+        for _, _, node in self.root.walk():
             slip = by_end.get(node.span.end) if node.kind == "scalar" else None
             if slip and slip.value:
                 node.span, node.text = meant_value(self.text, slip.value, slip.cause)
                 node.style = REPAIRED
                 if slip.cause == "no-space" and (alone := parse_yaml(f"k: {node.text}").root) and alone.pairs:
-                    node.text, node.style = alone.pairs[0][1].text or node.text, alone.pairs[0][1].style
+                    _, value = alone.pairs[0]
+                    node.text = value.text or node.text
+                    node.style = value.style
 
 
 def meant_value(text: str, value: Span, cause: str) -> tuple[Span, str]:
-    """The part of a broken value that is no comment, and the string that its author meant."""
+    """The span of an invalid value without its comment, and the string that the author probably intended."""
     start, end = value
     if cause == "indented-key":
         end = start + len(text[start:end].splitlines()[0].rstrip())
-    for hash_sign in re.compile(_HASH).finditer(text, start, end):
+    for hash_sign in re.compile(_TRAILING_COMMENT).finditer(text, start, end):
         if hash_sign.end() == end and reads_as_comment(text[start : hash_sign.start()], hash_sign[1]):
             end = hash_sign.start()
-    meant = unfolded(text[start:end])
-    if meant[:1] in QUOTES:
-        mark = meant[0]
+    intended = unfolded(text[start:end])
+    if intended[:1] in QUOTES:
+        quote = intended[0]
         if cause == "unclosed-quote":
-            meant = meant[1:]
-        elif meant.endswith(mark) and (cause == "bad-escape" or _is_enclosed(meant)):
-            meant = meant[1:-1].replace('\\"' if mark == '"' else "''", mark)
-    return Span(start, end), meant
+            intended = intended[1:]
+        elif intended.endswith(quote) and (cause == "bad-escape" or _is_enclosed(intended)):
+            intended = intended[1:-1].replace('\\"' if quote == '"' else "''", quote)
+    return Span(start, end), intended
 
 
 def _is_enclosed(text: str) -> bool:
-    """Tells `"Say "hi" twice"` from `"hi" or "bye"`: in the first, the inner quote opens a word or is inside one."""
+    """Distinguishes `"Say "hi" twice"` from `"hi" or "bye"`: in the first, a letter follows the inner quote."""
     inner = text.index(text[0], 1)
     return text[inner + 1 : inner + 2].isalnum()
 
 
 def reads_as_comment(value: str, after_hash: str) -> bool:
-    """Whether ` #` after a plain value starts a remark, as opposed to going on with the sentence."""
+    """Whether ` #` after a plain value starts a real comment, rather than continuing the sentence."""
     if after_hash.lstrip().startswith(("skilllint:", "TODO", "FIXME", "NOTE", "yamllint", "noqa")):
         return True
     is_sentence = " " in value.strip() and not value.endswith((".", "!", "?", "。", ")", "]", '"', "'"))

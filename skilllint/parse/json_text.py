@@ -1,4 +1,4 @@
-"""A JSON file: its value, why it has none, and the place of each part."""
+"""Parses JSON into its value or its syntax error, with a span for each part."""
 
 import json
 import re
@@ -20,18 +20,18 @@ _EXPLANATIONS = (
     (r"[^\S \t\r\n]", "this is a no-break or wide space, which JSON does not allow", "use a plain space"),
     (r"\Z", "the file ends before its last bracket is closed", "close it"),
 )
-_PARSERS_WORDS = {
+_REWORDED_ERRORS = {
     "Expecting property name": ("a key in double quotes is expected here", "quote the key"),
     "Expecting ':'": ("a colon is expected after the key", "add it"),
     "Expecting ','": ("a comma or the closing bracket is expected here", "check the brackets and quotes above"),
-    "Invalid \\": ("this is no escape that JSON knows", "double the backslash; in a path, write /"),
+    "Invalid \\": ("this is not a valid JSON escape", "double the backslash; in a path, write /"),
     "Invalid control": ("the text is not closed before its line ends", "close the quote, or write \\n"),
     "Unterminated": ("this quote is never closed", "close it"),
     "Extra data": ("more text follows the closing bracket", "remove it"),
 }
 
 
-class JsonSlip(NamedTuple):
+class JsonSyntaxError(NamedTuple):
     message: str
     span: Span
     advice: str
@@ -42,18 +42,18 @@ class JsonText:
     def __init__(self, text: str) -> None:
         self._text = text = _without_lone_surrogates(text)
         self.value: Any = None
-        self.slip: JsonSlip | None = None
+        self.slip: JsonSyntaxError | None = None
         start = first_offset(text)
         try:
-            self.value = json.loads(text[start:], parse_constant=lambda word: _refuse(word, text[start:]))
+            self.value = json.loads(text[start:], parse_constant=lambda word: _reject_constant(word, text[start:]))
             if _is_too_deep(self.value):
                 raise RecursionError
         except json.JSONDecodeError as error:
-            self.slip = _explained(text, start + error.pos, error.msg)
+            self.slip = _explain_error(text, start + error.pos, error.msg)
         except (RecursionError, ValueError):
             self.value = None
             message = "the file is nested too deeply, or a number is too long"
-            self.slip = JsonSlip(message, Span(start, start), "simplify it")
+            self.slip = JsonSyntaxError(message, Span(start, start), "simplify it")
 
     def get(self, *path: str | int) -> Any:
         value = self.value
@@ -65,28 +65,33 @@ class JsonText:
         return value
 
     def span(self, path: KeyPath) -> Span:
-        """Of a list or an object, only the opening bracket."""
+        """For a list or an object, this is only the opening bracket."""
         node = self.root.at(path) or self.root
         return node.span if node.kind == "scalar" else Span(node.span.start, node.span.start + 1)
 
     @cached_property
     def root(self) -> Node:
-        """Built only when a place is needed. The text is known to be valid by then."""
+        """The tree with spans, built on first use. It is empty if the text is invalid."""
         top = Node("array", Span(0, 0))
-        opened: list[tuple[Node, list[Node]]] = [(top, top.items)]
-        for match in () if self.slip else _TOKEN.finditer(self._text, first_offset(self._text)):
+        if self.slip:
+            return top
+        opened: list[tuple[Node, list[Node]]] = [(top, top.items)]  # each unclosed collection, with its children
+        for match in _TOKEN.finditer(self._text, first_offset(self._text)):
             token, span = match[0], Span(*match.span())
+            _, siblings = opened[-1]
             if token in "]}":
                 node, parts = opened.pop()
                 node.span = Span(node.span.start, span.end)
                 node.items = parts if node.kind == "array" else []
                 node.pairs = list(zip(parts[::2], parts[1::2], strict=True)) if node.kind == "object" else []
             elif token in "[{":
-                opened[-1][1].append(node := Node("array" if token == "[" else "object", span, style=FLOW))
+                node = Node("array" if token == "[" else "object", span, style=FLOW)
+                siblings.append(node)
                 opened.append((node, []))
+            elif token.startswith('"'):
+                siblings.append(Node("scalar", span, json.loads(token), style='"'))
             else:
-                is_string = token[0] == '"'
-                opened[-1][1].append(Node("scalar", span, json.loads(token) if is_string else token, '"' * is_string))
+                siblings.append(Node("scalar", span, token))
         return top.items[0] if top.items else top
 
 
@@ -97,35 +102,39 @@ def _without_lone_surrogates(text: str) -> str:
     return _ESCAPE.sub(lambda match: r"\ufffd" if match["lone_surrogate"] else match[0], text)
 
 
-def _refuse(word: str, text: str) -> None:
+def _reject_constant(word: str, text: str) -> None:
     raise json.JSONDecodeError("Expecting value", text, text.find(word))
 
 
 def _is_too_deep(value: object) -> bool:
     level = [value]
     for _ in range(MAX_YAML_DEPTH):
-        holders = (each.values() if isinstance(each, dict) else each for each in level if isinstance(each, dict | list))
-        if not (level := [part for holder in holders for part in holder]):
+        collections = (
+            each.values() if isinstance(each, dict) else each for each in level if isinstance(each, dict | list)
+        )
+        if not (level := [part for collection in collections for part in collection]):
             return False
     return True
 
 
-def _explained(text: str, at: int, said: str) -> JsonSlip:
+def _explain_error(text: str, at: int, parser_message: str) -> JsonSyntaxError:
     before, here = len(text[:at].rstrip()), Span(at, min(at + 1, len(text)))
     if not text[first_offset(text) :].strip():
-        return JsonSlip("the file is empty", here, "write a JSON object, or remove the file")
+        return JsonSyntaxError("the file is empty", here, "write a JSON object, or remove the file")
     comma = at if text.startswith(",", at) else before - 1
     if re.compile(r",\s*+[\]}]").match(text, comma):
-        return JsonSlip(
+        return JsonSyntaxError(
             "no comma may follow the last item", Span(comma, comma + 1), "remove the comma", Edit(comma, comma + 1, "")
         )
-    if said.startswith("Expecting ','") and text.startswith(('"', "{", "["), at) and "\n" in text[before:at]:
-        return JsonSlip(
+    if parser_message.startswith("Expecting ','") and text.startswith(('"', "{", "["), at) and "\n" in text[before:at]:
+        return JsonSyntaxError(
             "a comma is missing after this", Span(before - 1, before), "add the comma", Edit(before, before, ",")
         )
-    for pattern, message, advice in () if said.startswith("Invalid") else _EXPLANATIONS:
-        if re.compile(pattern).match(text, at):
-            return JsonSlip(message, here, advice)
-    known = (words for start, words in _PARSERS_WORDS.items() if said.startswith(start))
+    is_inside_string = parser_message.startswith("Invalid")
+    if not is_inside_string:
+        for pattern, message, advice in _EXPLANATIONS:
+            if re.compile(pattern).match(text, at):
+                return JsonSyntaxError(message, here, advice)
+    known = (words for start, words in _REWORDED_ERRORS.items() if parser_message.startswith(start))
     message, advice = next(known, ("a value is expected here", "write text in double quotes"))
-    return JsonSlip(message, here, advice)
+    return JsonSyntaxError(message, here, advice)

@@ -1,4 +1,4 @@
-"""Offsets to lines and back. Only LF, CRLF and CR end a line, as in editors."""
+"""Converts between offsets and line positions. Only LF, CRLF and CR end a line, as in editors."""
 
 import re
 from bisect import bisect_right
@@ -15,7 +15,7 @@ _LINE = re.compile(r"([^\r\n]*)(?:\r\n?|\n|\Z)")
 
 
 def first_offset(text: str) -> int:
-    """Where the text proper begins."""
+    """The offset after the byte order mark, if there is one."""
     return int(text.startswith(BOM))
 
 
@@ -27,13 +27,13 @@ def line_spans(text: str, start: int, end: int) -> Iterator[Span]:
 
 
 def next_line(text: str, offset: int) -> int:
-    """The start of the line after the one that holds `offset`, or the end of the text."""
+    """The start of the line after the one that contains `offset`, or the end of the text."""
     match = LINE_END.search(text, offset)
     return match.end() if match else len(text)
 
 
 class Lines:
-    """Most places that are asked for lie near the top, so the text is indexed only as far as needed."""
+    """A line index. Most lookups are near the top of a file, so it is built only as far as needed."""
 
     def __init__(self, text: str, *, counts_mark: bool = False) -> None:
         self.text = text
@@ -57,7 +57,7 @@ class Lines:
         return min(line.start + position.column - 1, line.end)
 
     def line(self, number: int) -> Span:
-        """A line without its line end. One past the last is empty, at the end of the text."""
+        """A line without its line end. A line after the last is an empty span at the end of the text."""
         while len(self._starts) <= number and self._index_more():
             pass
         start = self._starts[number - 1] if number <= len(self._starts) else len(self.text)

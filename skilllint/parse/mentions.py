@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from skilllint.findings import Span
 
-# The ways in which authors say "this skill's folder".
+# Placeholders that authors use for the skill's own directory.
 FOLDER_PREFIX = re.compile(
     r"(?:\$?\{\{?\s?|[<\[$])"
     r"(?>(?:claude|codex|this|path[-_]?to)[-_]?)*+(?:skill(?:[-_]?base)?(?:[-_ ]?(?:dir|directory|root|path|folder))?"
@@ -24,12 +24,12 @@ _BARE_NAME = re.compile(r"(?<=`)[\w-][\w.-]*\.\w+(?=`)")
 
 
 def find_mentions(text: str, start: int, stop: int) -> Iterator[Span]:
-    """Each word with a slash in it, less the punctuation around it. Web addresses are left out."""
+    """Each word that contains a slash, without the punctuation around it. URLs are skipped."""
     for match in _FROM_SLASH.finditer(text, start, stop):
         slash, end = match.span()
         if end - slash < 2 or text[slash + 1] == "/":
             continue
-        # Seeking the slash and reading backwards is several times quicker than trying each word.
+        # Finding the slash and reading backwards is several times faster than trying each word.
         before = _UP_TO_SLASH.match(text[max(slash - _LONGEST_FIRST_SEGMENT, start) : slash][::-1])
         begin = slash - (before.end() if before else 0)
         word = text[begin:end]
@@ -43,5 +43,5 @@ def find_mentions(text: str, start: int, stop: int) -> Iterator[Span]:
 
 
 def find_bare_names(text: str, start: int) -> Iterator[Span]:
-    """Each code span that holds nothing but a file name."""
+    """Each code span that contains only a file name."""
     return (Span(*match.span()) for match in _BARE_NAME.finditer(text, start))

@@ -1,4 +1,4 @@
-"""What type a plain YAML value has, which depends on who reads it, and how to write one that all agree on."""
+"""The type of an unquoted YAML value in each dialect, and how to write a string that all dialects agree on."""
 
 import json
 import re
@@ -29,20 +29,22 @@ TYPE_OF_TAG = {
         "value": "operator",
     }.items()
 }
-_LONGEST_NUMBER = 300
+_MAX_NUMBER_LENGTH = 300
 
 
 def plain_type(text: str, dialect: Dialect = "yaml-1.2") -> str:
     """One of string, null, boolean, number, date and operator."""
-    is_words = len(text) > len("false") and text[0].isalpha()
-    if is_words or dialect == "text":
+    is_long_word = len(text) > len("false") and text[0].isalpha()
+    if is_long_word or dialect == "text":
         return "string"
     if dialect != "yaml-1.2":
-        older = _type_in_yaml_1_1(text)
-        if dialect == "yaml-1.1" or older in ("date", "number"):
-            return older
+        yaml_1_1_type = _type_in_yaml_1_1(text)
+        if dialect == "yaml-1.1" or yaml_1_1_type in ("date", "number"):
+            return yaml_1_1_type
     match = _CORE_SCHEMA.fullmatch(text)
-    return match.lastgroup or "null" if match else "string"
+    if match is None:
+        return "string"
+    return match.lastgroup or "null"
 
 
 def _type_in_yaml_1_1(text: str) -> str:
@@ -53,8 +55,8 @@ def _type_in_yaml_1_1(text: str) -> str:
 
 
 def number(text: str) -> int | float | None:
-    """A YAML 1.2 number's value, or None if JSON cannot carry it."""
-    if len(text) > _LONGEST_NUMBER:
+    """A YAML 1.2 number's value, or None if JSON cannot represent it."""
+    if len(text) > _MAX_NUMBER_LENGTH:
         return None
     try:
         if text.lstrip("+-").isdigit():
@@ -80,6 +82,6 @@ def quoted(text: str) -> str:
 
 
 def written(text: str) -> str:
-    """`text` as a YAML string, quoted unless it is a word that every parser reads as one."""
+    """`text` as a YAML string, quoted unless it is a word that every parser reads as a string."""
     is_word = re.fullmatch(r"\w[\w.-]*", text) and all(plain_type(text, each) == "string" for each in DIALECTS)
     return text if is_word else quoted(text)

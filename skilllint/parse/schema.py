@@ -18,7 +18,7 @@ class Field(NamedTuple):
     is_standard: bool  # in the specification, as opposed to one host's extension
     is_prose: bool
     must_have_text: bool
-    bars_callers_if: str | None  # the value with which it keeps the model or the user from calling the skill
+    bars_callers_if: str | None  # the value that stops the model or the user from invoking the skill
     fields: "Mapping[str, Field]"
 
 
@@ -33,26 +33,29 @@ def prose_keys() -> frozenset[str]:
 
 
 def fields_of(schema: dict[str, Any]) -> dict[str, Field]:
-    """The schema may be a user's."""
+    """Also accepts a user's schema, which may omit any keyword."""
     required = schema.get("required", ())
-    described = {key: each if isinstance(each, dict) else {} for key, each in schema.get("properties", {}).items()}
+    described = {
+        key: definition if isinstance(definition, dict) else {}
+        for key, definition in schema.get("properties", {}).items()
+    }
     return {
         key: Field(
-            description=each.get("description", ""),
-            types=(types,) if isinstance(types := each.get("type", ()), str) else tuple(types),
-            item_type=items.get("type") if isinstance(items := each.get("items"), dict) else None,
-            choices=tuple(map(_word, each.get("enum", ()))),
-            examples=tuple(map(_word, each.get("examples", ()))),
+            description=definition.get("description", ""),
+            types=(types,) if isinstance(types := definition.get("type", ()), str) else tuple(types),
+            item_type=items.get("type") if isinstance(items := definition.get("items"), dict) else None,
+            choices=tuple(map(_as_text, definition.get("enum", ()))),
+            examples=tuple(map(_as_text, definition.get("examples", ()))),
             is_required=isinstance(required, list) and key in required,
-            is_standard=each.get("x-standard", False),
-            is_prose=each.get("x-prose", False),
-            must_have_text=each.get("minLength", 0) > 0,
-            bars_callers_if=each.get("x-bars-callers-if"),
-            fields=fields_of(each),
+            is_standard=definition.get("x-standard", False),
+            is_prose=definition.get("x-prose", False),
+            must_have_text=definition.get("minLength", 0) > 0,
+            bars_callers_if=definition.get("x-bars-callers-if"),
+            fields=fields_of(definition),
         )
-        for key, each in described.items()
+        for key, definition in described.items()
     }
 
 
-def _word(value: object) -> str:
+def _as_text(value: object) -> str:
     return value if isinstance(value, str) else json.dumps(value)

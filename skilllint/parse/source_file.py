@@ -1,4 +1,4 @@
-"""Any file, read and parsed only when something asks."""
+"""A file that is read once and parsed on demand."""
 
 from codecs import BOM_UTF16_BE, BOM_UTF16_LE
 from functools import cached_property
@@ -40,12 +40,12 @@ def is_binary(data: bytes) -> bool:
 class SourceFile:
     """`data` is empty unless the file is text that could be read.
 
-    A main file is one that hosts open themselves: it is read through a link to a file of its own type, and even if it
-    looks binary, and in Markdown it may have frontmatter.
+    A main file is one that hosts open themselves, such as SKILL.md. It is read even if it looks binary, or if it is a
+    symlink to a file with the same extension. Only a main Markdown file has frontmatter.
     """
 
     def __init__(self, source: FileSystem, absolute: str, entry: FileStat, *, is_main: bool = False) -> None:
-        self.absolute = self.origin = absolute  # the origin is the file that a link leads to
+        self.absolute = self.origin = absolute  # the origin is a symlink's target
         self.entry = entry
         self.is_main = is_main
         self.is_markdown = paths.suffix(absolute) in MARKDOWN_SUFFIXES
@@ -59,7 +59,7 @@ class SourceFile:
         try:
             self._read(source)
         except OSError as error:
-            # An editor's draft lies beside the file for a moment, and is no fault once it is gone.
+            # An editor's temporary file can disappear after it was listed, which is not an error.
             if is_main or not isinstance(error, FileNotFoundError):
                 self.failure = error.strerror or str(error)
 
@@ -95,7 +95,7 @@ class SourceFile:
 
     @cached_property
     def is_editable(self) -> bool:
-        """Edits are spliced into text, which must turn back into the very same bytes, and never go through a link."""
+        """Fixes edit text, so it must encode back to the same bytes. They never write through a symlink."""
         return self.entry.kind == "file" and self.is_read and self.text.encode() == self.data
 
     @cached_property

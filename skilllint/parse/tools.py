@@ -10,8 +10,10 @@ def split_tools(text: str) -> list[str]:
 
 
 def tools_fault(text: str) -> str | None:
+    """Describes unbalanced parentheses, if there are any."""
     depth = 0
     for bracket in re.findall(r"(?<!\\)[()]", text):
-        if (depth := depth + (1 if bracket == "(" else -1)) < 0:
+        depth += 1 if bracket == "(" else -1
+        if depth < 0:
             return "closes a bracket that was never opened"
     return "leaves a bracket open" if depth else None

@@ -1,7 +1,7 @@
-"""Finds the cause of a YAML error by trying each `key: value` entry alone.
+"""Finds the cause of a YAML error by parsing each `key: value` entry separately.
 
-Each broken value is then covered with harmless text of the same length. The result parses, with
-every offset intact, so that one slip hides neither another nor the rest of the frontmatter.
+Each invalid value is replaced with a placeholder of the same length. The result parses and keeps
+every offset, so one syntax error hides neither other errors nor the rest of the frontmatter.
 """
 
 import re
@@ -16,7 +16,7 @@ _KEY = r"""[\w./$@+-][\w./$@+ -]{0,80}?|"[^"]{0,80}"|'[^']{0,80}'"""
 _AFTER_COLON = r"(?=\s|$)(?P<odd_space>[^\S \t]*+)[ \t]*+"
 _ENTRY = re.compile(rf"(?P<indent>[ \t]*+)(?P<dashes>(?>-[ \t]++)*+)(?:(?P<key>{_KEY})[ \t]*+:{_AFTER_COLON})?")
 _WORD_KEY = re.compile(r"[ \t]*+[\w.-]++[ \t]*+:(?:\s|$)")
-_TIGHT_KEY = re.compile(r"(?P<indent>[ \t]*+)(?P<key>[A-Za-z][\w-]*+):(?=[^\s/])")
+_KEY_WITHOUT_SPACE = re.compile(r"(?P<indent>[ \t]*+)(?P<key>[A-Za-z][\w-]*+):(?=[^\s/])")
 _BLOCK_HEADER = re.compile(r"(?>[&!]\S*+[ \t]++)*+[|>][-+1-9]{0,2}[ \t]*+(?:#.*)?")
 _ONLY_PROPERTIES = re.compile(r"(?>[&!][\w!-]*+[ \t]*+)*+(?:#.*)?")
 _QUOTED = re.compile(r"""'(?>[^']|'')*+'|"(?>[^"\\]|\\.)*+\"""", re.DOTALL)
@@ -26,31 +26,31 @@ _COMMENT = re.compile(r"[ \t]++#")
 
 
 class Slip(NamedTuple):
-    """One reason why the YAML does not parse."""
+    """A YAML syntax error with a known cause."""
 
     cause: str
     at: Span
     key: str = ""
-    value: Span | None = None  # the value as written, comments and all
+    value: Span | None = None  # the value as written, including comments
     is_nested: bool = False
 
 
 def find_slips(text: str, content: Span, known: Collection[str], prose: Collection[str]) -> tuple[list[Slip], str]:
-    """The slips in `content`, and that stretch with them covered. Values of `prose` keys are never mappings."""
+    """The syntax errors in `content`, and its text with placeholders. Values of `prose` keys are never mappings."""
     scanner = _Scanner(text, content, known, prose)
     slips = list(scanner.slips())
-    return slips, "".join(scanner.covered)
+    return slips, "".join(scanner.repaired)
 
 
 def unfolded(written: str) -> str:
-    """Lines joined as YAML joins those of a plain value."""
+    """Joins lines as YAML does in an unquoted value."""
     paragraphs = re.split(r"\n[ \t]*\n", LINE_END.sub("\n", written))
     return "\n".join(" ".join(line.strip(" \t") for line in each.split("\n")).strip(" ") for each in paragraphs)
 
 
 class _Scanner:
     def __init__(self, text: str, content: Span, known: Collection[str], prose: Collection[str]) -> None:
-        self.covered = list(text[content.start : content.end])
+        self.repaired = list(text[content.start : content.end])
         self._text = text
         self._start = content.start
         self._known = known
@@ -68,22 +68,22 @@ class _Scanner:
     def _entry(self, line: Span) -> Iterator[Slip]:
         entry = _ENTRY.match(self._text, *line)
         assert entry  # every part of the pattern is optional
-        tight = _TIGHT_KEY.match(self._text, *line)
-        if not (entry["key"] or entry["dashes"] or tight):
+        unspaced = _KEY_WITHOUT_SPACE.match(self._text, *line)
+        if not (entry["key"] or entry["dashes"] or unspaced):
             return
         if "\t" in entry["indent"]:
-            self._cover(Span(*entry.span("indent")), " ")
+            self._overwrite(Span(*entry.span("indent")), " ")
             yield Slip("tab", Span(*entry.span("indent")), entry["key"] or "", is_nested=True)
-        if tight:
-            value = self._value(tight.end(), line, len(tight["indent"]))
-            self._cover(value, "x")
-            self._cover(Span(value.start, value.start + 1), " ")
-            yield Slip("no-space", Span(value.start - 1, value.start), tight["key"], value, bool(tight["indent"]))
+        if unspaced:
+            value = self._value(unspaced.end(), line, len(unspaced["indent"]))
+            self._overwrite(value, "x")
+            self._overwrite(Span(value.start, value.start + 1), " ")
+            yield Slip("no-space", Span(value.start - 1, value.start), unspaced["key"], value, bool(unspaced["indent"]))
             return
         key = entry["key"] or ""
         indent = entry.start("key") - line.start if key else len(entry["indent"])
         if entry["odd_space"]:
-            self._cover(space := Span(*entry.span("odd_space")), " ")
+            self._overwrite(space := Span(*entry.span("odd_space")), " ")
             yield Slip("odd-space", space, key, is_nested=indent > 0)
         written = self._text[entry.end() : line.end]
         start = entry.end()
@@ -91,7 +91,7 @@ class _Scanner:
             yield from self._block(key, indent)
             return
         if _ONLY_PROPERTIES.fullmatch(written):
-            if indent or key not in self._prose or not self._continues(indent):
+            if indent or key not in self._prose or not self._next_line_is_indented(indent):
                 return
             line = self._lines[self._index]
             self._index += 1
@@ -100,21 +100,21 @@ class _Scanner:
         if parse_yaml(f"k: {self._text[value.start : value.end]}").failure and (
             slip := self._diagnose(key, value, indent)
         ):
-            self._cover(value, "x")
+            self._overwrite(value, "x")
             yield slip
 
     def _block(self, key: str, indent: int) -> Iterator[Slip]:
         """Block text ends at the first line that is not indented, which must then start an entry."""
-        while self._continues(indent):
+        while self._next_line_is_indented(indent):
             self._index += 1
-        if not indent and self._index < len(self._lines) and self._is_stray(first := self._lines[self._index]):
-            while self._index < len(self._lines) and self._is_stray(line := self._lines[self._index]):
-                self._cover(line, "#")
+        if not indent and self._index < len(self._lines) and self._is_continuation(first := self._lines[self._index]):
+            while self._index < len(self._lines) and self._is_continuation(line := self._lines[self._index]):
+                self._overwrite(line, "#")
                 self._index += 1
             yield Slip("unindented", first, key)
 
     def _value(self, start: int, line: Span, indent: int) -> Span:
-        """Take the lines that the author meant as this value."""
+        """Consumes the lines that the author intended as this value."""
         end = line.end
         quoted = _QUOTED.match(self._text, start, self._lines[-1].end)
         for index in range(self._index, len(self._lines)):
@@ -122,7 +122,7 @@ class _Scanner:
             is_quoted = quoted and following.start < quoted.end() <= self._lines[index].end
             if self._is_comment(following) and not is_quoted:
                 continue
-            if self._indent(following) <= indent and not self._is_stray(following):
+            if self._indent(following) <= indent and not self._is_continuation(following):
                 break
             end, self._index = following.end, index + 1
         return Span(start, start + len(self._text[start:end].rstrip(" \t")))
@@ -158,13 +158,13 @@ class _Scanner:
             return slip("unindented", *unindented)
         return slip("comment", comment.end() - 1, comment.end()) if comment else None
 
-    def _continues(self, indent: int) -> bool:
+    def _next_line_is_indented(self, indent: int) -> bool:
         return self._index < len(self._lines) and self._indent(self._lines[self._index]) > indent
 
-    def _is_stray(self, line: Span) -> bool:
-        """Whether a line starts no entry, so that it can only be meant to continue one."""
-        tight = _TIGHT_KEY.match(self._text, *line)
-        starts_entry = _WORD_KEY.match(self._text, *line) or (tight and tight["key"] in self._known)
+    def _is_continuation(self, line: Span) -> bool:
+        """Whether a line cannot start an entry, and so must continue the previous one."""
+        unspaced = _KEY_WITHOUT_SPACE.match(self._text, *line)
+        starts_entry = _WORD_KEY.match(self._text, *line) or (unspaced and unspaced["key"] in self._known)
         return not (starts_entry or self._text[line.start : line.end].lstrip(" \t").startswith(("- ", "#", '"')))
 
     def _is_comment(self, line: Span) -> bool:
@@ -174,5 +174,5 @@ class _Scanner:
         written = self._text[line.start : line.end]
         return len(written) - len(written.lstrip(" \t"))
 
-    def _cover(self, span: Span, filler: str) -> None:
-        self.covered[span.start - self._start : span.end - self._start] = filler * (span.end - span.start)
+    def _overwrite(self, span: Span, filler: str) -> None:
+        self.repaired[span.start - self._start : span.end - self._start] = filler * (span.end - span.start)

@@ -1,4 +1,4 @@
-"""A YAML document as a tree with spans, built from libyaml's events within fixed bounds."""
+"""A YAML document as a tree with spans, built from libyaml's events with limits on size and depth."""
 
 from collections.abc import Iterator
 from typing import Any, NamedTuple
@@ -51,7 +51,7 @@ class Node:
         return pair[1] if pair else None
 
     def at(self, path: KeyPath) -> "Node | None":
-        """Of a repeated key the last counts, as in `as_json`."""
+        """If a key is repeated, the last one wins, as in `as_json`."""
         node: Node | None = self
         for step in path:
             if node and isinstance(step, int):
@@ -70,7 +70,7 @@ class Node:
                 yield from value.walk((*path, name.text), name)
 
     def as_json(self) -> Any:
-        """The value as a YAML 1.2 host reads it. A number that JSON cannot carry stays text."""
+        """The value as a YAML 1.2 host reads it. A number that JSON cannot represent stays a string."""
         match self.type():
             case "object":
                 return {key.text: value.as_json() for key, value in self.pairs}
@@ -98,14 +98,20 @@ class Failure(NamedTuple):
 
 
 class Parsed(NamedTuple):
-    """After a failure, `root` holds what was read up to it."""
+    """After a failure, `root` contains what was parsed before it."""
 
     root: Node | None
     failure: Failure | None
 
 
 class _Stop(Exception):
-    pass
+    """Ends parsing. Its arguments are those of `Failure`."""
+
+
+class _Anchor(NamedTuple):
+    node: Node
+    size: int  # in nodes, with aliases expanded
+    height: int
 
 
 def parse_yaml(text: str, offset: int = 0) -> Parsed:
@@ -127,11 +133,11 @@ class _Builder:
     def __init__(self, offset: int) -> None:
         self.root: Node | None = None
         self._offset = offset
-        self._open: list[tuple[Node, int]] = []  # each with the count of nodes before it
-        self._keys: dict[int, Node] = {}  # by depth: a key that awaits its value
-        self._anchors: dict[str, tuple[Node, int, int]] = {}  # each with its expanded size and depth
+        self._open: list[tuple[Node, int]] = []  # each unclosed collection, with the node count before it
+        self._keys: dict[int, Node] = {}  # by depth: a key whose value comes next
+        self._anchors: dict[str, _Anchor] = {}
         self._count = 0
-        self._deepest: list[int] = [0]
+        self._deepest: list[int] = [0]  # the greatest depth reached inside each unclosed collection
 
     def read(self, loader: Any) -> None:
         while event := loader.get_event():
@@ -139,13 +145,13 @@ class _Builder:
             if isinstance(event, yaml.ScalarEvent):
                 node = self._add(Node("scalar", span, event.value, event.style or ""), event)
                 if event.anchor:
-                    self._anchors[event.anchor] = (node, 1, 0)
+                    self._anchors[event.anchor] = _Anchor(node, size=1, height=0)
             elif isinstance(event, yaml.CollectionStartEvent):
                 kind = "object" if isinstance(event, yaml.MappingStartEvent) else "array"
                 before = self._count
                 self._open.append((self._add(Node(kind, span, style=FLOW if event.flow_style else ""), event), before))
                 self._deepest.append(0)
-                self._reach(0, span)
+                self._check_depth(0, span)
             elif isinstance(event, yaml.CollectionEndEvent):
                 self._close(span)
             elif isinstance(event, yaml.AliasEvent):
@@ -169,8 +175,8 @@ class _Builder:
             self._keys[len(self._open)] = node
         return node
 
-    def _reach(self, further: int, span: Span) -> None:
-        depth = len(self._open) + further
+    def _check_depth(self, extra_levels: int, span: Span) -> None:
+        depth = len(self._open) + extra_levels
         if depth > MAX_YAML_DEPTH:
             raise _Stop(f"is nested more than {MAX_YAML_DEPTH} levels deep", span.start, True)
         self._deepest[-1] = max(self._deepest[-1], depth)
@@ -179,17 +185,20 @@ class _Builder:
         node, before = self._open.pop()
         deepest = self._deepest.pop()
         self._deepest[-1] = max(self._deepest[-1], deepest)
-        # A block collection's end mark lies at the next token, past comments and blank lines.
+        # A block collection's end mark is at the next token, past comments and blank lines.
         last = node.pairs[-1][1] if node.pairs else node.items[-1] if node.items else None
         node.span = Span(node.span.start, last.span.end if last and not node.style else span.end)
         if node.anchor:
-            self._anchors[node.anchor] = (node, self._count - before, deepest - len(self._open))
+            self._anchors[node.anchor] = _Anchor(node, size=self._count - before, height=deepest - len(self._open))
 
     def _alias(self, anchor: str, span: Span) -> None:
         if anchor not in self._anchors:
             raise _Stop(f"no earlier value has the anchor &{anchor}", span.start)
         original, size, height = self._anchors[anchor]
-        self._reach(height, span)
+        self._check_depth(height, span)
         node = Node(original.kind, span, original.text, original.style)
-        node.tag, node.items, node.pairs, node.is_alias = original.tag, original.items, original.pairs, True
+        node.tag = original.tag
+        node.items = original.items
+        node.pairs = original.pairs
+        node.is_alias = True
         self._add(node, size=size)

@@ -1,4 +1,4 @@
-"""What one run of `trigger` will ask."""
+"""The calls that one run of `trigger` makes."""
 
 from collections.abc import Mapping
 from typing import NamedTuple
@@ -16,9 +16,9 @@ from skilllint.trigger.trials import Result, Runs, Trial, cases_of, changed_name
 
 class Plan(NamedTuple):
     trials: list[Trial]
-    listings: list[str]  # today's, and with --since the earlier one
-    unlisted: list[str]  # skills that should be chosen for some case, but that the model is not told of
-    skills: int
+    listings: list[str]  # the current one and, with --since, the earlier one
+    unlisted: list[str]  # skills that a case expects, but that are missing from the listing
+    skill_count: int
     runs: int
 
     def calls(self) -> list[Call]:
@@ -31,12 +31,15 @@ class Plan(NamedTuple):
         def runs(trial: Trial, listing: str) -> Runs:
             return Runs([answers[Call(Question(listing, trial.request), run)] for run in range(self.runs)])
 
-        now, *before = self.listings
-        return [Result(each, runs(each, now), runs(each, before[0]) if before else None) for each in self.trials]
+        current, *earlier = self.listings
+        return [
+            Result(trial, now=runs(trial, current), before=runs(trial, earlier[0]) if earlier else None)
+            for trial in self.trials
+        ]
 
 
 def make_plan(project: Project, host: HostProfile, request: str | None, earlier: FileSystem | None, runs: int) -> Plan:
-    """A skill that is named alone still competes with the others of its catalog."""
+    """The listing covers whole catalogs, because even a single skill competes with its neighbors."""
     named = project.read()
     catalogs = {folder.places[0].catalog for folder in named.neighbours}
     whole = project._replace(roots=(*project.roots, *sorted(catalogs)), baseline=None)
@@ -44,17 +47,18 @@ def make_plan(project: Project, host: HostProfile, request: str | None, earlier:
     listing = listing_of(report, host)
     if not listing.lines:
         raise UsageError(f"{host.name} would list no skill from here. skilllint compat says why.")
-    shown = [listing, *([listing_of(_report_at(whole, earlier), host)] if earlier else ())]
-    plan = Plan([Trial(request or "")], list(map(listing_text, shown)), [], len(listing.lines), runs)
+    earlier_listing = listing_of(_report_at(whole, earlier), host) if earlier else None
+    texts = [listing_text(each) for each in (listing, earlier_listing) if each is not None]
+    plan = Plan(trials=[], listings=texts, unlisted=[], skill_count=len(listing.lines), runs=runs)
     if request:
-        return plan
+        return plan._replace(trials=[Trial(request)])
     names = {skill.path: skill.offered.name for skill in report.skills}
     cases = {folder.shown: found for folder in named.skills if (found := dict.fromkeys(cases_of(folder)))}
     if not cases:
         example = f'[{{"{QUERY}": "...", "{EXPECTATION}": true}}]'
         raise UsageError(f"no skill has cases. Write {example} to a skill's {FOLDER}/triggers.json, or use --ask.")
     listed = {line.skill.name for line in listing.lines}
-    wanted = changed_names(shown[1], listing) if earlier else listed
+    wanted = listed if earlier_listing is None else changed_names(earlier_listing, listing)
     unlisted = [
         path for path in cases if names[path] not in listed and any(each.should_trigger for each in cases[path])
     ]

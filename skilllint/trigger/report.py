@@ -1,70 +1,89 @@
-"""Says what the model chose, and no more than that."""
+"""The text and JSON output of `trigger`."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from skilllint.base.secrets import mask
 from skilllint.base.wording import inert, plural, quote, series
 from skilllint.findings import Json
 from skilllint.output.json_format import FORMAT_VERSION
 from skilllint.output.style import Style, wrapped
 from skilllint.trigger.trials import Result, Runs
 
-_ROLES = {"miss": "error", "undecided": "warning", "pass": "loads"}
-_LONGEST_NAME = 70
-
-
-def _chose(model: str, runs: Runs) -> str:
-    total = plural(len(runs.answers), "run")
-    counts = [
-        f"{name[:_LONGEST_NAME] if name else 'no skill'} in {count}" for name, count in runs.choices.most_common()
-    ]
-    parts = [f"{model} chose {series(counts, 'and')} of {total}"] if counts else []
-    parts += (f"{plural(count, 'call')} failed: {why}" for why, count in Counter(runs.failures).items())
-    return inert(mask("; ".join(parts)))
-
-
-def _answers(model: str, result: Result, indent: str) -> Iterator[str]:
-    labelled = [("before: ", result.before), ("now:    ", result.now)] if result.before else [("", result.now)]
-    yield from (wrapped(_chose(model, runs), indent + label, indent + "  ") for label, runs in labelled)
+_OUTCOME_ORDER = ("miss", "undecided", "pass")
+_OUTCOME_STYLES = {"miss": "error", "undecided": "warning", "pass": "loads"}
+_MAX_NAME_LENGTH = 70
 
 
 def trigger_text(model: str, results: Sequence[Result], style: Style, *, verbose: bool) -> Iterator[str]:
-    """The misses come first. Of the passes, only those that a change brought about are shown unasked."""
-    for result in sorted(results, key=lambda each: list(_ROLES).index(each.outcome)):
+    """Misses come first. A passing case is shown only with `verbose`, or if it did not pass before."""
+    for result in sorted(results, key=lambda result: _OUTCOME_ORDER.index(result.outcome)):
         trial, outcome = result.trial, result.outcome
-        if trial.skill is None:
-            yield from _answers(model, result, "")
+        if trial.entry is None:
+            yield from _answer_lines(model, result, indent="")
             return
-        if verbose or outcome != "pass" or (result.before and result.before.outcome(trial) != outcome):
-            expected = f"{trial.skill.skill.name} should {'' if trial.should_trigger else 'not '}be chosen"
-            yield f"{style(_ROLES[outcome], outcome)}: {style('bold', inert(expected))}"
-            yield f"  for {inert(quote(trial.request))}"
-            yield from _answers(model, result, "  ")
-            yield from ["  its description is not in the listing"] * (not trial.skill.is_described)
-            yield ""
-    counts = Counter[str](each.outcome for each in results)
-    earlier = [each.before.outcome(each.trial) for each in results if each.before]
-    others = [
-        f"; {counts[kind]:,} {word}" for kind, word in (("miss", "missed"), ("undecided", "undecided")) if counts[kind]
+        if outcome == "pass" and result.earlier_outcome in (None, "pass") and not verbose:
+            continue
+        expectation = "should be chosen" if trial.should_trigger else "should not be chosen"
+        heading = inert(f"{trial.entry.skill.name} {expectation}")
+        yield f"{style(_OUTCOME_STYLES[outcome], outcome)}: {style('bold', heading)}"
+        yield f"  for {inert(quote(trial.request))}"
+        yield from _answer_lines(model, result, indent="  ")
+        if not trial.entry.is_described:
+            yield "  its description is not in the listing"
+        yield ""
+    yield inert(_summary(model, results))
+
+
+def _answer_lines(model: str, result: Result, indent: str) -> Iterator[str]:
+    if result.before:
+        yield wrapped(_describe(model, result.before), f"{indent}before: ", f"{indent}  ")
+        yield wrapped(_describe(model, result.now), f"{indent}now:    ", f"{indent}  ")
+    else:
+        yield wrapped(_describe(model, result.now), indent, f"{indent}  ")
+
+
+def _describe(model: str, runs: Runs) -> str:
+    choices = [
+        f"{inert(name)[:_MAX_NAME_LENGTH] if name else 'no skill'} in {count}"
+        for name, count in runs.choices.most_common()
     ]
-    before = f" Before the change, {earlier.count('pass'):,} passed." if earlier else ""
-    yield inert(f"{counts['pass']:,} of {plural(len(results), 'case')} passed with {model}{''.join(others)}.{before}")
+    parts = []
+    if choices:
+        parts.append(f"{model} chose {series(choices, 'and')} of {plural(len(runs.answers), 'run')}")
+    for reason, count in Counter(runs.failures).items():
+        parts.append(f"{plural(count, 'call')} failed: {reason}")
+    return inert("; ".join(parts))
+
+
+def _summary(model: str, results: Sequence[Result]) -> str:
+    counts = Counter(result.outcome for result in results)
+    text = f"{counts['pass']:,} of {plural(len(results), 'case')} passed with {model}"
+    if counts["miss"]:
+        text += f"; {counts['miss']:,} missed"
+    if counts["undecided"]:
+        text += f"; {counts['undecided']:,} undecided"
+    earlier = [result.earlier_outcome for result in results if result.before]
+    if earlier:
+        text += f". Before the change, {earlier.count('pass'):,} passed"
+    return f"{text}."
 
 
 def trigger_json(model: str, target: str, results: Sequence[Result], unlisted: Sequence[str]) -> Json:
-    def runs(each: Runs) -> list[Json]:
-        return [{"failure": answer.failure} if answer.failure else {"chosen": answer.chosen} for answer in each.answers]
-
-    cases = [
-        {
-            "skill": result.trial.skill and result.trial.skill.skill.path,
-            "query": result.trial.request,
-            "should_trigger": result.trial.should_trigger if result.trial.skill else None,
-            "outcome": result.outcome,
-            "runs": runs(result.now),
-            "before": result.before and runs(result.before),
-        }
-        for result in results
-    ]
+    cases = [_result_json(result) for result in results]
     return {"version": FORMAT_VERSION, "model": model, "target": target, "cases": cases, "unlisted": list(unlisted)}
+
+
+def _result_json(result: Result) -> Json:
+    trial = result.trial
+    return {
+        "skill": trial.entry.skill.path if trial.entry else None,
+        "query": trial.request,
+        "should_trigger": trial.should_trigger if trial.entry else None,
+        "outcome": result.outcome,
+        "runs": _runs_json(result.now),
+        "before": _runs_json(result.before) if result.before else None,
+    }
+
+
+def _runs_json(runs: Runs) -> list[Json]:
+    return [{"failure": answer.failure} if answer.failure else {"chosen": answer.chosen} for answer in runs.answers]

@@ -1,4 +1,4 @@
-"""Which requests are put to the model, with which listing, and what its answers amount to."""
+"""The requests to send, the listing to send them with, and whether the answers pass."""
 
 from collections import Counter
 from collections.abc import Collection, Iterator, Mapping, Sequence
@@ -18,75 +18,90 @@ Outcome = Literal["pass", "miss", "undecided"]
 
 
 class Trial(NamedTuple):
+    """One request, and the skill that it should or should not trigger."""
+
     request: str
-    skill: Line | None = None  # None for a request that expects nothing
+    entry: Line | None = None  # the skill's entry in the listing; None for --ask, which expects nothing
     should_trigger: bool = True
 
 
 class Runs(NamedTuple):
+    """The answers to repeated runs of one request."""
+
     answers: Sequence[Answer]
 
     @property
     def failures(self) -> list[str]:
-        return [each.failure for each in self.answers if each.failure]
+        return [answer.failure for answer in self.answers if answer.failure]
 
     @property
     def choices(self) -> Counter[str | None]:
-        """In how many runs each skill was chosen, and None for no skill."""
-        answered = (each for each in self.answers if not each.failure)
-        return Counter(name for each in answered for name in dict.fromkeys(each.chosen or (None,)))
+        """How many runs chose each skill. None counts the runs that chose no skill."""
+        counts: Counter[str | None] = Counter()
+        for answer in self.answers:
+            if not answer.failure:
+                counts.update(dict.fromkeys(answer.chosen or (None,), 1))
+        return counts
 
     def outcome(self, trial: Trial) -> Outcome:
-        """A call that failed counts for neither side."""
-        answered = len(self.answers) - len(self.failures)
-        if trial.skill is None:
+        """The majority of all runs decides, and a tie passes. A failed call is neither right nor wrong."""
+        total = len(self.answers)
+        answered = total - len(self.failures)
+        if trial.entry is None:
             return "pass" if answered else "undecided"
-        chosen = self.choices[trial.skill.skill.name]
+        chosen = self.choices[trial.entry.skill.name]
         right = chosen if trial.should_trigger else answered - chosen
-        if 2 * (answered - right) > len(self.answers):
+        wrong = answered - right
+        if wrong > total / 2:
             return "miss"
-        return "pass" if 2 * right >= len(self.answers) else "undecided"
+        return "pass" if right >= total / 2 else "undecided"
 
 
 class Result(NamedTuple):
     trial: Trial
     now: Runs
-    before: Runs | None
+    before: Runs | None  # with --since
 
     @property
     def outcome(self) -> Outcome:
         return self.now.outcome(self.trial)
 
+    @property
+    def earlier_outcome(self) -> Outcome | None:
+        return self.before.outcome(self.trial) if self.before else None
+
 
 def listing_of(report: Report, host: HostProfile) -> Shown:
-    """Of skills with one name, a host lists one."""
-    loaded = {
-        skill.offered.name: skill.offered for skill in reversed(report.skills) if skill.loading_hosts([host.name])
-    }
-    return host.listed(offered for _, offered in sorted(loaded.items()))
+    """If several skills have the same name, only the first is listed."""
+    loaded = [skill.offered for skill in report.skills if skill.loading_hosts([host.name])]
+    by_name = {metadata.name: metadata for metadata in reversed(loaded)}
+    return host.listed(by_name[name] for name in sorted(by_name))
 
 
 def changed_names(old: Shown, new: Shown) -> set[str]:
-    def entries(shown: Shown) -> set[tuple[str, str]]:
-        return {(line.skill.name, line.description * line.is_described) for line in shown.lines}
+    """The skills whose entry in the listing is new or different."""
+
+    def entries(listing: Shown) -> set[tuple[str, str]]:
+        return {(line.skill.name, line.description if line.is_described else "") for line in listing.lines}
 
     return {name for name, _ in entries(new) - entries(old)}
 
 
-def cases_of(folder: SkillDirectory) -> Iterator[Case]:
-    skill = Skill(folder)
-    for document in filter(holds_cases, (skill.file(path) for path in skill.files if path.startswith(f"{FOLDER}/"))):
-        for each in read_cases(document):
-            if not isinstance(each, Case):
-                line = document.lines.position(each.span.start).line
-                raise UsageError(f"{paths.join(folder.shown, document.path)}:{line}: {each.message}; {each.advice}.")
-            yield each
+def cases_of(directory: SkillDirectory) -> Iterator[Case]:
+    """Raises UsageError at the first invalid case."""
+    skill = Skill(directory)
+    files = (skill.file(path) for path in skill.files if path.startswith(f"{FOLDER}/"))
+    for file in filter(holds_cases, files):
+        for case in read_cases(file):
+            if not isinstance(case, Case):
+                line = file.lines.position(case.span.start).line
+                raise UsageError(f"{paths.join(directory.shown, file.path)}:{line}: {case.message}; {case.advice}.")
+            yield case
 
 
-def trials_of(cases: Mapping[str, Collection[Case]], listing: Shown) -> list[Trial]:
-    """`cases` are by the skill's name."""
+def trials_of(cases_by_name: Mapping[str, Collection[Case]], listing: Shown) -> list[Trial]:
     return [
-        Trial(case.query, line, case.should_trigger)
-        for line in listing.lines
-        for case in cases.get(line.skill.name, ())
+        Trial(case.query, entry, case.should_trigger)
+        for entry in listing.lines
+        for case in cases_by_name.get(entry.skill.name, ())
     ]
