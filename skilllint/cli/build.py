@@ -81,26 +81,31 @@ def _adapted_copies(project: Project, tree: Tree) -> "list[Adapted]":
 def _with_missing_files_as_errors(publication: "Publication") -> Report:
     """An archive must not lack a file that a SKILL.md refers to. `check` reports each of these as a warning."""
     report = publication.report
-    mains = {paths.join(skill.path, paths.SKILL_FILE) for skill in report.skills}
+    skill_files = {paths.join(skill.path, paths.SKILL_FILE) for skill in report.skills}
     findings = []
-    for each in report.findings:
-        is_lost = each.path in publication.needed or (each.path in mains and "ignored" in each.traits)
-        message = f"{each.message}; the archive would lack a file that {paths.SKILL_FILE} refers to"
-        findings.append(each._replace(severity="error", message=message) if is_lost else each)
-    if silenced := sorted(publication.needed.keys() - {each.path for each in findings}):
-        raise UsageError(
-            f"{silenced[0]} cannot be packed ({publication.withheld[silenced[0]]}), but its skill refers to it."
-        )
+    for finding in report.findings:
+        links_to_ignored_file = finding.path in skill_files and "ignored" in finding.traits
+        if finding.path in publication.needed or links_to_ignored_file:
+            message = f"{finding.message}; the archive would lack a file that {paths.SKILL_FILE} refers to"
+            findings.append(finding._replace(severity="error", message=message))
+        else:
+            findings.append(finding)
+    if unreported := publication.needed.keys() - {finding.path for finding in findings}:
+        path = min(unreported)
+        raise UsageError(f"{path} cannot be packed ({publication.withheld[path]}), but its skill refers to it.")
     return report._replace(findings=tuple(findings))
 
 
 def _log_changes(publication: "Publication", copies: "Sequence[Adapted]") -> None:
     for path, reason in publication.withheld.items():
         log(inert(f"Withheld {path}: {reason}."))
-    for folder, _, keys, switches in copies:
-        log(inert(f"Left {series(keys, 'and')} out of the copy of {folder.shown}, as a target refuses it."))
-        if switches:
-            log(inert(f"warning: without {series(switches, 'and')}, anyone may call {folder.name} there."))
+    for copy in copies:
+        keys = series(copy.removed_keys, "and")
+        log(inert(f"Left {keys} out of the copy of {copy.folder.shown}, which a target would otherwise reject."))
+        if copy.restrictions:
+            log(
+                inert(f"warning: without {series(copy.restrictions, 'and')}, anyone may call {copy.folder.name} there.")
+            )
 
 
 def _write_uploads(snapshot: "Snapshot", directory: str) -> None:

@@ -116,11 +116,8 @@ def check(
 
 
 def _upload(project: Project, *, may_change: bool) -> str | None:
-    """A zip that is named by itself. Among other paths, as a hook passes them, it is one more file."""
-    [path, *others] = project.roots
-    if others or paths.suffix(path) not in (".zip", ".skill") or not os.path.isfile(path):
-        return None
-    if may_change:
+    path = options.named_zip(project)
+    if path and may_change:
         raise UsageError("a zip is only read. Leave out --fix, --diff, --staged and --since.")
     return path
 

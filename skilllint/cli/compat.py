@@ -33,7 +33,12 @@ def compat(
     from skilllint.output.compat_text import compat_text
 
     project = options.open_project(given, without_baseline=True, context_size=context_size)
-    tree, report, _ = lint_cached(project, use_cache=not no_cache)
+    if archive := options.named_zip(project):
+        from skilllint.engine.uploads import lint_upload
+
+        tree, report = lint_upload(project, archive)
+    else:
+        tree, report, _ = lint_cached(project, use_cache=not no_cache)
     if not allow_empty:
         options.require_skills(project, tree)
     hosts = project.settings.profiles

@@ -118,6 +118,13 @@ def open_catalog(given: str | None, targets: Iterable[str] | None) -> Project:
     return project
 
 
+def named_zip(project: Project) -> str | None:
+    """A zip that is the only path. Among other paths, as a hook passes them, it is an ordinary file."""
+    path, *others = project.roots
+    is_zip = paths.suffix(path) in (".zip", ".skill") and os.path.isfile(path)
+    return path if is_zip and not others else None
+
+
 def is_archive(path: str) -> bool:
     return os.path.isfile(path) and not paths.is_skill_file(paths.absolute(path))
 

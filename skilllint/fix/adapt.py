@@ -1,4 +1,4 @@
-"""The copy of a SKILL.md that a strict host takes. The source is never written."""
+"""Makes a copy of a SKILL.md without the keys that a target rejects. The original is never changed."""
 
 from typing import NamedTuple
 
@@ -15,8 +15,8 @@ from skilllint.project.tree import SkillDirectory
 class Adapted(NamedTuple):
     folder: SkillDirectory
     data: bytes
-    keys: list[str]  # that were left out
-    switches: list[str]  # those of them that said who may call the skill
+    removed_keys: list[str]
+    restrictions: list[str]  # the removed keys that limited who may call the skill
 
 
 def refusing_hosts(settings: Settings, rule: str) -> list[str]:
@@ -24,26 +24,28 @@ def refusing_hosts(settings: Settings, rule: str) -> list[str]:
 
 
 def adapted(folder: SkillDirectory, settings: Settings) -> Adapted | None:
-    """Nothing is left out of YAML in which that could change another value. The key is then reported as ever."""
+    """None if there is no key to remove, or if removing one could change another value."""
     skill = Skill(folder, settings.vocabulary)
-    frontmatter, edits, keys, switches = skill.frontmatter, [], [], []
-    if (
-        not skill.main.is_editable
-        or frontmatter.slips
-        or frontmatter.failure
-        or not frontmatter.root
-        or frontmatter.root.style
-    ):
+    frontmatter, root = skill.frontmatter, skill.frontmatter.root
+    if not skill.main.is_editable or frontmatter.slips or frontmatter.failure or not root or root.style:
         return None
+    edits, removed, restrictions = [], [], []
     for key, value in frontmatter.pairs:
         field = fields().get(key.text)
+        if field and field.is_standard:
+            continue
         rule = extension_key if field or key.text in skill.known_keys else unknown_key
-        if not (field and field.is_standard) and refusing_hosts(settings, rule.name):
-            edits.append(Edit(skill.main.lines.line_at(key.span.start).start, end_of_lines(skill.text, value), ""))
-            keys.append(key.text)
-            switches += [key.text] * bool(field and field.bars_callers_if == value.text.lower())
+        if not refusing_hosts(settings, rule.name):
+            continue
+        edits.append(Edit(skill.main.lines.line_at(key.span.start).start, end_of_lines(skill.text, value), ""))
+        removed.append(key.text)
+        if field and field.bars_callers_if == value.text.lower():
+            restrictions.append(key.text)
+    if not edits:
+        return None
     text = splice(skill.text, edits)
     after = Frontmatter(text)
-    kept = {key: value for key, value in frontmatter.root.as_json().items() if key not in keys} if edits else None
-    is_sound = after.root and not (after.failure or after.slips) and after.root.as_json() == kept
-    return Adapted(folder, text.encode(), keys, switches) if is_sound else None
+    expected = {key: value for key, value in root.as_json().items() if key not in removed}
+    if not after.root or after.failure or after.slips or after.root.as_json() != expected:
+        return None
+    return Adapted(folder, text.encode(), removed, restrictions)

@@ -2,6 +2,7 @@
 
 import os
 import shutil
+from collections import Counter
 from contextlib import suppress
 from dataclasses import replace
 
@@ -13,6 +14,7 @@ from skilllint.engine.project import Project
 from skilllint.engine.settings import ALL, Settings
 from skilllint.findings import KeyPath, Report
 from skilllint.fix.moves import check_name
+from skilllint.fix.setup import sample_directory
 from skilllint.fix.splice import Change, splice
 from skilllint.fix.write import LeftAlone, create_files, write_change
 from skilllint.fs.disk import DISK
@@ -23,10 +25,41 @@ from skilllint.project.plugins import WrittenPath, listing_edit
 from skilllint.project.routes import Routes
 
 
+def skill_directories(base: str, settings: Settings) -> list[str]:
+    """The directories in which the project at `base` keeps skills, best for a new skill first. Never empty."""
+    configured = [paths.resolve(settings.root, path) for path in settings.paths if path != "."]
+    if not configured and paths.name(base) == CATALOG_NAME:
+        return [base]
+    if configured:
+        found = (directory for root in configured for directory in _directories_in_use(root, base, settings) or [root])
+        return list(dict.fromkeys(found))
+    usual = [paths.join(base, directory) for directory in (CATALOG_NAME, *settings.filters.host_folders)]
+    return _directories_in_use(base, base, settings) or list(filter(os.path.isdir, usual)) or usual[:1]
+
+
 def home_for_skills(base: str, settings: Settings) -> str:
-    if configured := next((path for path in settings.paths if path != "."), None):
-        return paths.resolve(settings.root, configured)
-    return base if paths.name(base) == CATALOG_NAME else paths.join(base, CATALOG_NAME)
+    return skill_directories(base, settings)[0]
+
+
+def _directories_in_use(root: str, base: str, settings: Settings) -> list[str]:
+    if not os.path.isdir(root):
+        return []
+    counts: Counter[str] = Counter()
+    for skill in discover(DISK, [root], base, settings.filters).skills:
+        location = skill.places[0]
+        if location.is_nested or sample_directory(skill):
+            continue
+        if paths.name(location.catalog) == CATALOG_NAME:
+            counts[location.catalog] += 1
+        elif paths.below(skill.path, root):
+            counts[paths.parent(skill.path)] += 1
+
+    def rank(directory: str) -> tuple[bool, int]:
+        # Beside a visible directory, a host's dot directory usually has copies or installed skills.
+        is_hidden = any(part.startswith(".") for part in (paths.below(directory, root) or "").split("/"))
+        return is_hidden, -counts[directory]
+
+    return sorted(counts, key=rank)
 
 
 def create_skill(home: str, name: str, description: str | None, settings: Settings) -> str:
@@ -44,22 +77,28 @@ def create_skill(home: str, name: str, description: str | None, settings: Settin
 
 
 def list_in_manifests(project: Project, folder: str) -> tuple[list[str], list[str]]:
-    """Adds a skill to each manifest that lists its siblings. Returns those, and the ones left to the author."""
+    """Adds a skill to each manifest that lists its siblings.
+
+    Returns the manifests that were updated, and those that the author must update.
+    """
     home = paths.parent(folder)
     tree = discover(DISK, [home], project.base, project.settings.filters)
-    lists: dict[SourceFile, dict[KeyPath, WrittenPath]] = {}
+    last_siblings: dict[SourceFile, dict[KeyPath, WrittenPath]] = {}  # by manifest, then by list
     for plugin in (plugin for offer in Routes(tree, project.settings.profiles).offers for plugin in offer.plugins):
+        if any(path.target == folder for path in plugin.skill_paths):
+            continue
         for path in plugin.skill_paths:
-            if paths.parent(path.target) == home and all(each.target != folder for each in plugin.skill_paths):
-                lists.setdefault(path.manifest, {})[path.at[:-1]] = path
-    listed = []
-    for manifest, (last, *others) in ((manifest, by_place.values()) for manifest, by_place in lists.items()):
-        edit = listing_edit(last, f"./{paths.relative(folder, last.origin)}")
-        if edit and manifest.is_editable and not others:
+            if paths.parent(path.target) == home:
+                last_siblings.setdefault(path.manifest, {})[path.at[:-1]] = path
+    updated = []
+    for manifest, by_list in last_siblings.items():
+        sibling, *in_other_lists = by_list.values()
+        edit = listing_edit(sibling, f"./{paths.relative(folder, sibling.origin)}")
+        if edit and manifest.is_editable and not in_other_lists:
             with suppress(LeftAlone):
                 write_change(Change(manifest.absolute, manifest.data, splice(manifest.text, [edit]).encode()))
-                listed.append(manifest.absolute)
-    return listed, [manifest.absolute for manifest in lists if manifest.absolute not in listed]
+                updated.append(manifest.absolute)
+    return updated, [manifest.absolute for manifest in last_siblings if manifest.absolute not in updated]
 
 
 def import_skill(home: str, origin: str, settings: Settings) -> tuple[str | None, Report]:

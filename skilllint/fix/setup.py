@@ -3,7 +3,6 @@
 import json
 import re
 from collections.abc import Collection, Mapping, Sequence
-from contextlib import suppress
 
 from skilllint.base import paths
 from skilllint.findings import Report
@@ -12,67 +11,85 @@ from skilllint.hosts.profile import HostProfile
 from skilllint.project.discovery import CATALOG_NAME
 from skilllint.project.tree import SkillDirectory, Tree
 
-_MOST_PATHS = 6
+_MAX_PATHS = 6
 _FIRST_VERSION = "0.1.0"
 
 
 def own_skills(tree: Tree, report: Report) -> list[SkillDirectory]:
-    """Without fixtures and templates, unless a manifest delivers them."""
+    """The skills without fixtures and templates, unless a manifest delivers those."""
     delivered = {skill for each in report.deliveries if each.is_own for skill, reasons in each.skills if not reasons}
-    return [each for each in tree.skills if each.shown in delivered or not _sample_folder(each)]
+    return [skill for skill in tree.skills if skill.shown in delivered or not sample_directory(skill)]
 
 
-def _sample_folder(folder: SkillDirectory) -> str | None:
-    steps = reversed([folder.shown, *paths.ancestors(folder.shown)])
-    is_own_name = paths.name(paths.parent(folder.shown)) == CATALOG_NAME and "template" not in folder.name
-    return next((each for each in steps if paths.is_sample(each) and not (each == folder.shown and is_own_name)), None)
+def sample_directory(skill: SkillDirectory) -> str | None:
+    """The outermost directory whose name marks the skill as an example, a template or test data."""
+    candidates = list(paths.ancestors(skill.shown))
+    # In a catalog, a name such as "tests" is the skill's subject.
+    is_in_catalog = paths.name(paths.parent(skill.shown)) == CATALOG_NAME
+    if not is_in_catalog or "template" in skill.name:
+        candidates.insert(0, skill.shown)
+    return next(filter(paths.is_sample, reversed(candidates)), None)
 
 
 def config_text(tree: Tree, skills: Sequence[SkillDirectory], targets: Sequence[str], has_plugins: bool) -> str:
-    # Manifests beside the skills are checked only if the paths lead past them.
-    folders = ["."] if has_plugins else _folders(skills, tree.base)
-    kept = {each.path for each in skills}
-    samples = {_sample_folder(each) for each in tree.skills if each.path not in kept}
-    inside = sorted(f"/{each}/" for each in samples if each and any(f == "." or paths.below(each, f) for f in folders))
-    lines = ["# Where the skills are.", f"paths = {json.dumps(folders, ensure_ascii=False)}"]
-    if inside:
-        lines += ["# Examples, templates and test data.", f"exclude = {json.dumps(inside, ensure_ascii=False)}"]
-    lines += ["# The hosts whose refusals are errors. `skilllint explain` lists them all."]
-    return "\n".join([*lines, f"targets = {json.dumps(list(targets))}", ""])
+    # Manifests are checked only if they are inside the configured paths.
+    roots = ["."] if has_plugins else _covering_directories(skills, tree.base)
+    own = {skill.path for skill in skills}
+    excluded = set()
+    for skill in tree.skills:
+        sample = None if skill.path in own else sample_directory(skill)
+        if sample and any(root == "." or paths.below(sample, root) for root in roots):
+            excluded.add(f"/{sample}/")
+    lines = ["# Where the skills are.", f"paths = {json.dumps(roots, ensure_ascii=False)}"]
+    if excluded:
+        lines.append("# Examples, templates and test data.")
+        lines.append(f"exclude = {json.dumps(sorted(excluded), ensure_ascii=False)}")
+    lines.append("# The hosts whose refusals are errors. `skilllint explain` lists them all.")
+    lines.append(f"targets = {json.dumps(list(targets))}")
+    return "\n".join(lines) + "\n"
 
 
-def _folders(skills: Sequence[SkillDirectory], base: str) -> list[str]:
-    """The fewest folders that hold every skill."""
+def _covering_directories(skills: Sequence[SkillDirectory], base: str) -> list[str]:
+    """A few directories that together contain every skill."""
     catalogs = {paths.below(skill.places[0].catalog, base) or "." for skill in skills}
     if not catalogs:
         return [CATALOG_NAME]
-    for folders in (catalogs, {catalog.partition("/")[0] for catalog in catalogs}):
-        if len(folders) <= _MOST_PATHS and "." not in folders:
-            return sorted(each for each in folders if folders.isdisjoint(paths.ancestors(each)))
+    top_level = {catalog.partition("/")[0] for catalog in catalogs}
+    for directories in (catalogs, top_level):
+        if len(directories) <= _MAX_PATHS and "." not in directories:
+            return sorted(each for each in directories if directories.isdisjoint(paths.ancestors(each)))
     return ["."]
 
 
 def manifest_texts(
     base: str, skills: Sequence[SkillDirectory], hosts: Mapping[str, HostProfile], present: Collection[str]
 ) -> dict[str, str]:
-    """The fewest files, by their path from `base`, with which each of `hosts` can install the repository."""
+    """The fewest files with which each of `hosts` can install the repository, by path relative to `base`."""
     name = "-".join(re.findall(r"[a-z0-9]+", paths.name(base).lower())) or CATALOG_NAME
-    owner = name
-    with suppress(GitFailure):
-        owner = git(base, "config", "user.name").decode("utf-8", "replace").strip() or name
-    places = [f"./{each.shown}" for each in skills if not (each.shown.startswith(".") or each.places[0].is_nested)]
-    is_usual = all(paths.parent(place) == f"./{CATALOG_NAME}" for place in places)
+    marketplace = {
+        "name": name,
+        "owner": {"name": _git_user(base) or name},
+        "plugins": [{"name": name, "source": "./"}],
+    }
+    shipped = (skill for skill in skills if not skill.shown.startswith(".") and not skill.places[0].is_nested)
+    skill_paths = [f"./{skill.shown}" for skill in shipped]
+    has_default_layout = all(paths.parent(path) == f"./{CATALOG_NAME}" for path in skill_paths)
+    routes = [host.plugins for host in hosts.values() if host.plugins]
     texts: dict[str, str] = {}
-    # A host that reads only its own files goes first, as others read those too.
-    for route in sorted(
-        (host.plugins for host in hosts.values() if host.plugins), key=lambda each: len(each.manifests)
-    ):
-        plugin = {"name": name, "version": _FIRST_VERSION} | (
-            {} if is_usual or not route.path_keys else {"skills": places}
-        )
-        marketplace = {"name": name, "owner": {"name": owner}, "plugins": [{"name": name, "source": "./"}]}
-        for kinds, content in ((route.manifests, plugin), (route.marketplaces, marketplace)):
-            if kinds and not any(kind in texts or kind in present for kind in kinds):
-                path = next((kind for kind in kinds if kind in route.own), kinds[0])
+    # Start with the hosts that read only their own files, since other hosts read those too.
+    for route in sorted(routes, key=lambda route: len(route.manifests)):
+        plugin: dict[str, object] = {"name": name, "version": _FIRST_VERSION}
+        if route.path_keys and not has_default_layout:
+            plugin["skills"] = skill_paths
+        for accepted, content in ((route.manifests, plugin), (route.marketplaces, marketplace)):
+            if accepted and not any(path in texts or path in present for path in accepted):
+                path = next((path for path in accepted if path in route.own), accepted[0])
                 texts[path] = json.dumps(content, indent=2, ensure_ascii=False) + "\n"
     return texts
+
+
+def _git_user(directory: str) -> str:
+    try:
+        return git(directory, "config", "user.name").decode("utf-8", "replace").strip()
+    except GitFailure:
+        return ""

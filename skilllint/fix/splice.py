@@ -23,7 +23,7 @@ def splice(text: str, edits: Iterable[Edit]) -> str:
 
 
 def compatible(fixes: Iterable[Fix]) -> list[Fix]:
-    """Fixes whose stretches of text do not touch. The others must be worked out again after."""
+    """Fixes that neither overlap nor touch. The others must be computed again in the next pass."""
     chosen: list[Fix] = []
     reached = -1
     for fix in sorted(fixes, key=lambda fix: fix.edits[0].start):

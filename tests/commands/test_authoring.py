@@ -161,3 +161,30 @@ def test_rename_leaves_a_submodule_to_git(folder):
     folder.write({MAIN: skill(), ".gitmodules": '[submodule "a"]\n\tpath = skills/refunds\n'}).git("init", "-q")
     assert "git mv skills/refunds skills/returns" in folder.run("rename", "refunds", "returns", code=2).stderr
     assert (folder / MAIN).exists()
+
+
+@pytest.mark.parametrize(
+    ("existing", "config", "chosen", "also"),
+    [
+        ([], "", "skills", None),
+        ([".claude/skills/a"], "", ".claude/skills", None),
+        ([".claude/skills/a", "tests/fixtures/skills/b"], "", ".claude/skills", None),
+        (["skills/team/a"], "", "skills", None),
+        (["a", "b"], "", ".", None),
+        (["."], "", "skills", None),
+        (["plugins/kit/skills/a"], 'paths = ["plugins"]', "plugins/kit/skills", None),
+        (["skills/a", ".agents/skills/b", ".agents/skills/c"], "", "skills", ".agents/skills"),
+        ([".agents/skills/a", ".claude/skills/b", ".claude/skills/c"], "", ".claude/skills", ".agents/skills"),
+        (["skills/a"], 'paths = ["drafts", "skills"]', "drafts", "skills"),
+    ],
+)
+def test_new_uses_the_projects_directory_and_names_the_others(folder, existing, config, chosen, also):
+    folder.write({f"{path}/SKILL.md": skill() for path in existing} | {"skilllint.toml": config})
+    said = folder.run("new", "returns", code=0).stderr
+    assert (folder / chosen / "returns/SKILL.md").exists()
+    assert said == (f"This project also has skills in {also}. Use --in FOLDER to choose.\n" if also else "")
+
+
+def test_new_uses_a_hosts_directory_that_is_still_empty(folder):
+    (folder / ".claude/skills").mkdir(parents=True)
+    assert "Created .claude/skills/returns/SKILL.md" in folder.run("new", "returns", code=0).stdout

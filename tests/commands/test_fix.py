@@ -51,3 +51,16 @@ def test_an_interrupted_write_leaves_the_old_file_and_nothing_else(folder, monke
     with pytest.raises(KeyboardInterrupt):
         write_change(Change(absolute(MAIN), b"older", b"fixed"))
     assert folder.contents() == {MAIN: b"older"}
+
+
+@pytest.mark.parametrize("option", ["--fix", "--diff"])
+@pytest.mark.parametrize(
+    ("text", "said"),
+    [
+        (skill(), "There is nothing to fix."),
+        (skill("other"), "No safe fixes: 1 problem remains. --unsafe-fixes would fix 1"),
+        (skill(body="[a](gone.md) [b](lost.md)"), "safe or unsafe: 2 problems remain to be fixed by hand."),
+    ],
+)
+def test_with_nothing_safe_to_fix_it_says_what_remains(folder, option, text, said):
+    assert said in folder.write({MAIN: text}).run("check", option).stderr

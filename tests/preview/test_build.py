@@ -100,3 +100,13 @@ def test_a_flipped_byte_is_refused_or_changes_nothing(place, mask):
         assert read_snapshot(io.BytesIO(data), "a.zip").files == original.files
     except UsageError as error:
         assert "a.zip" in str(error)
+
+
+@pytest.mark.parametrize(
+    ("options", "path"), [(["-o", "all.zip"], "all.zip"), (["--per-skill", "-o", "."], "refunds.zip")]
+)
+def test_compat_reads_a_zip_from_build(folder, options, path):
+    folder.write({MAIN: skill(description="Drafts <b>replies</b>.")}).run("build", *options, code=0)
+    [in_zip] = folder.json("compat", path, code=0)["skills"]
+    assert in_zip["name"] == "refunds"
+    assert (in_zip["hosts"]["claude-upload"]["verdict"], in_zip["hosts"]["mcp"]["verdict"]) == ("refused", "loads")
