@@ -33,7 +33,9 @@ def trigger(
     since: Annotated[str | None, typer.Option(metavar="REF", help="Compare with the listing at this commit.")] = None,
     runs: Annotated[int, typer.Option(metavar="N", min=1, help="How many times to send each request.")] = 3,
     jobs: Annotated[int, typer.Option(metavar="N", min=1, max=64, help="How many calls at a time.")] = 4,
-    timeout: Annotated[float, typer.Option(metavar="SECONDS", min=0.1, help="The longest wait for a reply.")] = 120,
+    timeout: Annotated[
+        float, typer.Option(metavar="SECONDS", min=0.1, max=86_400, help="The longest wait for a reply.")
+    ] = 120,
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Print the first request, and call nothing.")] = False,
     no_cache: Annotated[bool, typer.Option("--no-cache", help="Do not read or write cached answers.")] = False,
     form: options.PlainFormatOption = options.PlainFormat.text,

@@ -35,7 +35,7 @@ class Client:
                 "no model is configured. Set OPENAI_API_KEY or ANTHROPIC_API_KEY or, for a local server such as "
                 "llama.cpp's, OPENAI_BASE_URL=http://127.0.0.1:8080/v1"
             )
-        if not model:
+        if not model or not model.isprintable():
             raise UsageError("name the model with --model.")
         self.model = model
         self.url = network.without_credentials(provider.url())

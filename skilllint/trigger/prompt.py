@@ -24,17 +24,22 @@ _INSTRUCTIONS = (
 _TOOL_CALL_IN_TEXT = re.compile(rf'{TOOL_NAME}|tool[_\u2581 ]?calls?[>\]|_\u2581]|<function|\{{\s*"name"\s*:', re.I)
 
 
+def _sendable(text: str) -> str:
+    """Masks secrets. Also replaces the surrogates that come from an argument or a file name that is not UTF-8."""
+    return mask(text).encode("utf-8", "replace").decode()
+
+
 class Question(NamedTuple):
     listing: str
     request: str
 
     @property
     def system_prompt(self) -> str:
-        return mask(_INSTRUCTIONS + self.listing)
+        return _sendable(_INSTRUCTIONS + self.listing)
 
     @property
     def user_prompt(self) -> str:
-        return mask(self.request)
+        return _sendable(self.request)
 
     @property
     def minimum_tokens(self) -> int:

@@ -59,6 +59,13 @@ def test_a_lone_surrogate_in_a_manifest_is_reported(folder):
     assert "./a\ufffd" in folder.run("check", code=1).stdout
 
 
+def test_a_lone_surrogate_in_a_hosts_settings_is_tolerated(folder):
+    installed = {"version": 2, "plugins": {"p@m": [{"scope": "user", "installPath": f"{folder.path}/a\ud800"}]}}
+    folder.write({f".claude/{MAIN}": skill(), ".claude/plugins/installed_plugins.json": json.dumps(installed)})
+    folder.write({".claude/settings.json": json.dumps({"enabledPlugins": {"p@m": True}})})
+    assert "claude-code sees 1 skill" in folder.run("doctor", HOME=folder.path, USERPROFILE=folder.path).stdout
+
+
 @given(st.text(["\ud800", "\udc00", "\\", "u", "d", "8", "0", "\U0001f600"]))
 def test_json_strings_change_only_in_their_lone_surrogates(text):
     expected = text.encode("utf-16-le", "surrogatepass").decode("utf-16-le", "surrogatepass")

@@ -275,6 +275,14 @@ def test_a_private_certificate_is_explained_and_can_be_trusted(model, tmp_path):
 
 
 @chat_only
+def test_odd_arguments_give_no_traceback(model):
+    model.run("--ask", "caf\udce9", code=0)
+    assert '"caf?"' in model.requests[0][2]
+    assert "--model" in model.run("--ask", "Hi", "--model", "m\udce9", code=2).stderr
+    assert "--timeout" in model.run("--ask", "Hi", "--timeout", "inf", code=2).stderr
+
+
+@chat_only
 def test_a_secret_is_neither_printed_nor_sent(model):
     model.folder.write({MAIN: skill(description=f"Use with {TOKEN}. ##[error]")})
     shown = model.run("--ask", TOKEN, "--dry-run", code=0).stdout
