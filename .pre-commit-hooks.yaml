@@ -1,5 +1,6 @@
-# They always run, or pre-commit would skip a commit that only deletes a file or changes a symlink. The files that it
-# passes tell a run on all files from one on a commit.
+# always_run: otherwise pre-commit skips a commit that only deletes a file or changes a symlink.
+# files: the hook uses the files that it is passed to recognise `pre-commit run --all-files`.
+# verbose: otherwise pre-commit hides the warnings of a hook that passes. With nothing to report, the hook prints nothing.
 - id: skilllint
   name: skilllint
   description: Check the Agent Skills that a commit affects.
@@ -10,6 +11,7 @@
   always_run: true
   files: (^|/)SKILL\.md$
   require_serial: true
+  verbose: true
 
 - id: skilllint-fix
   name: skilllint (fix)
@@ -21,3 +23,4 @@
   always_run: true
   files: (^|/)SKILL\.md$
   require_serial: true
+  verbose: true

@@ -1,138 +1,205 @@
-"""Compares two states of a repository."""
+"""Compares the reports from before and after a change, to find what the change introduced."""
 
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 
 from skilllint.base import paths
 from skilllint.baseline import Baseline
-from skilllint.checks.plugins.changes import removed_skill, renamed_skill, unchanged_version
+from skilllint.checks.plugins.changes import (
+    Rename,
+    UnchangedVersion,
+    removed_skill,
+    renamed_skill,
+    unchanged_version,
+)
 from skilllint.engine.findings import Sheet, Stated, make_finding
 from skilllint.engine.guard import run_rule
 from skilllint.engine.settings import Settings
 from skilllint.findings import SEVERITIES, Finding, KeyPath, Report, SkillSummary, in_order
+from skilllint.fs.filesystem import FileSystem, stat_or_none
 from skilllint.fs.revision import Difference
 from skilllint.parse.source_file import SourceFile
 from skilllint.project.routes import Routes
 from skilllint.project.tree import Tree
 
-# What hosts load from a plugin besides its skills. A changed README is no reason for a release.
+# What hosts load from a plugin besides its skills. A changed README does not need a release.
 _PLUGIN_PARTS = ("commands", "agents", "hooks", "scripts", "bin", ".mcp.json", ".lsp.json")
 
 
 class State(NamedTuple):
+    """What `check` reports for one state of the repository, with that state's own config and baseline."""
+
     tree: Tree
-    report: Report  # before any baseline
+    report: Report
+    settings: Settings
+
+    def fails_on(self, finding: Finding) -> bool:
+        return finding.severity == "error" or (finding.severity == "warning" and self.settings.strict)
+
+
+def find_moves(differences: Sequence[Difference], after: FileSystem) -> dict[str, str]:
+    """The new path of each moved file and directory. Git reports only files, so directories are inferred."""
+    moves = {}
+    for difference in differences:
+        if difference.status != "R":
+            continue
+        old, new = difference.old, difference.new
+        moves[old] = new
+        while paths.name(old) == paths.name(new):
+            old, new = paths.parent(old), paths.parent(new)
+            if old in moves or stat_or_none(after, old):
+                break
+            moves[old] = new
+    return moves
 
 
 class Change:
-    def __init__(self, old: State, new: State, differences: Sequence[Difference], settings: Settings) -> None:
-        self._old, self._new, self._settings = old, new, settings
+    def __init__(self, old: State, new: State, differences: Sequence[Difference]) -> None:
+        self._old = old
+        self._new = new
         self._base = new.tree.base
-        self._touched = {path for each in differences for path in (each.old, each.new)}
-        self._moves = {each.old: each.new for each in differences if each.status == "R"}
+        self._changed_paths = {path for difference in differences for path in (difference.old, difference.new)}
+        self._moves = find_moves(differences, new.tree.source)
         self._successors = self._match_skills()
-        self._moves |= {self._absolute(old): self._absolute(new.path) for old, new in self._successors.items() if new}
+        for old_path, successor in self._successors.items():
+            if successor:
+                self._moves[self._absolute(old_path)] = self._absolute(successor.path)
 
-    def _absolute(self, shown: str) -> str:
-        return paths.resolve(self._base, shown)
-
-    def _match_skills(self) -> dict[str, SkillSummary | None]:
-        """Each old skill with what became of it. Git sees no move until the new folder is added."""
-        now = {skill.path: skill for skill in self._new.report.skills}
-        before = {skill.path for skill in self._old.report.skills}
-        added = [skill for path, skill in now.items() if path not in before]
-        by_sign = {sign: skill for skill in added for sign in _signs(skill)}
-        found = {}
-        for skill in self._old.report.skills:
-            main = self._moves.get(paths.join(self._absolute(skill.path), paths.SKILL_FILE), "")
-            moved = now.get(paths.relative(paths.parent(main), self._base)) if main else None
-            alike = (by_sign[sign] for sign in _signs(skill) if sign in by_sign)
-            found[skill.path] = now.get(skill.path) or moved or next(alike, None)
-        return found
-
-    def new_findings(self) -> list[Finding]:
-        """One that has become graver counts as new."""
-        found = []
-        for rank, severity in enumerate(SEVERITIES):
-            known = Baseline.of(
-                (f for f in self._old.report.findings if f.severity in SEVERITIES[: rank + 1]), self._base
-            )
-            alike = (each for each in self._new.report.findings if each.severity == severity)
-            found += known.moved(lambda path: paths.after_moves(path, self._moves)).new_among(alike, self._base)
-        return found
-
-    def of_touched_skills(self) -> Report:
-        """All about the skills and files that were touched, and what is new about the others."""
-        report, around = self._new.report, {each for path in self._touched for each in (path, *paths.ancestors(path))}
-        new = set(self.new_findings())
-        skills = {each.path for each in report.skills if self._absolute(each.path) in around}
-        kept = [f for f in report.findings if f in new or f.skill in skills or self._absolute(f.path) in self._touched]
-        skills |= {each.skill for each in kept if each.skill}
-        return report._replace(
-            skills=tuple(each for each in report.skills if each.path in skills), findings=tuple(kept)
-        )
-
-    def brought(self) -> Report:
-        findings = [*self.new_findings(), *self._about_skills(), *self._about_versions()]
+    def report(self) -> Report:
+        """For `--since`: the new findings, removed and renamed skills, and plugins that need a new version."""
+        findings = [*self._new_findings(), *self._removed_and_renamed_skills(), *self._unchanged_versions()]
         return self._new.report._replace(findings=in_order(findings))
 
-    def _about_skills(self) -> Iterator[Finding]:
-        names = {skill.offered.name for skill in self._new.report.skills}
-        for old in (each for each in self._old.report.skills if each.offered.name not in names):
-            new = self._successors[old.path]
-            facts = (
-                run_rule(renamed_skill, [(old.offered.name, new.offered.name)])
-                if new
-                else run_rule(removed_skill, [old.offered.name])
-            )
-            for _, rule, fact in facts:
-                stated, path = Stated.for_no_host(rule, fact), (new or old).path
-                if severity := stated.final_severity(self._settings, self._absolute(path)):
+    def hook_report(self, *, keep_fixable: bool) -> Report:
+        """For the hook: the new findings, and the older ones in changed skills and files that fail the check."""
+        report = self._new.report
+        changed_folders = {folder for path in self._changed_paths for folder in (path, *paths.ancestors(path))}
+        changed_skills = {skill.path for skill in report.skills if self._absolute(skill.path) in changed_folders}
+        new_findings = set(self._new_findings())
+
+        def is_reported(finding: Finding) -> bool:
+            if finding in new_findings:
+                return True
+            if finding.skill not in changed_skills and self._absolute(finding.path) not in self._changed_paths:
+                return False
+            return self._new.fails_on(finding) or (keep_fixable and finding.fix is not None)
+
+        findings = tuple(filter(is_reported, report.findings))
+        affected = changed_skills | {finding.skill for finding in findings}
+        skills = tuple(skill for skill in report.skills if skill.path in affected)
+        return report._replace(skills=skills, findings=findings)
+
+    def _absolute(self, path: str) -> str:
+        return paths.resolve(self._base, path)
+
+    def _match_skills(self) -> dict[str, SkillSummary | None]:
+        """Maps the path of each old skill to the skill that it became, or to None if it was removed."""
+        current = {skill.path: skill for skill in self._new.report.skills}
+        old_paths = {skill.path for skill in self._old.report.skills}
+        # Git detects no rename until the new directory is added, so names and descriptions are compared too.
+        added = [skill for skill in current.values() if skill.path not in old_paths]
+        added_by_identity = {identity: skill for skill in added for identity in _identities(skill)}
+        successors = {}
+        for skill in self._old.report.skills:
+            candidates = [current.get(skill.path)]
+            if moved_file := self._moves.get(paths.join(self._absolute(skill.path), paths.SKILL_FILE)):
+                candidates.append(current.get(paths.relative(paths.parent(moved_file), self._base)))
+            candidates += (added_by_identity.get(identity) for identity in _identities(skill))
+            successors[skill.path] = next(filter(None, candidates), None)
+        return successors
+
+    def _new_findings(self) -> list[Finding]:
+        """A finding also counts as new if it has become more severe, or has begun to fail the check."""
+        found = []
+        for rank, severity in enumerate(SEVERITIES):
+            findings = [finding for finding in self._new.report.findings if finding.severity == severity]
+            if not findings:
+                continue
+            known = [finding for finding in self._old.report.findings if finding.severity in SEVERITIES[: rank + 1]]
+            if self._new.fails_on(findings[0]):
+                known = [finding for finding in known if self._old.fails_on(finding)]
+            baseline = Baseline.of(known, self._base).moved(lambda path: paths.after_moves(path, self._moves))
+            found += baseline.new_among(findings, self._base)
+        return found
+
+    def _removed_and_renamed_skills(self) -> Iterator[Finding]:
+        current_names = {skill.offered.name for skill in self._new.report.skills}
+        for old in self._old.report.skills:
+            if old.offered.name in current_names:
+                continue
+            if new := self._successors[old.path]:
+                path = new.path
+                results = run_rule(renamed_skill, [Rename(old.offered.name, new.offered.name)])
+            elif stat_or_none(self._new.tree.source, paths.join(self._absolute(old.path), paths.SKILL_FILE)):
+                continue  # it still exists, but the config now excludes it
+            else:
+                path = old.path
+                results = run_rule(removed_skill, [old.offered.name])
+            for _, rule, violation in results:
+                stated = Stated.for_no_host(rule, violation)
+                if severity := stated.final_severity(self._new.settings, self._absolute(path)):
                     yield make_finding(stated, severity, path, new.path if new else None)
 
-    def _about_versions(self) -> Iterator[Finding]:
-        before, said = _versions(self._old.tree, self._settings), set()
-        for key, (manifest, place, parts) in _versions(self._new.tree, self._settings).items():
-            old = before.get(key)
-            is_same = old and old.manifest.json.get(*old.place) == manifest.json.get(*place)
-            changed = _first_within(self._touched, {*parts, *(old.parts if old else ())}) if is_same else None
-            if changed and (manifest.absolute, place) not in said:
-                said.add((manifest.absolute, place))
-                facts = run_rule(unchanged_version, [(manifest, place, paths.relative(changed, self._base))])
-                sheet = Sheet(manifest, self._settings, self._base, paths.parent(manifest.absolute), None)
-                yield from sheet.findings(Stated.for_no_host(rule, fact) for _, rule, fact in facts)
+    def _unchanged_versions(self) -> Iterator[Finding]:
+        old_versions = _plugin_versions(self._old)
+        reported = set()
+        for plugin, new in _plugin_versions(self._new).items():
+            old = old_versions.get(plugin)
+            location = (new.manifest.absolute, new.key)
+            if old is None or old.value != new.value or location in reported:
+                continue
+            changed = _first_within(self._changed_paths, {*new.content_paths, *old.content_paths})
+            if changed is None:
+                continue
+            reported.add(location)
+            subject = UnchangedVersion(new.manifest, new.key, paths.relative(changed, self._base))
+            results = run_rule(unchanged_version, [subject])
+            sheet = Sheet(new.manifest, self._new.settings, self._base, paths.parent(new.manifest.absolute), None)
+            yield from sheet.findings(Stated.for_no_host(rule, violation) for _, rule, violation in results)
 
 
-def _signs(skill: SkillSummary) -> list[object]:
-    return [skill.offered.name, *filter(None, [dict(skill.offered.fields).get("description")])]
+def _identities(skill: SkillSummary) -> list[object]:
+    """The values by which a moved skill is recognised."""
+    if description := dict(skill.offered.fields).get("description"):
+        return [skill.offered.name, description]
+    return [skill.offered.name]
 
 
-def _first_within(changed: Collection[str], folders: Collection[str]) -> str | None:
-    return min(
-        (path for path in changed if any(each in folders for each in (path, *paths.ancestors(path)))), default=None
-    )
+def _first_within(files: Collection[str], folders: set[str]) -> str | None:
+    return min((path for path in files if not folders.isdisjoint((path, *paths.ancestors(path)))), default=None)
+
+
+class _PluginId(NamedTuple):
+    host: str
+    root: str
+    entry_name: str
 
 
 class _Version(NamedTuple):
     manifest: SourceFile
-    place: KeyPath
-    parts: list[str]
+    key: KeyPath
+    content_paths: list[str]  # a change in one of these needs a new version
+
+    @property
+    def value(self) -> object:
+        return self.manifest.json.get(*self.key)
 
 
-def _versions(tree: Tree, settings: Settings) -> Mapping[object, _Version]:
-    """Of each plugin that states one, for the hosts that its manifests were written for."""
-    found: dict[object, _Version] = {}
-    for offer in Routes(tree, settings.profiles).offers:
+def _plugin_versions(state: State) -> dict[_PluginId, _Version]:
+    """The version of each plugin that has one, for the hosts that its manifests were written for."""
+    versions = {}
+    for offer in Routes(state.tree, state.settings.profiles).offers:
         for plugin in filter(offer.owns, offer.plugins):
-            parts = [*plugin.folders, *(each.target for each in plugin.paths)]
-            parts += (paths.join(plugin.root, name) for name in _PLUGIN_PARTS)
-            stated = (
-                (plugin.manifest, ("version",)),
-                (plugin.marketplace if plugin.entry else None, (*plugin.entry, "version")),
-            )
-            for manifest, place in reversed(stated):
-                if manifest and isinstance(manifest.json.get(*place), str):
-                    found[offer.host, plugin.root, str(plugin.entry_fields.get("name"))] = _Version(
-                        manifest, place, parts
-                    )
-    return found
+            content_paths = [*plugin.folders, *(path.target for path in plugin.paths)]
+            content_paths += (paths.join(plugin.root, name) for name in _PLUGIN_PARTS)
+            # The plugin's own manifest takes precedence over its marketplace entry.
+            candidates = []
+            if plugin.manifest:
+                candidates.append(_Version(plugin.manifest, ("version",), content_paths))
+            if plugin.marketplace and plugin.entry:
+                candidates.append(_Version(plugin.marketplace, (*plugin.entry, "version"), content_paths))
+            for version in candidates:
+                if isinstance(version.value, str):
+                    versions[_PluginId(offer.host, plugin.root, str(plugin.entry_fields.get("name")))] = version
+                    break
+    return versions

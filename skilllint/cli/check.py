@@ -20,7 +20,8 @@ from skilllint.cli.terminal import log
 from skilllint.engine.project import Project
 from skilllint.findings import Report
 from skilllint.fs.disk import DISK
-from skilllint.fs.filesystem import read_text
+from skilllint.fs.filesystem import FileSystem, read_text
+from skilllint.output.summary import shown_findings
 from skilllint.project.tree import Tree
 
 Rules = list[str] | None
@@ -68,10 +69,12 @@ def check(
     named = [path for path in given or () if not (hook and paths.is_skill_file(paths.absolute(path)))]
     record = output_path(write_baseline, "baseline", is_baseline_file) if write_baseline else None
 
-    def project_now() -> Project:
+    def project_now(source: FileSystem = DISK) -> Project:
         known = None if write_baseline or not baseline else paths.absolute(baseline)
         lists = {"targets": listed(target), "select": listed(select), "ignore": listed(ignore)}
-        return open_project(named, strict=strict, baseline=known, without_baseline=bool(write_baseline), **lists)
+        return open_project(
+            named, source, strict=strict, baseline=known, without_baseline=bool(write_baseline), **lists
+        )
 
     def present(report: Report) -> list[str]:
         return show_report(report, form, verbose=verbose, may_fold=not select)
@@ -84,20 +87,23 @@ def check(
     project = project_now()
     with ExitStack() as stack:
         if since:
-            scope = scopes.since(project, stack, since, is_staged=staged or hook)
+            scope = scopes.since(project, stack, since, is_staged=staged or hook, reopen=project_now)
         elif hook:
-            scope = scopes.for_hook(project, stack, passed)
+            scope = scopes.for_hook(project, stack, passed, project_now)
         else:
-            scope = scopes.staged(project, stack) if staged else Scope(project)
-        if upload := _upload(project, may_change=fix or diff or scope != Scope(project)):
+            scope = scopes.staged(project, stack, project_now) if staged else Scope(project)
+        if upload := _upload(project, may_change=fix or diff or staged or hook or bool(since)):
             from skilllint.engine.uploads import lint_upload
 
             linted = Linted(*lint_upload(project, upload))
         else:
-            linted = scope.lint(use_cache=not no_cache)
+            linted = scope.lint(use_cache=not no_cache, is_fixing=fix or diff)
         tree, report, _ = linted
         if not (allow_empty or hook):
             require_skills(project, tree, report)
+        strict = scope.project.settings.strict
+        # Fixes are written to the working tree, so they do not change what git would commit.
+        staged_code = 0 if scope.source is DISK else exit_code(report, strict=strict)
         if fix or diff:
             from skilllint.cli.fixing import fixed_report
 
@@ -109,7 +115,9 @@ def check(
 
         with open(summary, "a", encoding="utf-8", errors="backslashreplace") as file:
             file.writelines(f"{line}\n" for line in job_summary(report, verbose=verbose))
-    lines, code = [] if diff else present(report), exit_code(report, strict=project.settings.strict)
+    is_silent = hook and form == Format.text and not shown_findings(report, verbose=verbose)
+    lines = [] if diff or is_silent else present(report)
+    code = max(staged_code, exit_code(report, strict=strict))
     if not (fix or diff or record or summary or since or staged or hook):
         keep_output(project_now, project, linted, lines, code)
     raise typer.Exit(code)

@@ -82,6 +82,8 @@ def _apply_fixes(
     if not written:
         return None
     log(f"Made {_describe(written)}.")
+    if source is not DISK:
+        log("The fixes are not staged. Stage them with: git add")
     if any(paths.name(each.change.path) in CONFIG_FILES for each in written):
         project = project._replace(
             settings=replace(project.settings, known_keys=load_settings(project.roots[0]).known_keys)

@@ -1,28 +1,33 @@
-"""What a run of `check` looks at, and which of its findings it reports."""
+"""Chooses what `check` reads (the working tree, the index or a commit) and what it compares that with."""
 
 import os
+import re
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack
 from typing import TYPE_CHECKING, NamedTuple
 
 from skilllint.base import paths
+from skilllint.base.errors import UsageError
 from skilllint.cli.reporting import Linted, lint_cached
+from skilllint.cli.terminal import log
 from skilllint.engine.project import Project
-from skilllint.findings import Report
 from skilllint.fs.disk import DISK
 from skilllint.fs.filesystem import FileSystem, stat_or_none
-from skilllint.parse.source_file import SourceFile
-from skilllint.project.discovery import SKIPPED, enclosing_skill
 
 if TYPE_CHECKING:
-    from skilllint.changes import Change
-    from skilllint.fs.revision import Difference, GitFileSystem, Repository
+    from skilllint.fs.revision import Difference, Repository
+
+# Opens the project of this command line, with the config and the baseline that a file system has.
+ProjectOpener = Callable[[FileSystem], Project]
 
 
 class Earlier(NamedTuple):
+    """The state before a change."""
+
+    project: Project
     source: FileSystem
     differences: "Sequence[Difference]"
-    narrow: "Callable[[Change], Report]"
+    is_for_hook: bool = False
 
 
 class Scope(NamedTuple):
@@ -30,98 +35,134 @@ class Scope(NamedTuple):
     source: FileSystem = DISK
     earlier: Earlier | None = None
 
-    def lint(self, *, use_cache: bool) -> Linted:
-        if self.earlier is None:
-            return lint_cached(self.project, self.source, use_cache=use_cache)
+    def lint(self, *, use_cache: bool, is_fixing: bool = False) -> Linted:
+        linted = lint_cached(self.project, self.source, use_cache=use_cache)
+        if (earlier := self.earlier) is None:
+            return linted
         from skilllint.changes import Change, State
 
-        whole = self.project._replace(baseline=None)
-        new = State(*lint_cached(whole, self.source, use_cache=use_cache)[:2])
-        present = tuple(root for root in whole.roots if stat_or_none(self.earlier.source, root))
-        old = State(*lint_cached(whole._replace(roots=present), self.earlier.source, use_cache=use_cache)[:2])
-        change = Change(old, new, self.earlier.differences, whole.settings)
-        return Linted(new.tree, self.project.without_known(self.earlier.narrow(change)))
+        new = old = State(linted.tree, linted.report, self.project.settings)
+        if earlier.differences:
+            before = lint_cached(earlier.project, earlier.source, use_cache=use_cache)
+            old = State(before.tree, before.report, earlier.project.settings)
+        change = Change(old, new, earlier.differences)
+        if earlier.is_for_hook:
+            return Linted(linted.tree, change.hook_report(keep_fixable=is_fixing))
+        return Linted(linted.tree, change.report())
 
 
-def _repository(project: Project, stack: ExitStack, option: str) -> "tuple[Project, Repository]":
+def staged(project: Project, stack: ExitStack, reopen: ProjectOpener) -> Scope:
+    """For `--staged`."""
+    return _scope_of(_repository(project, stack, "--staged").staged(), reopen)
+
+
+def since(
+    project: Project, stack: ExitStack, name: str, *, is_staged: bool, reopen: ProjectOpener | None = None
+) -> Scope:
+    """For `--since`. Without `reopen`, both states are checked with the settings of `project`."""
+    reopen = reopen or (lambda _: project)
+    repository = _repository(project, stack, "--since")
+    index = repository.staged() if is_staged else None
+    scope = _scope_of(index, reopen) if index else Scope(_with_real_roots(project))
+    if _is_null_commit(name):
+        return scope
+    commit = repository.fork_point(name)
+    if index:
+        before = repository.at(commit)
+        return _compared_with(scope, before, repository.differences(before, index, "--cached", commit), reopen)
+    differences = repository.working_tree_differences(commit)
+    return _compared_with(scope, repository.working_tree_at(commit, differences), differences, reopen)
+
+
+def for_hook(project: Project, stack: ExitStack, passed: Sequence[str], reopen: ProjectOpener) -> Scope:
+    """For `--hook`. `passed` has the SKILL.md files that pre-commit selected."""
+    repository = _repository(project, stack, "--hook")
+    # pre-commit sets these for `run --from-ref A --to-ref B`, and in a pre-push hook.
+    from_ref = os.environ.get("PRE_COMMIT_FROM_REF")
+    to_ref = os.environ.get("PRE_COMMIT_TO_REF")
+    if from_ref and to_ref:
+        return _for_commit_range(repository, from_ref, to_ref, reopen)
+
+    index = repository.staged()
+    head = repository.commit_of("HEAD")
+    if head is None:
+        return _scope_of(index, reopen)
+    before = repository.at(head)
+    differences = repository.differences(before, index, "--cached", head)
+    has_skills = any(map(paths.is_skill_file, index.entries))
+    if _is_run_on_all_files(repository, passed, differences, has_skills=has_skills):
+        return Scope(_with_real_roots(project))
+    return _compared_with(_scope_of(index, reopen), before, differences, reopen, is_for_hook=True)
+
+
+def _for_commit_range(repository: "Repository", from_ref: str, to_ref: str, reopen: ProjectOpener) -> Scope:
+    last = repository.require_commit(to_ref)
+    after = repository.at(last, is_checked=True)
+    scope = _scope_of(after, reopen)
+    if _is_null_commit(from_ref):
+        return scope
+    first = repository.fork_point(from_ref, last)
+    before = repository.at(first)
+    return _compared_with(scope, before, repository.differences(before, after, first, last), reopen, is_for_hook=True)
+
+
+def _is_run_on_all_files(
+    repository: "Repository", passed: Sequence[str], differences: "Sequence[Difference]", *, has_skills: bool
+) -> bool:
+    """pre-commit does not tell a hook about `--all-files`, so this is inferred."""
+    if "GIT_INDEX_FILE" in os.environ:
+        return False  # git sets it during a commit
+    if not passed:
+        return not has_skills and not differences
+    selected = {DISK.resolve(paths.absolute(path)) for path in passed}
+    if selected - {difference.new for difference in differences}:
+        return True
+    return bool(repository.unstaged_differences())  # pre-commit stashes these in every other run
+
+
+def _is_null_commit(name: str) -> bool:
+    """GitHub sends this id as the previous commit of a new branch."""
+    if not re.fullmatch("0{40}|0{64}", name):
+        return False
+    log("There is no earlier commit to compare with, so all skills are checked.")
+    return True
+
+
+def _repository(project: Project, stack: ExitStack, option: str) -> "Repository":
     from skilllint.fs.revision import Repository
 
-    # Git names files by their real paths.
+    folder = project.roots[0] if os.path.isdir(project.roots[0]) else project.base
+    return Repository.containing(folder, stack, option)
+
+
+def _with_real_roots(project: Project) -> Project:
+    """Git names files by their real paths."""
     roots = tuple(DISK.resolve(root) if os.path.lexists(root) else root for root in project.roots)
-    return project._replace(roots=roots), Repository(
-        roots[0] if os.path.isdir(roots[0]) else project.base, stack, option
-    )
+    return project._replace(roots=roots)
 
 
-def _in_index(project: Project, source: FileSystem) -> Scope:
-    """A folder with nothing staged in it is empty, not missing; so is one that the commit deletes."""
-    expected = {paths.resolve(project.settings.root, path) for path in project.settings.paths}
-    roots = (r for r in project.roots if stat_or_none(source, r) or not (os.path.lexists(r) or r in expected))
-    return Scope(project._replace(roots=tuple(roots)), source)
+def _scope_of(source: FileSystem, reopen: ProjectOpener) -> Scope:
+    """A directory that exists only on disk counts as empty. One that exists nowhere is an error, as in `check`."""
+    project = _with_real_roots(reopen(source))
+    roots = tuple(root for root in project.roots if stat_or_none(source, root) or not os.path.lexists(root))
+    return Scope(project._replace(roots=roots), source)
 
 
-def staged(project: Project, stack: ExitStack) -> Scope:
-    project, repository = _repository(project, stack, "--staged")
-    return _in_index(project, repository.staged())
+def _compared_with(
+    scope: Scope,
+    before: FileSystem,
+    differences: "Sequence[Difference]",
+    reopen: ProjectOpener,
+    *,
+    is_for_hook: bool = False,
+) -> Scope:
+    from skilllint.changes import find_moves
 
-
-def since(project: Project, stack: ExitStack, name: str, *, is_staged: bool) -> Scope:
-    from skilllint.changes import Change
-    from skilllint.fs.revision import Difference
-
-    project, repository = _repository(project, stack, "--since")
-    commit = repository.fork_point(name)
-    differences = repository.differences(*["--cached"] * is_staged, commit, "--")
-    differences += () if is_staged else (Difference("A", path, path) for path in repository.untracked())
-    scope = _in_index(project, repository.staged()) if is_staged else Scope(project)
-    return scope._replace(earlier=Earlier(repository.at(commit), differences, Change.brought))
-
-
-def for_hook(project: Project, stack: ExitStack, passed: Sequence[str]) -> Scope:
-    """`passed` are the SKILL.md files that pre-commit has chosen: the staged ones, or with --all-files all."""
-    project, repository = _repository(project, stack, "--hook")
-    differences = repository.differences("--cached")
-    # Git sets this variable for a commit. In any run but that on all files, pre-commit hides unstaged changes.
-    if "GIT_INDEX_FILE" not in os.environ:
-        chosen = {DISK.resolve(paths.absolute(path)) for path in passed}
-        if not differences or chosen - {each.new for each in differences} or repository.differences():
-            return Scope(project)
-    scope = _in_index(project, index := repository.staged())
-    if (head := repository.commit_of("HEAD")) is None:
-        return scope
-    before = repository.at(head)
-    if (skills := _alone_affected(scope.project, index, before, differences)) is not None:
-        return scope._replace(project=scope.project._replace(roots=skills))
-    from skilllint.changes import Change
-
-    return scope._replace(earlier=Earlier(before, differences, Change.of_touched_skills))
-
-
-def _alone_affected(
-    project: Project, index: "GitFileSystem", before: FileSystem, differences: "Sequence[Difference]"
-) -> tuple[str, ...] | None:
-    """The touched skills, if nothing beyond them can be affected. Most commits are of that kind."""
-    skills, indexes = set(), {policy.index_file for policy in project.settings.policies}
-    for status, _, path in differences:
-        skill = enclosing_skill(index, path)
-        is_prose = paths.suffix(path) == ".md" and path not in indexes
-        if status != "M" or not (is_prose or (skill and paths.suffix(path) != ".json" and paths.name(path)[0] != ".")):
-            return None
-        if paths.is_skill_file(path) and _frontmatter(index, path) != _frontmatter(before, path):
-            return None
-        if skill is None and any(index.resolve(link) == path for link in index.links):
-            return None
-        skills |= {skill} if skill and _is_searched(project, skill) else set()
-    return tuple(sorted(skills))
-
-
-def _frontmatter(source: FileSystem, path: str) -> str:
-    document = SourceFile.at(source, path, is_main=True)
-    return document.text[: document.body_start]
-
-
-def _is_searched(project: Project, skill: str) -> bool:
-    main = paths.join(skill, paths.SKILL_FILE)
-    is_excluded = any(each.decide(main, is_folder=False) for each in project.settings.excluded)
-    is_skipped = not SKIPPED.isdisjoint(paths.relative(skill, project.base).split("/"))
-    return not (is_excluded or is_skipped) and any(paths.below(skill, root) is not None for root in project.roots)
+    try:
+        project = _with_real_roots(reopen(before))
+    except UsageError:
+        project = scope.project  # the change repairs a broken config or baseline
+    origins = {new: old for old, new in find_moves(differences, scope.source).items()}
+    roots = (root if stat_or_none(before, root) else paths.after_moves(root, origins) for root in project.roots)
+    project = project._replace(roots=tuple(root for root in roots if stat_or_none(before, root)))
+    return scope._replace(earlier=Earlier(project, before, differences, is_for_hook))

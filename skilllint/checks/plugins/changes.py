@@ -1,4 +1,6 @@
-"""What only a comparison with an earlier commit can show."""
+"""Rules that compare with an earlier commit."""
+
+from typing import NamedTuple
 
 from skilllint.base.wording import quote
 from skilllint.checks.rule import Facts, rule
@@ -6,31 +8,47 @@ from skilllint.findings import KeyPath
 from skilllint.parse.source_file import SourceFile
 from skilllint.violations import Violation
 
+_TELL_USERS = "if this is intended, tell the skill's users"
+
+
+class Rename(NamedTuple):
+    old_name: str
+    new_name: str
+
+
+class UnchangedVersion(NamedTuple):
+    manifest: SourceFile
+    key: KeyPath
+    changed_file: str
+
 
 @rule("info", "change")
 def removed_skill(name: str) -> Facts:
     """The change removes a skill.
 
-    Its users lose it with their next update. This note is shown even without `--verbose`, and fails nothing.
+    Its users lose it with their next update. This note is shown even without `--verbose`, and does not fail the check.
     """
-    yield Violation(f"the skill {quote(name)} was removed", help="if that is meant, tell its users")
+    yield Violation(f"the skill {quote(name)} was removed", help=_TELL_USERS)
 
 
 @rule("info", "change")
-def renamed_skill(names: tuple[str, str]) -> Facts:
-    """The change gives a skill another name.
+def renamed_skill(rename: Rename) -> Facts:
+    """The change renames a skill.
 
-    Commands, settings and URIs that use the old one stop working. This note is shown even without `--verbose`.
+    Commands, settings and URIs that use the old name stop working. This note is shown even without `--verbose`.
     """
-    yield Violation(f"the skill {quote(names[0])} is now {quote(names[1])}", help="if that is meant, tell its users")
+    yield Violation(f"the skill {quote(rename.old_name)} is now {quote(rename.new_name)}", help=_TELL_USERS)
 
 
 @rule("warning", "change")
-def unchanged_version(plugin: tuple[SourceFile, KeyPath, str]) -> Facts:
+def unchanged_version(plugin: UnchangedVersion) -> Facts:
     """A plugin's content changed, but its version did not.
 
-    Hosts keep each version in a cache, so those who have installed the plugin never get the change.
+    Hosts cache each version, so users who have already installed the plugin never get the change.
     """
-    manifest, place, changed = plugin
-    message = f"{changed} changed, but the version is still {quote(manifest.json.get(*place))}"
-    yield Violation(message, manifest.json.span(place), "raise the version, or users keep what they have")
+    version = plugin.manifest.json.get(*plugin.key)
+    yield Violation(
+        f"{plugin.changed_file} changed, but the version is still {quote(version)}",
+        plugin.manifest.json.span(plugin.key),
+        "increase the version, so that users get the change",
+    )
