@@ -16,7 +16,7 @@ from skilllint.base.atomic import write_atomically
 
 _MAX_AGE_SECONDS = 30 * 24 * 3600
 _PACKAGES = ("skilllint", "skilllint_rules")
-_LIBRARIES = ("yaml", "pyromark", "jsonschema", "pathspec")
+_LIBRARIES = ("yaml", "pyromark", "jsonschema")
 
 
 def _path(kind: str, key: object) -> str:
