@@ -1,7 +1,7 @@
-"""The publication that is being served, and its replacement by the next."""
+"""The publication that is being served, which a reload replaces."""
 
 import os
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from skilllint.engine.settings import Settings
 from skilllint.preview.catalog.publisher import Publication
@@ -9,7 +9,8 @@ from skilllint.preview.sdk_server import SkillServer
 
 
 class Live:
-    def __init__(self, publication: Publication, settings: Settings) -> None:
+    def __init__(self, publication: Publication, settings: Settings, notes: Sequence[str] = ()) -> None:
+        self.notes = notes  # for the playground, about what is not served
         self.publication = publication
         self.settings = settings
         self.revision = _new_revision()

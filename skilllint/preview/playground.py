@@ -27,7 +27,8 @@ _POLICY = (
     "base-uri 'none'; form-action 'none'"
 )
 _RAW_HTML = re.compile(r"(?<!\]\()(?<!\]: )<(?!br */?>|[\w.+-]+[:@][^\s<>]+>)")
-_STAND_IN = "\ufdd0"  # a noncharacter
+_PLACEHOLDER = "\ufdd0"  # a noncharacter
+_MISPLACED_RULES = ("misnamed-skill-file", "flat-skill-file", "missing-skill-file", "dangling-link")
 _HEADERS = {
     "Content-Security-Policy": _POLICY,
     "X-Content-Type-Options": "nosniff",
@@ -49,11 +50,11 @@ def routes(live: Live) -> list[Route]:
         if request.query_params.get("since") == live.revision:
             return Response(status_code=204, headers=_HEADERS)
         document = await asyncio.to_thread(_state, live.revision, live.publication, live.settings)
-        return Response(dumps(document), headers=_HEADERS, media_type="application/json")
+        return _json_response(document | {"notes": list(live.notes)})
 
     async def unserved(request: Request) -> Response:
         text = live.publication.unserved.get(request.query_params.get("skill", ""))
-        return Response(dumps({"text": text}), headers=_HEADERS, media_type="application/json")
+        return _json_response({"text": text})
 
     return [
         Route("/", asset),
@@ -75,20 +76,24 @@ def _state(revision: str, publication: Publication, settings: Settings) -> Json:
         "served": {path: skill_uri(place) for path, place in publication.places.items()},
         "withheld": publication.withheld,
         "findings": [finding_json(finding) for finding in report.findings if finding.severity != "info"],
+        "misplaced": [finding_json(finding) for finding in report.findings if finding.rule in _MISPLACED_RULES],
     }
 
 
 async def _markdown(request: Request) -> Response:
-    """The HTML travels inside JSON, so that no browser takes it for a page."""
+    """The HTML is sent inside JSON, so that no browser treats it as a page."""
     if not 0 <= int(request.headers.get("content-length", -1)) <= MAX_MARKDOWN_BYTES:
         return Response(status_code=413)
     text = (await request.body()).decode("utf-8-sig", "replace")
     fences = find_fences(text)
     start = fences.body_start if fences and fences.closing and fences.opening.start == 0 else 0
-    document = {"frontmatter": text[:start], "html": _rendered(text[start:])}
+    return _json_response({"frontmatter": text[:start], "html": _rendered(text[start:])})
+
+
+def _json_response(document: Json) -> Response:
     return Response(dumps(document), headers=_HEADERS, media_type="application/json")
 
 
 def _rendered(markdown: str) -> str:
-    """Raw HTML is shown as the text that it is to a model: <placeholder> is a word, and a comment is read too."""
-    return render_html(_RAW_HTML.sub(_STAND_IN, markdown)).replace(_STAND_IN, "&lt;")
+    """Raw HTML is shown as text, because a model reads <placeholder> and comments too."""
+    return render_html(_RAW_HTML.sub(_PLACEHOLDER, markdown)).replace(_PLACEHOLDER, "&lt;")

@@ -4,6 +4,7 @@ import base64
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from typing import Any, TypeVar
+from urllib.parse import unquote
 
 import mcp_types as types
 from mcp.extensions.skills import types as skills
@@ -23,10 +24,11 @@ from skilllint.base.version import __version__
 from skilllint.checks.serving import INVALID_PARAMS
 from skilllint.findings import Json
 from skilllint.preview.catalog.snapshot import Snapshot
+from skilllint.preview.catalog.uris import SCHEME, can_be_named, uri_of
 
 PAGE_SIZE = 100
 _CURSOR_PREFIX = "after:"
-_MOST_LEGACY_CLIENTS = 256
+_MAX_LEGACY_CLIENTS = 256
 
 _Context = ServerRequestContext[Any, Any]
 _Item = TypeVar("_Item")
@@ -38,7 +40,7 @@ class _Server(Server[Any]):
 
 
 class SkillServer:
-    """Each handler asks for the current snapshot once, and does not wait after that."""
+    """Each handler asks for the current snapshot once, and never awaits after that."""
 
     def __init__(self, current: Callable[[], Snapshot]) -> None:
         self._current = current
@@ -56,7 +58,9 @@ class SkillServer:
             on_unsubscribe_resource=self._unsubscribe,
             on_subscriptions_listen=self._listeners,
         )
-        self._server.add_notification_handler("notifications/initialized", types.NotificationParams, self._welcome)
+        self._server.add_notification_handler(
+            "notifications/initialized", types.NotificationParams, self._register_client
+        )
         extension = Skills(
             list_skills=self._list_skills, get_skill=self._get_skill, read_directory=self._read_directory
         )
@@ -78,7 +82,7 @@ class SkillServer:
         for uri in changed:
             await self._bus.publish(ResourceUpdated(uri))
         for session, watched in list(self._legacy.values()):
-            # One client's broken connection must not keep the news from the others.
+            # One client's broken connection must not stop the notifications to the others.
             with suppress(Exception):
                 await session.send_resource_list_changed()
                 for uri in sorted(watched.intersection(changed)):
@@ -115,7 +119,7 @@ class SkillServer:
         described = {"uri": params.uri, "mimeType": snapshot.resources[params.uri]["mimeType"]}
         return types.ReadResourceResult.model_validate({"contents": [described | content]})
 
-    async def _welcome(self, context: _Context, _: types.NotificationParams) -> None:
+    async def _register_client(self, context: _Context, _: types.NotificationParams) -> None:
         self._watched_by(context)
 
     async def _subscribe(self, context: _Context, params: types.SubscribeRequestParams) -> types.EmptyResult:
@@ -129,19 +133,24 @@ class SkillServer:
     def _watched_by(self, context: _Context) -> set[str]:
         client = context.request.headers.get("mcp-session-id", "") if context.request else ""
         _, watched = self._legacy.setdefault(client, (context.session, set()))
-        if len(self._legacy) > _MOST_LEGACY_CLIENTS:
+        if len(self._legacy) > _MAX_LEGACY_CLIENTS:
             del self._legacy[next(iter(self._legacy))]
         return watched
 
 
 def _look_up(kind: str, known: Mapping[str, _Item], uri: str) -> _Item:
-    if uri not in known:
-        raise MCPError(code=INVALID_PARAMS, message=f"No {kind} is served at {uri[:200]}")
-    return known[uri]
+    if uri in known:
+        return known[uri]
+    message = f"No {kind} is served at {uri[:200]}" if uri else "The URI is empty"
+    if can_be_named(uri):
+        encoded = uri_of(unquote(uri.removeprefix(SCHEME)))
+        if encoded in known:
+            message += f". Give the full, percent-encoded URI: {encoded}"
+    raise MCPError(code=INVALID_PARAMS, message=message)
 
 
 def _page(key: str, items: Mapping[str, Json], cursor: str | None) -> Json:
-    """A cursor names the last URI of its page, so that it still holds after a reload."""
+    """A cursor names the last URI of its page, so that it is still valid after a reload."""
     if cursor is not None and not cursor.startswith(_CURSOR_PREFIX):
         raise MCPError(code=INVALID_PARAMS, message="This server did not issue that cursor")
     after = (cursor or "").removeprefix(_CURSOR_PREFIX)

@@ -6,7 +6,7 @@ import socketserver
 import ssl
 import threading
 from contextlib import contextmanager, suppress
-from http.server import BaseHTTPRequestHandler, HTTPServer
+from http.server import BaseHTTPRequestHandler, HTTPServer, ThreadingHTTPServer
 
 import pytest
 import trustme
@@ -91,3 +91,38 @@ def test_a_folder_below_node_modules_reloads(folder):
         for name in ("second", "third"):
             folder.write({f"node_modules/kit/skills/{name}/SKILL.md": skill(name)})
             assert eventually(lambda name=name: f"skill://{name}/SKILL.md" in preview.uris())
+
+
+@pytest.mark.slow
+def test_a_tls_proxy_on_loopback_needs_allow_host_and_then_carries_reloads(folder):
+    folder.write(CATALOG)
+    with new_page(ignore_https_errors=True) as page:
+        with running_preview(folder) as preview, tls_proxy(preview.port) as port:
+            assert page.goto(f"https://skills.test:{port}/").status == 421
+            expect(page.get_by_text("See --allow-host")).to_be_visible()
+        with running_preview(folder, "--allow-host", "skills.test") as preview, tls_proxy(preview.port) as port:
+            page.goto(f"https://skills.test:{port}/")
+            expect(page.get_by_text("digest matches")).to_be_visible()
+            folder.write({MAIN: skill(body="Edited.")})
+            expect(page.get_by_text("Edited.")).to_be_visible()
+
+
+@pytest.mark.slow
+def test_a_link_with_a_token_works_from_another_site_every_time(folder):
+    with running_preview(folder.write(CATALOG), "--token", "open-sesame") as preview, new_page() as page:
+
+        class OtherSite(BaseHTTPRequestHandler):
+            def do_GET(self):
+                self.send_response(200)
+                self.send_header("Content-Type", "text/html")
+                self.end_headers()
+                self.wfile.write(f'<a href="{preview.page}?token=open-sesame">Open</a>'.encode())
+
+        page.goto(f"{preview.page}?token=other")
+        expect(page.get_by_text("This token is wrong")).to_be_visible()
+        with serving(ThreadingHTTPServer(("127.0.0.1", 0), OtherSite)) as port:
+            for _ in range(2):
+                page.goto(f"http://skills.test:{port}/")
+                page.get_by_role("link", name="Open").click()
+                expect(page.get_by_text("digest matches")).to_be_visible()
+                assert "token" not in page.url

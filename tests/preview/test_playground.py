@@ -8,8 +8,8 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser import firefox, new_page
-from tests.preview.servers import eventually
-from tests.support import HOSTS, MAIN, node_package, skill
+from tests.preview.servers import CATALOG, eventually, running_preview
+from tests.support import HOSTS, MAIN, Folder, node_package, skill
 
 _LINES = "source => [...source.querySelectorAll('.line')].map(line => line.textContent).join('')"
 _TOO_LONG = [("wordy", "a", 1100), ("wordier", "b", 1200)]
@@ -47,6 +47,8 @@ def test_bytes_that_differ_from_their_digest_are_noticed(page):
     page.route("**/mcp", tamper)
     page.reload()
     expect(page.get_by_text("digest differs")).to_be_visible()
+    page.get_by_role("button", name="Verify all digests").click()
+    expect(page.get_by_text("4 of 5 files match their digests. Different: SKILL.md.")).to_be_visible()
 
 
 def test_requests_hosts_and_cost(page):
@@ -212,3 +214,140 @@ def test_nothing_in_a_skill_runs_or_loads_even_without_the_content_security_poli
         expect(page.locator(".source")).to_have_text(svg)
         assert page.evaluate("window.hasRun") is None and planted not in asked
     assert "default-src 'none'" in preview.http("/")[0].headers["Content-Security-Policy"]
+
+
+def test_on_a_phone_a_tapped_file_is_in_view_and_the_matrix_keeps_its_names(page, folder):
+    name = "a-skill-with-a-name-that-is-much-wider-than-a-phone-screen"
+    folder.write({f"skills/{name}/SKILL.md": skill(name)})
+    page.set_viewport_size({"width": 390, "height": 664})
+    page.get_by_role("link", name="café notes.md").click()
+    expect(page.get_by_text("# Notes")).to_be_in_viewport(ratio=1)
+
+    page.get_by_role("link", name="Hosts", exact=True).click()
+    page.locator(".chips input").fill("wider")
+    row = page.locator(".matrix tbody tr")
+    expect(row).to_have_count(1)
+    last_mark = row.locator("td").last
+    last_mark.scroll_into_view_if_needed()
+    expect(last_mark).to_be_in_viewport(ratio=0.9)
+    expect(row.get_by_role("link")).to_be_in_viewport(ratio=1)
+    label = row.locator("th").bounding_box()
+    assert label["x"] + label["width"] <= last_mark.bounding_box()["x"]
+
+
+def test_search_ranks_names_first_and_tab_enters_the_results(page, folder):
+    folder.write(
+        {
+            "skills/a-broken/SKILL.md": skill("a-broken", "Reads a PDF.", body="[a](gone.md)"),
+            "skills/canvas/SKILL.md": skill("canvas", "Draws a PDF."),
+            "skills/merge-pdf/SKILL.md": skill("merge-pdf"),
+            "skills/pdf-forms/SKILL.md": skill("pdf-forms"),
+        }
+    )
+    page.get_by_label("Search skills").fill("PDF")
+    expect(page.locator(".skills a > :first-child")).to_have_text(["pdf-forms", "merge-pdf", "canvas", "a-broken"])
+    page.keyboard.press("Enter")
+    expect(page.get_by_role("heading", name="pdf-forms")).to_be_visible()
+    page.get_by_label("Search skills").fill("canvas")
+    page.keyboard.press("Tab")
+    expect(page.get_by_role("link", name="canvas")).to_be_focused()
+
+
+def test_a_skill_that_is_left_out_is_not_said_to_load(page, folder):
+    expect(page.get_by_text("Loads on")).to_be_visible()
+    folder.write({MAIN: skill(body="[a](gone.md)")})
+    expect(page.get_by_text("does not serve this skill")).to_be_visible()
+    expect(page.get_by_text("Loads on")).to_be_hidden()
+
+
+def test_the_page_names_skills_in_other_directories_and_misnamed_files(folder):
+    others = {".claude/skills/local/SKILL.md": skill("local"), "tests/fixtures/a/SKILL.md": skill("a")}
+    folder.write({MAIN: skill(), "skills/typo/SKILLS.md": skill("typo"), **others})
+    with running_preview(folder) as preview, new_page() as page:
+        page.goto(preview.page)
+        expect(page.get_by_text("Not served: other skills in .claude/skills (1).")).to_be_visible()
+        expect(page.locator(".notice", has_text="Not shown")).to_contain_text("skills/typo/SKILLS.md")
+
+
+def test_withheld_files_are_listed_when_started_inside_a_skill(folder):
+    with running_preview(Folder(folder.write(CATALOG) / "skills/refunds")) as preview, new_page() as page:
+        page.goto(preview.page)
+        expect(page.get_by_text(".env: it may hold credentials", exact=True)).to_be_visible()
+
+
+def test_a_served_zip_is_called_a_snapshot(folder):
+    folder.write({MAIN: skill()}).run("build", "-o", "v3.zip", code=0)
+    with running_preview(folder, "v3.zip") as preview, new_page() as page:
+        page.goto(preview.page)
+        expect(page.get_by_text("v3.zip is a snapshot")).to_be_visible()
+
+
+def test_a_failed_request_replaces_the_old_result_with_a_readable_error(page):
+    page.get_by_role("button", name="Verify all digests").click()
+    expect(page.get_by_text("5 of 5 files match")).to_be_visible()
+    page.route("**/mcp", lambda route: route.fulfill(status=502, body="<h1>Bad gateway</h1>"))
+    page.get_by_role("button", name="Verify all digests").click()
+    expect(page.get_by_text("could not be checked")).to_contain_text("HTTP 502")
+    expect(page.get_by_text("5 of 5 files match")).to_be_hidden()
+    page.get_by_role("link", name="Requests").click()
+    expect(page.get_by_role("alert")).to_have_text("The request failed. The preview gave no usable answer (HTTP 502).")
+    page.get_by_role("link", name="Skills").click()
+    expect(page.get_by_role("alert")).to_contain_text("This cannot be shown")
+    page.unroute("**/mcp")
+    page.get_by_role("button", name="Retry").click()
+    expect(page.get_by_text("digest matches")).to_be_visible()
+
+
+def test_a_large_file_shows_that_it_is_loading_and_arrives_intact(page, folder):
+    folder.write({"skills/refunds/large.bin": bytes(range(256)) * 4096 * 12})
+    link = page.get_by_role("link", name="large.bin")
+    expect(link).to_be_visible()
+    held = []
+    page.route("**/mcp", lambda route: route.continue_() if held else held.append(route))
+    link.click()
+    expect(page.get_by_text("Loading…")).to_be_visible()
+    held[0].continue_()
+    expect(page.get_by_text("12 MiB of binary data")).to_be_visible()
+    expect(page.get_by_text("digest matches")).to_be_visible()
+    expect(page.get_by_text("Loading…")).to_be_hidden()
+
+
+@pytest.mark.parametrize("method", ["skills/get", "resources/read", "resources/directory/read"])
+def test_an_empty_uri_is_sent_as_it_is(page, method):
+    page.get_by_role("link", name="Requests").click()
+    page.get_by_label("Method").select_option(method)
+    expect(page.locator("pre").first).to_contain_text(method)
+    page.get_by_label("uri").fill("")
+    page.get_by_role("button", name="Run").click()
+    expect(page.get_by_role("alert")).to_have_text(
+        re.compile("The URI is empty|URI '' is not")
+    )  # the second is the SDK's
+    expect(page.get_by_label("uri")).to_have_value("")
+
+
+def test_an_unencoded_uri_gets_a_hint(page):
+    page.goto(f"{page.url.partition('#')[0]}#view=requests&method=resources/read")
+    page.get_by_label("uri").fill("skill://refunds/references/café notes.md")
+    page.get_by_label("uri").press("Enter")
+    expect(page.get_by_role("alert")).to_contain_text("skill://refunds/references/caf%C3%A9%20notes.md")
+
+
+def test_rendered_tables_keep_their_alignment(page, folder):
+    folder.write({MAIN: skill(body="| a | b | c |\n|:--|:-:|--:|\n| 1 | 2 | 3 |\n")})
+    page.get_by_role("link", name="Rendered").click()
+    cells = page.locator("article :is(th, td)")
+    expect(cells).to_have_count(6)
+    alignments = cells.evaluate_all("cells => cells.map(cell => getComputedStyle(cell).textAlign)")
+    assert alignments == ["left", "center", "right"] * 2
+
+
+def test_lists_and_directories_are_paged_with_the_servers_cursor(page, folder):
+    folder.write({f"skills/refunds/many/{n:03}.txt": "a" for n in range(120)})
+    expect(page.locator(".files a", has_text=re.compile(r"^\d+\.txt"))).to_have_count(120)
+    page.get_by_role("link", name="Requests").click()
+    page.get_by_label("Method").select_option("resources/list")
+    page.get_by_role("link", name="Next page").click()
+    expect(page.get_by_label("cursor")).to_have_value(re.compile("^after:"))
+    expect(page.locator("pre").last).to_contain_text("119.txt")
+    expect(page.locator("pre").last).not_to_contain_text("000.txt")
+    expect(page.get_by_role("link", name="Next page")).to_be_hidden()

@@ -147,7 +147,7 @@ def test_a_token_guards_the_playground_too(folder):
         for path in ("/", "/mcp", "/api/state", "/static/playground.js", "/?token=wrong"):
             assert preview.http(path)[0].status == preview.http(path, {"Authorization": "Bearer no"})[0].status == 401
         cookie, *flags = preview.http("/?token=open-sesame")[0].headers["Set-Cookie"].split("; ")
-        assert set(flags) == {"HttpOnly", "Path=/", "SameSite=strict"}
+        assert set(flags) == {"HttpOnly", "Path=/", "SameSite=lax"}
         assert preview.http("/api/state", {"Cookie": cookie})[0].status == 200
         assert "--header" in folder.run("verify", preview.url, code=2).stderr
         folder.run("verify", preview.url, "--header", "Authorization: Bearer open-sesame", code=0)

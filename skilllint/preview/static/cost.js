@@ -1,7 +1,8 @@
 // What the skills take of a model's context.
 
-import { nameOf, whereabouts } from "./catalog.js";
+import { distinguishingPath } from "./catalog.js";
 import { element, link, number, section } from "./dom.js";
+import { nameOf } from "./search.js";
 
 function bar(kind, share) {
   const node = element("span", { class: `bar ${kind}` });
@@ -31,7 +32,7 @@ export function costView(state) {
   const skillRow = (skill) => {
     const { listing_tokens: listed, body_tokens: body } = skill.cost;
     return row(
-      link({ skill: skill.path }, { title: whereabouts(state, skill) }, nameOf(skill)),
+      link({ skill: skill.path }, { title: distinguishingPath(state, skill) }, nameOf(skill)),
       [bar("listing", listed / total(skills[0])), bar("body", body / total(skills[0]))],
       `${number(listed)} + ${number(body)}`,
     );

@@ -1,6 +1,20 @@
 // A skill's files: the tree, and the open file with its digest.
 
-import { badge, element, lastPart, link, list, note, notice, oneTabStop, plural, section, size } from "./dom.js";
+import {
+  badge,
+  element,
+  lastPart,
+  link,
+  list,
+  note,
+  notice,
+  oneTabStop,
+  pathInSkill,
+  plural,
+  section,
+  size,
+} from "./dom.js";
+import { fetchJson } from "./http.js";
 import { call, readDirectory, readFile } from "./mcp.js";
 import { folding } from "./memory.js";
 import { image, isImage, rendered } from "./rendered.js";
@@ -21,7 +35,7 @@ const pane = (heading, content) =>
   );
 
 export async function unservedFile(_state, skill, place, findings) {
-  const { text } = await (await fetch(`api/unserved?${new URLSearchParams({ skill: skill.path })}`)).json();
+  const { text } = await fetchJson(`api/unserved?${new URLSearchParams({ skill: skill.path })}`);
   const isMain = (file) => text !== null && file.toUpperCase() === MAIN.toUpperCase();
   const heading = [element("strong", {}, MAIN), element("span", { class: "note" }, "not served; secrets are masked")];
   const node =
@@ -52,7 +66,7 @@ export async function servedFiles(state, skill, place, findings) {
         findings.filter(({ file }) => file === pathOf(record.uri)),
       )
     : notice("warning", `${pathOf(place.file)} is not served now. It was deleted, moved or withheld.`);
-  const withheld = Object.entries(state.withheld).filter(([path]) => path.startsWith(`${skill.path}/`));
+  const withheld = Object.entries(state.withheld).filter(([path]) => pathInSkill(skill, path));
   const files = element(
     "nav",
     { class: "files", "aria-label": "Files" },
@@ -62,10 +76,10 @@ export async function servedFiles(state, skill, place, findings) {
         "Withheld",
         list(
           "note",
-          withheld.map(([path, why]) => `${path.slice(skill.path.length + 1)}: ${why}`),
+          withheld.map(([path, why]) => `${pathInSkill(skill, path)}: ${why}`),
         ),
       ),
-    crypto.subtle && verifier(records),
+    crypto.subtle && verifyButton(records, pathOf),
   );
   const node = element("div", { class: "browser" }, files, shown);
   return { node, has: (file) => uris.has(file), uriOf: (file) => uris.get(file) };
@@ -87,7 +101,7 @@ async function openFile(record, place, records, findings) {
         tab("Rendered", "rendered", isRendered),
       ),
     element("span", { class: "note size" }, size(record.size)),
-    copier(record.digest),
+    copyButton(record.digest),
     verdict(file, record),
   ];
   if (isImage(file)) return pane(heading, image(file, lastPart(record.uri)));
@@ -95,7 +109,7 @@ async function openFile(record, place, records, findings) {
   return pane(heading, isRendered ? await rendered(file, place, records) : source(file.text, findings, place.line));
 }
 
-function copier(digest) {
+function copyButton(digest) {
   const button = element(
     "button",
     { class: "digest", title: digest, "data-focus": "digest" },
@@ -113,12 +127,22 @@ function copier(digest) {
   return button;
 }
 
-function verifier(records) {
+function verifyButton(records, pathOf) {
   const outcome = element("p", { role: "status", class: "note" });
   const verifyAll = async () => {
-    let matching = 0;
-    for (const each of records) matching += matches(await readFile(each.uri), each);
+    const differing = [];
+    try {
+      for (const [index, record] of records.entries()) {
+        outcome.textContent = `Checking file ${index + 1} of ${records.length}…`;
+        if (!matches(await readFile(record.uri), record)) differing.push(pathOf(record.uri));
+      }
+    } catch (error) {
+      outcome.textContent = `The digests could not be checked. ${error.message}`;
+      return;
+    }
+    const matching = records.length - differing.length;
     outcome.textContent = `${matching} of ${plural(records.length, "file")} match their digests.`;
+    if (differing.length > 0) outcome.append(` Different: ${differing.join(", ")}.`);
   };
   return [element("button", { onclick: verifyAll, "data-focus": "verify" }, "Verify all digests"), outcome];
 }

@@ -1,12 +1,13 @@
 // What each host gets, the reasons, and each skill against each host: `compat`, with links.
 
-import { nameOf, whereabouts } from "./catalog.js";
+import { distinguishingPath } from "./catalog.js";
 import { badge, element, link, list, note, plural, scrolling, section } from "./dom.js";
 import { consequences, finding, worst } from "./findings.js";
 import { folding } from "./memory.js";
+import { matchingSkills, nameOf, searchField } from "./search.js";
 
 const MARKS = { loads: "✓", altered: "~", refused: "✕", dropped: "∅", unknown: "?" };
-const MOST_PLACES_UNFOLDED = 3;
+const MAX_PLACES_UNFOLDED = 3;
 
 export function hostsView(state) {
   const labels = new Map(
@@ -53,32 +54,40 @@ function reach(state, labels) {
 function matrix(state, labels) {
   const cell = ({ verdict, rules }) =>
     element("td", { class: verdict, title: [verdict, ...rules].join(", "), "aria-label": verdict }, MARKS[verdict]);
-  const title = (skill) => link({ skill: skill.path }, {}, whereabouts(state, skill) || nameOf(skill));
-  const rows = state.skills.map((skill) =>
-    row(
-      title(skill),
-      state.hosts.map(({ name }) => cell(skill.hosts[name])),
-    ),
-  );
+  const skillRow = (skill) => {
+    const title = link({ skill: skill.path }, {}, distinguishingPath(state, skill) || nameOf(skill));
+    const cells = state.hosts.map(({ name }) => cell(skill.hosts[name]));
+    return row(title, cells);
+  };
+  const rows = new Map(state.skills.map((skill) => [skill, skillRow(skill)]));
   const head = [element("td"), state.hosts.map((host) => column(labels.get(host.name), { title: host.title }))];
+  const grid = table("matrix", head, []);
+  const noMatch = note("No skill matches.");
+  const search = searchField("matrix search");
+  search.oninput = () => {
+    const matches = matchingSkills(state, search.value);
+    grid.tBodies[0].replaceChildren(...matches.map((skill) => rows.get(skill)));
+    noMatch.hidden = matches.length > 0;
+  };
+  search.oninput();
   const legend = Object.entries(MARKS).map(([verdict, mark]) => badge(verdict, `${mark} ${verdict}`));
-  return [element("p", { class: "chips" }, legend), scrolling("Each skill on each host", table("matrix", head, rows))];
+  return [element("p", { class: "chips" }, search, legend), scrolling("Each skill on each host", grid), noMatch];
 }
 
-/** Alike by rule and hosts, while each place keeps its own message and fix. */
+/** Grouped by rule and hosts. Each location keeps its own message and fix. */
 function reasons({ skills, catalogs }) {
-  const held = [
+  const all = [
     ...catalogs.flatMap(({ path, reasons }) => reasons.map((reason) => ({ ...reason, where: `${path}/ as a whole` }))),
     ...skills.flatMap(({ path, reasons }) =>
       reasons.map((reason) => ({ ...reason, where: link({ skill: path }, {}, path) })),
     ),
   ];
-  const groups = [...Map.groupBy(held, ({ rule, hosts }) => JSON.stringify([rule, hosts]))];
+  const groups = [...Map.groupBy(all, ({ rule, hosts }) => JSON.stringify([rule, hosts]))];
   const item = ([key, places]) => {
     const { rule, hosts } = places[0];
     const summary = [badge(worst(hosts), rule), ` in ${plural(places.length, "place")}: ${consequences(hosts)}`];
     const each = ({ where, message, help }) => [where, `: ${message}`, element("div", { class: "note" }, help)];
-    return folding(key, places.length <= MOST_PLACES_UNFOLDED, summary, list("places", places.map(each)));
+    return folding(key, places.length <= MAX_PLACES_UNFOLDED, summary, list("places", places.map(each)));
   };
   return groups.length > 0 && section("Reasons", groups.sort((a, b) => b[1].length - a[1].length).map(item));
 }

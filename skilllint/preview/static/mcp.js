@@ -1,5 +1,7 @@
 // A small MCP client, in the stateless protocol of 2026-07-28.
 
+import { fetchJson } from "./http.js";
+
 const VERSION = "2026-07-28";
 const META = {
   "io.modelcontextprotocol/protocolVersion": VERSION,
@@ -18,8 +20,8 @@ export async function exchange(method, params = {}) {
     "Mcp-Method": method,
   };
   if (method === "resources/read") headers["Mcp-Name"] = headerText(params.uri ?? "");
-  const response = await fetch("mcp", { method: "POST", headers, body: JSON.stringify(request) });
-  return { request, reply: await response.json() };
+  const reply = await fetchJson("mcp", { method: "POST", headers, body: JSON.stringify(request) });
+  return { request, reply };
 }
 
 function headerText(text) {
@@ -43,11 +45,18 @@ export async function readDirectory(uri) {
   return children;
 }
 
+/** A plain loop: Uint8Array.from with a callback takes seconds on a large file. */
+function decodeBase64(text) {
+  const characters = atob(text);
+  const bytes = new Uint8Array(characters.length);
+  for (let index = 0; index < bytes.length; index++) bytes[index] = characters.charCodeAt(index);
+  return bytes;
+}
+
 /** A file's bytes, and its digest where the browser will compute one: on loopback and over HTTPS. */
 export async function readFile(uri) {
   const [{ text, blob, mimeType }] = (await call("resources/read", { uri })).contents;
-  const bytes =
-    blob === undefined ? new TextEncoder().encode(text) : Uint8Array.from(atob(blob), (c) => c.charCodeAt(0));
+  const bytes = blob === undefined ? new TextEncoder().encode(text) : decodeBase64(blob);
   const hash = await crypto.subtle?.digest("SHA-256", bytes);
   const digest = hash && `sha256:${Array.from(new Uint8Array(hash), (b) => b.toString(16).padStart(2, "0")).join("")}`;
   return { text, bytes, mimeType, digest };

@@ -1,4 +1,4 @@
-// What a redraw or a reload must not take away: the focus, scroll positions, open folders and half-typed text.
+// Keeps, across redraws and reloads, the focus, scroll positions, open folders and half-typed text.
 
 import { element } from "./dom.js";
 
@@ -29,6 +29,14 @@ addEventListener("scroll", () => drawnAt === location.hash && remember(scrollKey
 // A link opens at its top or its anchor. Back and a reload return to where the reader was.
 addEventListener("click", ({ target }) => target.closest("a")?.hash && forget(`scroll ${target.closest("a").hash}`));
 
+/** On a narrow screen, an opened file is below the lists, and would be out of sight. */
+function scrollToTarget() {
+  const file = new URLSearchParams(location.hash.slice(1)).has("file") && document.querySelector(".file");
+  const isOutOfSight = file && file.getBoundingClientRect().top > innerHeight / 2;
+  const target = document.querySelector(".sought") ?? (isOutOfSight ? file : null);
+  target?.scrollIntoView();
+}
+
 export function keepingPlace(redraw) {
   const { dataset, selectionStart, selectionEnd } = document.activeElement;
   const listAt = document.querySelector("[data-scroll]")?.scrollTop;
@@ -40,7 +48,7 @@ export function keepingPlace(redraw) {
   scrolled?.scrollTo(0, listAt ?? 0);
   if (isNewPlace) scrolled?.querySelector("[aria-current]")?.scrollIntoView({ block: "nearest" });
   scrollTo(0, pageAt ?? 0);
-  if (pageAt === null) document.querySelector(".sought")?.scrollIntoView();
+  if (pageAt === null) scrollToTarget();
   const focused = [...document.querySelectorAll("[data-focus]")].find((node) => node.dataset.focus === dataset.focus);
   focused?.focus({ preventScroll: true });
   focused?.setSelectionRange?.(selectionStart, selectionEnd);

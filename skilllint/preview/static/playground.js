@@ -1,72 +1,77 @@
-// Keeps the page in step with its address and with the server.
+// Renders the page whenever its URL or the server's state changes.
 
 import { costView } from "./cost.js";
 import { element, link, notice, plural } from "./dom.js";
 import { hostsView } from "./hosts.js";
+import { fetchJson, RequestError } from "./http.js";
 import { keepingPlace } from "./memory.js";
 import { requestsView } from "./requests.js";
 import { skillsView } from "./skills.js";
 
 const VIEWS = {
-  skills: ["Skills", skillsView],
-  requests: ["Requests", requestsView],
-  hosts: ["Hosts", hostsView],
-  cost: ["Context cost", costView],
+  skills: { title: "Skills", render: skillsView },
+  requests: { title: "Requests", render: requestsView },
+  hosts: { title: "Hosts", render: hostsView },
+  cost: { title: "Context cost", render: costView },
 };
 const POLL_MILLISECONDS = 400;
-const PATIENCE_MILLISECONDS = 10_000;
-const REFUSALS = {
-  401: "The preview refuses this browser's token. Open this page with ?token=TOKEN.",
-  403: "The preview refuses this page's origin. See --allow-host.",
-  421: "The preview refuses this host name. See --allow-host.",
-};
+const POLL_TIMEOUT_MILLISECONDS = 10_000;
 const status = document.getElementById("status");
+const main = document.getElementById("view");
+const loading = document.getElementById("loading");
 let state;
 let latestRender = 0;
-let isRedrawDue = false;
+let needsRender = false;
+
+function setBusy(isBusy) {
+  main.ariaBusy = String(isBusy);
+  loading.hidden = !isBusy;
+}
 
 async function render() {
   if (!state) return;
   const thisRender = ++latestRender;
   const place = Object.fromEntries(new URLSearchParams(location.hash.slice(1)));
   const current = Object.hasOwn(VIEWS, place.view) ? place.view : "skills";
+  setBusy(true);
   let view;
   try {
-    view = await VIEWS[current][1](state, place);
+    view = await VIEWS[current].render(state, place);
   } catch (error) {
-    isRedrawDue = error instanceof TypeError; // as a fetch fails
-    view = notice("error", `This cannot be shown: ${error.message}`);
+    // Without a response, try again as soon as the preview answers a poll.
+    if (error instanceof RequestError && !error.status) needsRender = true;
+    view = notice("error", `This cannot be shown. ${error.message} `, element("button", { onclick: render }, "Retry"));
   }
   if (thisRender !== latestRender) return;
-  const tabs = Object.entries(VIEWS).map(([name, [title]]) =>
+  setBusy(false);
+  const tabs = Object.entries(VIEWS).map(([name, { title }]) =>
     link({ view: name }, { "aria-current": name === current && "page" }, title),
   );
   const problem = state.problem && notice("error", `The config is not in use: ${state.problem}`);
   keepingPlace(() => {
     document.getElementById("views").replaceChildren(...tabs);
-    document.getElementById("view").replaceChildren(element("div", {}, problem, view));
+    main.replaceChildren(element("div", {}, problem, view));
   });
 }
 
-function say(text, kind) {
+function setStatus(text, kind) {
   if (status.textContent !== text) status.textContent = text;
   status.className = kind;
 }
 
 async function poll() {
-  const signal = AbortSignal.timeout(PATIENCE_MILLISECONDS);
-  let response;
   try {
-    response = await fetch(`api/state?since=${state?.revision}`, { signal });
-    if (response.status !== 204) [state, isRedrawDue] = [await response.json(), true];
-    say(`Serving ${plural(Object.keys(state.served).length, "skill")} for ${state.targets.join(", ")}`, "live");
-    if (isRedrawDue) {
-      isRedrawDue = false;
+    const signal = AbortSignal.timeout(POLL_TIMEOUT_MILLISECONDS);
+    const newState = await fetchJson(`api/state?since=${state?.revision}`, { signal });
+    state = newState ?? state;
+    setStatus(`Serving ${plural(Object.keys(state.served).length, "skill")} for ${state.targets.join(", ")}`, "live");
+    if (newState || needsRender) {
+      needsRender = false;
       render();
     }
-  } catch {
-    isRedrawDue = true;
-    say(REFUSALS[response?.status] ?? "The preview does not answer. Waiting for it…", "lost");
+  } catch (error) {
+    needsRender = true;
+    setStatus(`${error.message} Retrying…`, "lost");
   }
   setTimeout(poll, POLL_MILLISECONDS);
 }

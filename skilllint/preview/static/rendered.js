@@ -1,10 +1,11 @@
-// Rendered Markdown. It is untrusted: only listed elements are copied, and of their attributes only a list's start.
+// Rendered Markdown. It is untrusted: only known elements are copied, with only a list's start and a cell's alignment.
 
 import { code, element, link, scrolling } from "./dom.js";
+import { fetchJson } from "./http.js";
 import { readFile } from "./mcp.js";
 
 const KEPT = new Set(
-  "p h1 h2 h3 h4 h5 h6 ul ol li blockquote code em strong del hr br thead tbody tr th td".split(" "),
+  "p h1 h2 h3 h4 h5 h6 ul ol li blockquote code em strong del hr br thead tbody tr".split(" "),
 );
 // SVG can hold scripts and links, so it is shown as source.
 const IMAGE_TYPES = new Set(["image/png", "image/jpeg", "image/gif", "image/webp", "image/bmp", "image/avif"]);
@@ -13,9 +14,13 @@ export const isImage = (file) => IMAGE_TYPES.has(file.mimeType);
 
 /** `records` are those of the skill's entry. */
 export async function rendered(file, place, records) {
-  const response = await fetch("api/markdown", { method: "POST", body: file.bytes });
-  if (!response.ok) return aside("This file is too large to render.");
-  const { frontmatter, html } = await response.json();
+  let frontmatter, html;
+  try {
+    ({ frontmatter, html } = await fetchJson("api/markdown", { method: "POST", body: file.bytes }));
+  } catch (error) {
+    if (error.status === 413) return aside("This file is too large to render.");
+    throw error;
+  }
   // A template's content is inert: it runs and loads nothing.
   const parsed = document.createElement("template");
   parsed.innerHTML = html;
@@ -50,6 +55,10 @@ async function copy(node, context) {
   if (name === "a") return anchor(node.getAttribute("href") ?? "", children, context);
   if (name === "pre") return code(children);
   if (name === "table") return scrolling("Table", element("table", {}, children));
+  if (name === "th" || name === "td") {
+    const alignment = /text-align: (center|right)/.exec(node.getAttribute("style"))?.[1];
+    return element(name, { class: alignment && `align-${alignment}` }, children);
+  }
   return KEPT.has(name) ? element(name, { start: name === "ol" && node.start }, children) : children;
 }
 

@@ -1,6 +1,6 @@
 // Runs one MCP request and shows its JSON.
 
-import { address, code, element, section } from "./dom.js";
+import { address, code, element, link, note, notice, number, section } from "./dom.js";
 import { exchange } from "./mcp.js";
 import { forget, textField } from "./memory.js";
 
@@ -12,13 +12,15 @@ const PARAMETERS = {
   "resources/directory/read": "uri",
   "server/discover": null,
 };
+const MAX_SHOWN_CHARACTERS = 500_000;
 
 export async function requestsView(state, place) {
   const method = Object.hasOwn(PARAMETERS, place.method) ? place.method : "skills/list";
   const parameter = PARAMETERS[method];
   const [first = ""] = Object.values(state.served);
   const example = method.includes("directory") ? first.slice(0, first.lastIndexOf("/")) : first;
-  const value = place.value ?? (parameter === "uri" ? example : "");
+  // An empty value is missing from the URL, so the example is only for a form that has not been run yet.
+  const value = place.value ?? (parameter === "uri" && !place.run ? example : "");
   const go = (to) => (location.hash = address({ view: "requests", ...to }));
 
   const options = Object.keys(PARAMETERS).map((name) => element("option", { selected: name === method && "" }, name));
@@ -43,16 +45,30 @@ export async function requestsView(state, place) {
     ),
     element("button", { "data-focus": "run", onclick: run }, "Run"),
   );
-  const { request, reply } = await exchange(
-    method,
-    parameter && (value || parameter === "uri") ? { [parameter]: value } : {},
-  );
-  const json = (message) => code(JSON.stringify(message, null, 2));
-  return element(
-    "div",
-    {},
-    element("h2", {}, "One request, as it goes over the wire"),
-    controls,
-    element("div", { class: "exchange" }, section("Request", json(request)), section("Reply", json(reply))),
-  );
+  const params = parameter && (value || parameter === "uri") ? { [parameter]: value } : {};
+  const heading = element("h2", {}, "One request, as it goes over the wire");
+  return element("div", {}, heading, controls, await outcome(method, params));
+}
+
+async function outcome(method, params) {
+  try {
+    const { request, reply } = await exchange(method, params);
+    const cursor = PARAMETERS[method] === "cursor" && reply.result?.nextCursor;
+    const nextPage = cursor && element("p", {}, link({ view: "requests", method, value: cursor }, {}, "Next page"));
+    return [
+      reply.error && notice("warning", reply.error.message),
+      element("div", { class: "exchange" }, section("Request", json(request)), section("Reply", nextPage, json(reply))),
+    ];
+  } catch (error) {
+    return notice("error", `The request failed. ${error.message}`);
+  }
+}
+
+function json(message) {
+  const text = JSON.stringify(message, null, 2);
+  if (text.length <= MAX_SHOWN_CHARACTERS) return code(text);
+  return [
+    note(`Only the first ${number(MAX_SHOWN_CHARACTERS)} of ${number(text.length)} characters are shown.`),
+    code(text.slice(0, MAX_SHOWN_CHARACTERS)),
+  ];
 }
