@@ -129,13 +129,14 @@ class Change:
                 continue
             if new := self._successors[old.path]:
                 path = new.path
-                results = run_rule(renamed_skill, [Rename(old.offered.name, new.offered.name)])
+                rename = Rename(old.offered.name, new.offered.name)
+                results = [(rule, violation) for _, rule, violation in run_rule(renamed_skill, [rename])]
             elif stat_or_none(self._new.tree.source, paths.join(self._absolute(old.path), paths.SKILL_FILE)):
                 continue  # it still exists, but the config now excludes it
             else:
                 path = old.path
-                results = run_rule(removed_skill, [old.offered.name])
-            for _, rule, violation in results:
+                results = [(rule, violation) for _, rule, violation in run_rule(removed_skill, [old.offered.name])]
+            for rule, violation in results:
                 stated = Stated.for_no_host(rule, violation)
                 if severity := stated.final_severity(self._new.settings, self._absolute(path)):
                     yield make_finding(stated, severity, path, new.path if new else None)
