@@ -267,6 +267,7 @@ def test_the_page_names_skills_in_other_directories_and_misnamed_files(folder):
         page.goto(preview.page)
         expect(page.get_by_text("Not served: other skills in .claude/skills (1).")).to_be_visible()
         expect(page.locator(".notice", has_text="Not shown")).to_contain_text("skills/typo/SKILLS.md")
+        expect(page.get_by_text("the catalog as a whole")).to_be_hidden()
 
 
 def test_withheld_files_are_listed_when_started_inside_a_skill(folder):

@@ -43,7 +43,10 @@ async function details(state, skill, place) {
   const findings = state.findings
     .filter((each) => each.skill === skill.path)
     .map((each) => ({ ...each, file: pathInSkill(skill, each.path) }));
-  const general = state.findings.filter((each) => each.skill === null && each.severity === "error");
+  const misplacedRules = new Set(state.misplaced.map(({ rule }) => rule)); // these are shown above already
+  const general = state.findings.filter(
+    ({ skill, severity, rule }) => skill === null && severity === "error" && !misplacedRules.has(rule),
+  );
   const files = await (isServed ? servedFiles : unservedFile)(state, skill, place, findings);
   const where = ({ file, start }) => {
     const text = file && `${file}${start ? `:${start.line}` : ""}`;
