@@ -15,17 +15,17 @@ def preview(
         ),
     ] = None,
     target: options.Targets = None,
-    stdio: Annotated[bool, typer.Option("--stdio", help="Speak on stdin and stdout, for a host to launch.")] = False,
+    stdio: Annotated[bool, typer.Option("--stdio", help="Serve on stdin and stdout, for a host to launch.")] = False,
     port: Annotated[
         int | None,
         typer.Option(metavar="PORT", min=0, max=65535, help="0 for any. Default: 6420, or any if that is taken."),
     ] = None,
     host: Annotated[str, typer.Option(metavar="ADDRESS", help="Beyond loopback, this needs a token.")] = "127.0.0.1",
     token: Annotated[
-        str | None, typer.Option(metavar="TEXT", envvar="SKILLLINT_TOKEN", help="Demand this bearer token.")
+        str | None, typer.Option(metavar="TEXT", envvar="SKILLLINT_TOKEN", help="Require this bearer token.")
     ] = None,
     allow_host: Annotated[
-        list[str] | None, typer.Option(metavar="NAME", help="Another name by which clients call. Repeatable.")
+        list[str] | None, typer.Option(metavar="NAME", help="Accept this host name too. Repeatable.")
     ] = None,
 ) -> None:
     """Serve skills over MCP, with live reload and a playground."""

@@ -26,9 +26,9 @@ def verify(
     against: Annotated[str | None, typer.Option(metavar="PATH", help="Compare with a folder or a snapshot.")] = None,
     skill: Annotated[Texts, typer.Option(metavar="URI", help="Audit this unlisted skill too. Repeatable.")] = None,
     legacy: Annotated[bool, typer.Option("--legacy", help="Speak the protocol from before 2026-07-28.")] = False,
-    max_pages: Annotated[int, typer.Option(metavar="N", min=1, help="The most pages of one list.")] = 1000,
-    max_mib: Annotated[int, typer.Option(metavar="N", min=1, help="The most MiB to fetch.")] = 256,
-    timeout: Annotated[float, typer.Option(metavar="SECONDS", min=0.1, help="The longest an audit takes.")] = 300,
+    max_pages: Annotated[int, typer.Option(metavar="N", min=1, help="Stop after N pages of one list.")] = 1000,
+    max_mib: Annotated[int, typer.Option(metavar="N", min=1, help="Stop after fetching N MiB.")] = 256,
+    timeout: Annotated[float, typer.Option(metavar="SECONDS", min=0.1, help="Stop after this long.")] = 300,
     target: options.Targets = None,
     form: options.FormatOption = Format.text,
     strict: options.Strict = False,
@@ -64,7 +64,7 @@ def verify(
 
 
 def _server(words: list[str]) -> tuple[str | list[str], str]:
-    """The URL or command, and a name for it that holds no credentials."""
+    """The URL or command, and a name for it without credentials."""
     from urllib.parse import urlsplit
 
     if len(words) == 1 and words[0].lower().startswith(("http://", "https://")):
@@ -73,7 +73,7 @@ def _server(words: list[str]) -> tuple[str | list[str], str]:
         except ValueError as error:
             raise UsageError(f"that is not a URL: {error}.") from None
         return words[0], f"{url.scheme}://{url.netloc.rpartition('@')[2]}{url.path}"
-    # A mistyped address must not be run as a program.
+    # A mistyped URL must not be run as a program.
     if "--" not in sys.argv:
         raise UsageError("give a URL that starts with http:// or https://, or a command after --.")
     return words, words[0]
@@ -87,7 +87,7 @@ def _headers(given: list[str]) -> dict[str, str]:
 
 
 def _local_snapshot(path: str) -> "Snapshot":
-    """A folder is compared as it is, errors and all."""
+    """Skills with errors are included in the comparison."""
     from skilllint.checks.serving import unservable_skill
     from skilllint.preview.catalog.archive import read_snapshot
     from skilllint.preview.catalog.publisher import Publisher

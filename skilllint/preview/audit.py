@@ -28,7 +28,7 @@ class Caps(NamedTuple):
 
 
 class CapReached(Exception):
-    """Its arguments are the cap, and the option that raises it."""
+    """Its arguments are the limit and the option that increases it."""
 
 
 class Noticed(NamedTuple):
@@ -39,7 +39,7 @@ class Noticed(NamedTuple):
 
 
 class Audit:
-    """What it has learnt stays valid if it is cut short."""
+    """Its results so far stay valid if it is interrupted."""
 
     def __init__(self, caps: Caps) -> None:
         self.caps = caps
@@ -122,7 +122,7 @@ class Audit:
         return skill
 
     async def _skill(self, listed: Entry) -> Entry:
-        """A mismatch may be a mere update. It stands unless a fresh entry is both different and right."""
+        """A mismatch may come from an update during the audit, so a changed entry is checked again."""
         start = len(self.noticed)
         await self._files(listed)
         first_try = self.noticed[start:]
@@ -138,7 +138,7 @@ class Audit:
         return fresh
 
     async def _is_still_listed(self, entry: Entry) -> bool:
-        """A server whose list and `skills/get` disagree for good has not just been updated."""
+        """If `skills/list` still disagrees with `skills/get`, an update was not the cause."""
         return entry in map(read_entry, await self._walk("skills/list", "skills") or ())
 
     async def _files(self, entry: Entry) -> None:
@@ -170,7 +170,7 @@ class Audit:
         return None
 
     async def _directories(self, entry: Entry) -> None:
-        """Each URI is asked for as the server spelt it, and the answers are compared decoded."""
+        """Requests each URI as the server spelled it, and compares the replies after decoding."""
         children: dict[str, set[str]] = {}
         for path, record in entry.records.items():
             uri = record["uri"]

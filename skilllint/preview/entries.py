@@ -1,4 +1,4 @@
-"""Reads the entries of a server that may get anything wrong."""
+"""Reads `skills/list` entries from a server, trusting nothing about their shape."""
 
 import re
 from typing import Any, NamedTuple
@@ -11,12 +11,12 @@ from skilllint.preview.catalog.uris import path_of
 
 
 class Entry(NamedTuple):
-    """What is usable of an entry."""
+    """The usable parts of an entry."""
 
     uri: str
-    place: str
+    place: str  # the skill's directory, decoded from the URI
     frontmatter: Json | None
-    records: dict[str, Json]  # by decoded path; always holds SKILL.md
+    records: dict[str, Json]  # by decoded path; always includes SKILL.md
     is_dynamic: bool
     faults: list[str]
 

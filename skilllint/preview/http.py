@@ -13,17 +13,17 @@ from skilllint.preview.guard import Guard, is_loopback
 from skilllint.preview.live import Live
 
 LOOPBACK = "127.0.0.1"
-USUAL_PORT = 6420
-_SECONDS_TO_FINISH = 1
+DEFAULT_PORT = 6420
+_SHUTDOWN_SECONDS = 1
 
 
 def listen(host: str, port: int | None, token: str | None) -> socket.socket:
-    """Without a port, the usual one, or any if that is taken."""
+    """Without a port, uses the default one, or any free port if that is taken."""
     if not token and not is_loopback(host):
         raise UsageError(f"serving on {host} needs a token. Set SKILLLINT_TOKEN, or give --token.")
     family = socket.AF_INET6 if ":" in host else socket.AF_INET
     try:
-        return socket.create_server((host, USUAL_PORT if port is None else port), family=family)
+        return socket.create_server((host, DEFAULT_PORT if port is None else port), family=family)
     except OSError as error:
         if port is None:
             return listen(host, 0, token)
@@ -34,7 +34,7 @@ def listen(host: str, port: int | None, token: str | None) -> socket.socket:
 class _Uvicorn(uvicorn.Server):
     @contextmanager
     def capture_signals(self) -> Iterator[None]:
-        """Signals are for the program around us."""
+        """The calling program handles signals."""
         yield
 
 
@@ -56,7 +56,7 @@ class HttpPreview:
                 log_config=None,
                 log_level="critical",
                 ws="none",
-                timeout_graceful_shutdown=_SECONDS_TO_FINISH,
+                timeout_graceful_shutdown=_SHUTDOWN_SECONDS,
             )
         )
         self.serving = asyncio.create_task(self._server.serve([bound]))

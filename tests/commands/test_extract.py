@@ -1,8 +1,11 @@
 """`extract`."""
 
 import errno
+import shutil
 
 import pytest
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
 
 from skilllint.fix import write
 from tests.support import MAIN, posix_only, skill
@@ -130,3 +133,32 @@ def test_when_the_undo_fails_too_the_section_survives_and_the_changed_files_are_
     error = folder.run("extract", "refunds", "Policy", code=2).stderr
     assert "skills/refunds/tone.md, skills/refunds/references/policy.md" in error
     assert folder.read() == FILES[MAIN] and "### Limits" in folder.read("skills/refunds/references/policy.md")
+
+
+BLOCKS = [
+    "Plain é text.",
+    "[top](#top), [part](#part) and [sub](#sub).",
+    "[`tone.md`](tone.md)",
+    "[defined] and a note.[^note]",
+    "```sh\n# not a heading\n```",
+    "### Sub",
+]
+DEFINITIONS = "[defined]:\n  tone.md\n\n[^note]: See\n    [tone](tone.md)."
+blocks = st.lists(st.sampled_from(BLOCKS), max_size=4)
+
+
+@settings(max_examples=25, suppress_health_check=[HealthCheck.function_scoped_fixture])
+@given(parts=st.tuples(blocks, blocks, blocks), defined_in=st.integers(0, 2))
+def test_any_extraction_keeps_every_block_and_breaks_no_link(folder, parts, defined_in):
+    shutil.rmtree(folder / "skills", ignore_errors=True)
+    parts = [list(part) for part in parts]
+    parts[defined_in].append(DEFINITIONS)
+    body = "\n\n".join(["# Top", *parts[0], "## Part", "### Sub", *parts[1], "## End", *parts[2]]) + "\n"
+    folder.write({MAIN: skill(body=body), "skills/refunds/tone.md": "[a](SKILL.md#sub)\n"})
+    folder.run("extract", "refunds", "Part", code=0)
+    assert folder.rules() == []
+    files = [folder.read(), folder.read("skills/refunds/references/part.md")]
+    for text in ("Plain é text.", "# not a heading", "### Sub", "and a note."):
+        assert sum(file.count(text) for file in files) == body.count(text)
+    for file in files:
+        assert "and a note." not in file or ("[defined]:\n  " in file and "[^note]: See\n    [tone]" in file)

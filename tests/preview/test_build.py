@@ -76,7 +76,9 @@ DAMAGE = {
     "it lacks": lambda: _rewritten(lambda members, _: members.pop(MAIN)),
     "Upgrade skilllint": lambda: _rewritten(lambda _, manifest: manifest.update(version=2)),
     "entries do not match": lambda: _rewritten(lambda _, manifest: manifest["skills"][0].update(frontmatter={})),
-    "no URI of a file": lambda: _rewritten(lambda _, m: m["skills"][0]["resources"][0].update(uri="skill://a/../../b")),
+    "not the URI of a file": lambda: _rewritten(
+        lambda _, m: m["skills"][0]["resources"][0].update(uri="skill://a/../../b")
+    ),
     "holds at most 512 MiB": _claiming_a_gigabyte,
 }
 

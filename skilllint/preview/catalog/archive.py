@@ -25,7 +25,7 @@ _UNIX = 3
 _FIXED_DATE = (1980, 1, 1, 0, 0, 0)
 _FILE_MODE = stat.S_IFREG | 0o644
 _SCRIPT_MODE = stat.S_IFREG | 0o755
-_DAMAGE = (*ZIP_DAMAGE, KeyError, TypeError, AttributeError)  # the others come from the manifest
+_READ_ERRORS = (*ZIP_DAMAGE, KeyError, TypeError, AttributeError)  # the last three come from a malformed manifest
 
 
 def write_snapshot(snapshot: Snapshot, output: BinaryIO) -> None:
@@ -38,16 +38,19 @@ def write_snapshot(snapshot: Snapshot, output: BinaryIO) -> None:
     _write_zip(members, output, zipfile.ZIP_STORED)
 
 
-def write_upload(snapshot: Snapshot, place: str, output: BinaryIO) -> None:
+def write_upload(snapshot: Snapshot, skill: str, output: BinaryIO) -> None:
     """One skill in the layout that upload forms expect: its directory at the top of the zip."""
-    above = paths.parent(place)
-    members = ((paths.relative(path, above) if above else path, snapshot.files[path]) for path in snapshot.held[place])
+    parent = paths.parent(skill)
+    members = (
+        (paths.relative(path, parent) if parent else path, snapshot.files[path])
+        for path in snapshot.files_by_skill[skill]
+    )
     _write_zip(members, output, zipfile.ZIP_DEFLATED)
 
 
 def is_snapshot_file(path: str) -> bool:
     """Whether `write_snapshot` wrote this file, and nothing was added to it."""
-    with suppress(*_DAMAGE, UsageError), zipfile.ZipFile(path) as archive:
+    with suppress(*_READ_ERRORS, UsageError), zipfile.ZipFile(path) as archive:
         _entries(archive, path)
         has_our_layout = all(name == _MANIFEST or name.startswith(_FILES) for name in archive.namelist())
         return has_our_layout and _has_our_metadata(archive)
@@ -56,7 +59,7 @@ def is_snapshot_file(path: str) -> bool:
 
 def is_upload_file(path: str) -> bool:
     """Whether `write_upload` wrote this file, and nothing was added to it."""
-    with suppress(*_DAMAGE), zipfile.ZipFile(path) as archive:
+    with suppress(*_READ_ERRORS), zipfile.ZipFile(path) as archive:
         names = archive.namelist()
         top_level = {name.partition("/")[0] for name in names}
         is_one_skill = len(top_level) == 1 and f"{top_level.pop()}/{paths.SKILL_FILE}" in names
@@ -92,7 +95,7 @@ def read_snapshot(stream: BinaryIO, shown: str) -> Snapshot:
         snapshot = Snapshot(dict(_skill(entry, files) for entry in entries), files)
         if {entry["uri"]: entry for entry in entries} != snapshot.entries:
             raise zipfile.BadZipFile("its entries do not match its files")
-    except _DAMAGE as error:
+    except _READ_ERRORS as error:
         cause = error if isinstance(error, zipfile.BadZipFile) else "its content cannot be read"
         raise UsageError(f"{shown} is not a snapshot, or is damaged: {cause}. skilllint build makes one.") from None
     return snapshot
@@ -106,7 +109,7 @@ def _entries(archive: zipfile.ZipFile, shown: str) -> list[Json]:
         raise zipfile.BadZipFile("it uses an unknown compression")
     manifest = json.loads(_member(archive, _MANIFEST))
     if manifest["format"] != FORMAT:
-        raise zipfile.BadZipFile(f"its {_MANIFEST} is another program's")
+        raise zipfile.BadZipFile(f"its {_MANIFEST} is from another program")
     if manifest["version"] > FORMAT_VERSION:
         raise UsageError(f"{shown} has snapshot format {manifest['version']}. Upgrade skilllint to read it.")
     return list(manifest["skills"])
@@ -123,7 +126,7 @@ def _member(archive: zipfile.ZipFile, name: str) -> bytes:
 
 def _file(archive: zipfile.ZipFile, record: Json) -> tuple[str, File]:
     if (path := path_of(record["uri"])) is None:
-        raise zipfile.BadZipFile(f"{quote(record['uri'])} is no URI of a file")
+        raise zipfile.BadZipFile(f"{quote(record['uri'])} is not the URI of a file")
     file = File.of(_member(archive, _FILES + path))
     if file.digest != record["digest"]:
         raise zipfile.BadZipFile(f"{quote(path)} does not match its digest")

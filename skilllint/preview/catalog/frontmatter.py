@@ -1,4 +1,4 @@
-"""A skill's frontmatter as its entry carries it."""
+"""A skill's frontmatter as it appears in its `skills/list` entry."""
 
 from functools import cache
 
@@ -13,8 +13,8 @@ from skilllint.violations import Measure
 def frontmatter_of(data: bytes) -> Json | None:
     """A SKILL.md's frontmatter as a YAML 1.2 host reads it, or None if such a host could not."""
     frontmatter = Frontmatter(data.decode("utf-8", "replace"))
-    is_sound = frontmatter.is_complete and not frontmatter.slips and frontmatter.fences and frontmatter.fences.closing
-    return dict(frontmatter.root.as_json()) if is_sound and frontmatter.root else None
+    is_valid = frontmatter.is_complete and not frontmatter.slips and frontmatter.fences and frontmatter.fences.closing
+    return dict(frontmatter.root.as_json()) if is_valid and frontmatter.root else None
 
 
 @cache
@@ -23,7 +23,7 @@ def _specification() -> HostProfile:
 
 
 def entry_fault(frontmatter: Json | None, folder_name: str) -> str | None:
-    """Why no entry can be made of a skill, whichever rules the user has turned off."""
+    """Why a skill cannot have an entry, even if the user has switched off the rule that reports it."""
     if frontmatter is None:
         return "its frontmatter cannot be read"
     for key in ("name", "description"):

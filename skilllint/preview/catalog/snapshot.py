@@ -33,16 +33,17 @@ def _media_types() -> dict[str, str]:
 
 
 class Snapshot:
-    """`frontmatters` is by the skill's place, and `files` by path, both within the catalog."""
+    """`frontmatters` is keyed by each skill's directory and `files` by path, both relative to the catalog."""
 
     def __init__(self, frontmatters: Mapping[str, Json], files: Mapping[str, File]) -> None:
         self.frontmatters = frontmatters
         self.files = dict(sorted(files.items()))
-        self.contents: dict[str, File] = {}  # this and what follows are by URI
+        # These three are keyed by URI.
+        self.contents: dict[str, File] = {}
         self.resources: dict[str, Json] = {}
         self.directories: dict[str, dict[str, Json]] = {}
-        self.held: dict[str, list[str]] = {place: [] for place in frontmatters}  # each skill's files
-        manifests: dict[str, list[Json]] = {place: [] for place in frontmatters}
+        self.files_by_skill: dict[str, list[str]] = {skill: [] for skill in frontmatters}
+        manifests: dict[str, list[Json]] = {skill: [] for skill in frontmatters}
         for path, file in self.files.items():
             uri = uri_of(path)
             self.contents[uri] = file
@@ -50,11 +51,11 @@ class Snapshot:
             self._add_to_directories(path, self.resources[uri])
             for folder in paths.ancestors(path):
                 if folder in manifests:
-                    self.held[folder].append(path)
+                    self.files_by_skill[folder].append(path)
                     manifests[folder].append({"uri": uri, "digest": file.digest, "size": len(file.data)})
         self.entries: dict[str, Json] = {
-            skill_uri(place): {"uri": skill_uri(place), "frontmatter": frontmatters[place], "resources": manifest}
-            for place, manifest in sorted(manifests.items())
+            skill_uri(skill): {"uri": skill_uri(skill), "frontmatter": frontmatters[skill], "resources": manifest}
+            for skill, manifest in sorted(manifests.items())
         }
 
     def _describe(self, path: str, uri: str, file: File) -> Json:

@@ -19,7 +19,7 @@ def skill_uri(place: str) -> str:
 
 
 def path_of(uri: str) -> str | None:
-    """The decoded path of a URI in any scheme, or None if it is no plain way down from a root."""
+    """The decoded path of a URI in any scheme, or None if it has a query, a fragment or an empty or dot segment."""
     _, found, rest = uri.partition("://")
     path = unquote(rest.removeprefix("/"))
     is_plain = {"", ".", ".."}.isdisjoint(path.split("/")) and "?" not in rest and "#" not in rest

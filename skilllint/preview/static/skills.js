@@ -1,4 +1,4 @@
-// One skill as a client sees it, beside what the linter knows of it.
+// One skill as a client sees it, beside the linter's findings.
 
 import { catalog } from "./catalog.js";
 import { address, badge, element, link, list, note, notice, pathInSkill, plural } from "./dom.js";

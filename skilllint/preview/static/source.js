@@ -1,31 +1,31 @@
 // A file exactly as the model reads it, with line numbers and the findings in place.
 
-import { element, note, number } from "./dom.js";
+import { element, note } from "./dom.js";
 import { finding } from "./findings.js";
 
-const MOST_LINES = 20_000;
-const LONGEST_TEXT = 1_000_000;
+const MAX_LINES = 20_000;
+const MAX_CHARACTERS = 1_000_000;
 // Characters that hide, or that reorder the text around them. Joiners are left to scripts and emoji.
-const UNSEEN = /((?![\t\u200c\u200d])[\p{Cc}\p{Cf}\u2028\u2029])/u;
+const INVISIBLE = /((?![\t\u200c\u200d])[\p{Cc}\p{Cf}\u2028\u2029])/u;
 
-export function source(text, findings, soughtLine) {
-  const all = text.slice(0, LONGEST_TEXT).split(/(?<=\n|\r(?!\n))/);
-  const lines = all.slice(0, MOST_LINES);
+export function source(text, findings, targetLine) {
+  const all = text.slice(0, MAX_CHARACTERS).split(/(?<=\n|\r(?!\n))/);
+  const lines = all.slice(0, MAX_LINES);
   const byLine = Map.groupBy(
     findings.filter(({ start }) => start),
     ({ start }) => Math.min(start.line, lines.length),
   );
   const row = (line, index) => {
     const here = byLine.get(index + 1) ?? [];
-    const attributes = { class: index + 1 === Number(soughtLine) ? "line sought" : "line", "data-number": index + 1 };
+    const attributes = { class: index + 1 === Number(targetLine) ? "line sought" : "line", "data-number": index + 1 };
     return [element("div", attributes, marked(line, here[0], index + 1)), here.map((each) => finding(each, "", "div"))];
   };
-  const isCut = all.length > lines.length || text.length > LONGEST_TEXT;
+  const isCut = all.length > lines.length || text.length > MAX_CHARACTERS;
   return element(
     "div",
     { class: "source" },
     lines.map(row),
-    isCut && note(`Only the first ${number(lines.length)} lines are shown.`),
+    isCut && note("The file is too large to show in full."),
   );
 }
 
@@ -46,6 +46,6 @@ function marked(line, found, lineNumber) {
 function visible(text) {
   const code = (letter) => `U+${letter.codePointAt(0).toString(16).toUpperCase().padStart(4, "0")}`;
   return text
-    .split(UNSEEN)
+    .split(INVISIBLE)
     .map((part, index) => (index % 2 ? element("bdi", { "data-code": code(part) }, part) : part));
 }
