@@ -6,10 +6,10 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from skilllint.base.errors import UsageError
     from skilllint.base.version import __version__
-    from skilllint.engine.config import load_settings
-    from skilllint.engine.lint import lint, read_tree, tree_from_files
-    from skilllint.engine.settings import Settings
+    from skilllint.config import load_settings
     from skilllint.findings import Finding, Report
+    from skilllint.linter import lint, read_tree, tree_from_files
+    from skilllint.settings import Settings
 
 __all__ = [
     "Finding",
@@ -22,7 +22,7 @@ __all__ = [
     "read_tree",
     "tree_from_files",
 ]
-_HOMES = ("base.version", "base.errors", "findings", "engine.settings", "engine.config", "engine.lint")
+_HOMES = ("base.version", "base.errors", "findings", "settings", "config", "linter")
 
 
 def __getattr__(name: str) -> object:

@@ -11,10 +11,6 @@ def main() -> None:
         from skilllint.cli.terminal import prepare_streams
 
         prepare_streams()
-        if sys.argv[1:2] == ["check"] and "--no-cache" not in sys.argv:
-            from skilllint.cli.replay import replay_if_unchanged
-
-            replay_if_unchanged()
         from skilllint.cli.app import run
 
         run()

@@ -8,10 +8,10 @@ from typing import NamedTuple
 
 from skilllint.base import paths
 from skilllint.base.errors import UsageError
-from skilllint.engine.findings import fingerprint
 from skilllint.findings import INTERNAL_ERROR, Finding, Report
 from skilllint.fs.disk import DISK
 from skilllint.fs.filesystem import FileSystem, read_file
+from skilllint.stages.candidates import fingerprint
 
 FORMAT_VERSION = 1
 # A known finding is reported again once it exceeds its limit by this many times more than it did.

@@ -12,15 +12,16 @@ from skilllint.checks.plugins.changes import (
     renamed_skill,
     unchanged_version,
 )
-from skilllint.engine.findings import Sheet, Stated, make_finding
-from skilllint.engine.guard import run_rule
-from skilllint.engine.settings import Settings
 from skilllint.findings import SEVERITIES, Finding, KeyPath, Report, SkillSummary, in_order
 from skilllint.fs.filesystem import FileSystem, stat_or_none
 from skilllint.fs.revision import Difference
 from skilllint.parse.source_file import SourceFile
-from skilllint.project.routes import Routes
+from skilllint.project.plugin_index import PluginIndex
 from skilllint.project.tree import Tree
+from skilllint.resolve.files import findings_about, findings_in_file
+from skilllint.settings import Settings
+from skilllint.stages.candidates import Owner
+from skilllint.stages.rules import violations_of
 
 # What hosts load from a plugin besides its skills. A changed README does not need a release.
 _PLUGIN_PARTS = ("commands", "agents", "hooks", "scripts", "bin", ".mcp.json", ".lsp.json")
@@ -123,23 +124,21 @@ class Change:
         return found
 
     def _removed_and_renamed_skills(self) -> Iterator[Finding]:
-        current_names = {skill.offered.name for skill in self._new.report.skills}
+        current_names = {skill.listing_entry.name for skill in self._new.report.skills}
         for old in self._old.report.skills:
-            if old.offered.name in current_names:
+            if old.listing_entry.name in current_names:
                 continue
             if new := self._successors[old.path]:
                 path = new.path
-                rename = Rename(old.offered.name, new.offered.name)
-                results = [(rule, violation) for _, rule, violation in run_rule(renamed_skill, [rename])]
+                rename = Rename(old.listing_entry.name, new.listing_entry.name)
+                violations = violations_of(renamed_skill, rename)
             elif stat_or_none(self._new.tree.source, paths.join(self._absolute(old.path), paths.SKILL_FILE)):
                 continue  # it still exists, but the config now excludes it
             else:
                 path = old.path
-                results = [(rule, violation) for _, rule, violation in run_rule(removed_skill, [old.offered.name])]
-            for rule, violation in results:
-                stated = Stated.for_no_host(rule, violation)
-                if severity := stated.final_severity(self._new.settings, self._absolute(path)):
-                    yield make_finding(stated, severity, path, new.path if new else None)
+                violations = violations_of(removed_skill, old.listing_entry.name)
+            owner = Owner(self._base, self._base, new.path if new else None)
+            yield from findings_about(self._absolute(path), violations, owner, self._new.settings)
 
     def _unchanged_versions(self) -> Iterator[Finding]:
         old_versions = _plugin_versions(self._old)
@@ -154,16 +153,16 @@ class Change:
                 continue
             reported.add(location)
             subject = UnchangedVersion(new.manifest, new.key, paths.relative(changed, self._base))
-            results = run_rule(unchanged_version, [subject])
-            sheet = Sheet(new.manifest, self._new.settings, self._base, paths.parent(new.manifest.absolute), None)
-            yield from sheet.findings(Stated.for_no_host(rule, violation) for _, rule, violation in results)
+            violations = violations_of(unchanged_version, subject)
+            owner = Owner(self._base, paths.parent(new.manifest.absolute))
+            yield from findings_in_file(new.manifest, violations, owner, self._new.settings, use_comments=True)
 
 
 def _identities(skill: SkillSummary) -> list[object]:
     """The values by which a moved skill is recognised."""
-    if description := dict(skill.offered.fields).get("description"):
-        return [skill.offered.name, description]
-    return [skill.offered.name]
+    if description := dict(skill.listing_entry.fields).get("description"):
+        return [skill.listing_entry.name, description]
+    return [skill.listing_entry.name]
 
 
 def _first_within(files: Collection[str], folders: set[str]) -> str | None:
@@ -189,8 +188,8 @@ class _Version(NamedTuple):
 def _plugin_versions(state: State) -> dict[_PluginId, _Version]:
     """The version of each plugin that has one, for the hosts that its manifests were written for."""
     versions = {}
-    for offer in Routes(state.tree, state.settings.profiles).offers:
-        for plugin in filter(offer.owns, offer.plugins):
+    for offer in PluginIndex(state.tree, state.settings.profiles).marketplaces:
+        for plugin in filter(offer.is_for_this_host, offer.plugins):
             content_paths = [*plugin.folders, *(path.target for path in plugin.paths)]
             content_paths += (paths.join(plugin.root, name) for name in _PLUGIN_PARTS)
             # The plugin's own manifest takes precedence over its marketplace entry.

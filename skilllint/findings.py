@@ -125,12 +125,12 @@ class Cost(NamedTuple):
     body_tokens: int
 
 
-class Offered(NamedTuple):
-    """A skill as a host may name it to the model."""
+class ListingEntry(NamedTuple):
+    """What a host may tell the model about a skill."""
 
     path: str
     name: str
-    fields: tuple[tuple[str, str], ...]  # those that decide what some host lists
+    fields: tuple[tuple[str, str], ...]  # the frontmatter values that affect some host's listing
 
 
 class SkillSummary(NamedTuple):
@@ -141,9 +141,13 @@ class SkillSummary(NamedTuple):
     catalog: str
     cost: Cost
     reasons: tuple[Reason, ...]
-    content_reasons: tuple[Reason, ...] = ()  # those of them that hold wherever it lies
-    offered: Offered = Offered("", "", ())
+    content_reasons: tuple[Reason, ...] = ()  # the reasons that do not depend on its location
+    listing_entry: ListingEntry = ListingEntry("", "", ())
     checksum: int = 0  # of its SKILL.md, which copies share
+    name_line: int = 1
+    keys: tuple[str, ...] = ()  # of its frontmatter
+    real_path: str = ""  # the absolute path of its SKILL.md, after following a link
+    plugin: str | None = None  # the absolute root of the plugin that ships it
 
     def verdict(self, host: str) -> Verdict:
         """What `host` would do with this skill."""
@@ -174,14 +178,14 @@ class CatalogSummary(NamedTuple):
 
 
 class DeliverySummary(NamedTuple):
-    """One way to some hosts. Each skill on it comes with what stands against it there, its content apart."""
+    """The skills that some hosts get by one route and manifest."""
 
     hosts: tuple[str, ...]
     route: Route
-    root: str
+    roots: tuple[str, ...]  # the folders that are read, for a route without a manifest
     manifest: str | None
-    is_own: bool  # whether that manifest was written for this host
-    skills: tuple[tuple[str, tuple[Reason, ...]], ...]
+    has_own_manifest: bool  # whether a manifest was written for this host
+    skills: tuple[tuple[str, tuple[Reason, ...]], ...]  # each with the reasons that come from this route
 
 
 class Report(NamedTuple):
@@ -192,7 +196,7 @@ class Report(NamedTuple):
     catalogs: tuple[CatalogSummary, ...] = ()
     baselined: int = 0
     deliveries: tuple[DeliverySummary, ...] = ()
-    marked: tuple[str, ...] = ()  # hosts that are targets, or that the repository shows other signs of
+    used_hosts: tuple[str, ...] = ()  # named targets, and hosts whose files are in the repository
 
     def count_of(self, severity: Severity) -> int:
         """How many findings have this severity."""

@@ -1,35 +1,37 @@
-"""What a check states. A fact names no host: profiles say what follows from it."""
+"""What a rule returns. A violation names no host: the profiles give each host's verdict."""
 
 from typing import Literal, NamedTuple
 
-from skilllint.findings import Fix, Offered, Related, Severity, Span
+from skilllint.findings import Fix, ListingEntry, Related, Severity, Span
 
-# A quiet fact counts for verdicts, and becomes a finding only where a target minds it.
+# A "quiet" violation affects verdicts, and is reported only if a target rejects or alters the skill because of it.
 Level = Severity | Literal["quiet"]
-# The defect of a fact that only informs verdicts, because another finding says all that there is to do.
-UNREPORTED = "unreported"
 
 
 class Measure(NamedTuple):
-    """An amount to hold against each host's limit of that name. A text is measured in the host's own unit."""
+    """An amount to compare with each host's limit of that name. Text is measured in the host's own unit."""
 
     limit: str
-    amount: int | str | tuple[Offered, ...]
-    is_last: bool = False  # whether the text's final line end is that of the whole frontmatter
+    amount: int | str | tuple[ListingEntry, ...]
+    is_last: bool = False  # whether the text's final newline also ends the frontmatter
 
 
 class Typed(NamedTuple):
-    """A field's type as each YAML dialect reads it."""
+    """A field's type in each YAML dialect, to compare with the types that each host accepts."""
 
     key: str
     types: tuple[tuple[str, str], ...]
 
 
 class FileType(NamedTuple):
+    """A file suffix, to compare with the file types that each host accepts."""
+
     suffix: str
 
 
 class Name(NamedTuple):
+    """A skill name, to search for each host's reserved words."""
+
     text: str
 
 
@@ -41,29 +43,32 @@ class Listed(NamedTuple):
 
 
 class Written(NamedTuple):
-    """Source text to hold against the profiles' patterns. Each that matches gives the fact a trait."""
+    """Source text to match against the profiles' patterns. Each matching pattern adds a trait to the violation."""
 
     entry: str
     frontmatter: str
 
 
+# The part of a violation whose result depends on the host.
 Test = Measure | Typed | FileType | Name | Listed | Written
 
 
 class Violation(NamedTuple):
-    """With a `test`, the message may use {measured} and {limit}."""
+    """One problem, before hosts, suppression comments and the configured severity are applied."""
 
-    message: str
+    message: str  # with a `test`, it may contain {measured} and {limit}
     span: Span | None = None
     help: str = ""
-    traits: tuple[str, ...] = ()  # words by which profiles tell cases apart
+    traits: tuple[str, ...] = ()  # labels for the rule's cases, so that a profile can give each its own verdict
     fix: Fix | None = None
-    level: Level | None = None  # in place of the rule's
-    path: str | None = None  # in place of the file being checked: absolute, or within the skill
-    defect: str = ""  # facts about one file that share this are one defect, and give one finding
+    level: Level | None = None  # overrides the rule's level
+    path: str | None = None  # overrides the file being checked: absolute, or relative to the skill
+    defect: str = ""  # violations in one file with the same value have one cause, and only the worst is reported
     test: Test | None = None
     related: tuple[Related, ...] = ()
-    subject: str = ""  # what a baseline knows the finding by, in place of the text at `span`
-    place: str | None = None  # for a fact about one member of a delivery, that member's place
-    key: str | None = None  # the field of its frontmatter to point at, in place of a `span`
-    is_fix_particular: bool = False  # whether the fix does harm on hosts that do not mind the fact
+    subject: str = ""  # identifies the finding in a baseline; the default is the text at `span`
+    location: str | None = None  # for a delivery rule: the path of the skill that the violation is about
+    key: Literal["name", "description"] | None = None  # for a delivery rule: the frontmatter value to point at
+    is_fix_host_specific: bool = False  # whether the fix would harm the skill in hosts that are not affected
+    is_verdict_only: bool = False  # affects verdicts but is never reported, usually because another finding covers it
+    is_transient: bool = False  # whether another run on the same files could differ, so that it must not be cached

@@ -17,8 +17,8 @@ import pytest
 
 import skilllint
 from skilllint.__main__ import main
-from skilllint.engine.project import Project
 from skilllint.fix.fixer import plan_fixes
+from skilllint.runner import Project
 
 ROOT = Path(__file__).parent.parent
 TOOLS = ROOT / ".tools" / "programs" / "bin"

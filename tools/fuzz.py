@@ -12,13 +12,13 @@ with atheris.instrument_imports(include=["skilllint"]):
     import skilllint
     from skilllint.doctor.diagnosis import diagnose
     from skilllint.doctor.host_setup import Computer
-    from skilllint.engine.project import Project
-    from skilllint.engine.uploads import lint_upload
     from skilllint.fix.fixer import plan_fixes
     from skilllint.fs.filesystem import MemoryFileSystem
     from skilllint.fs.zip import zipped_source
     from skilllint.inspect.inventory import inspect
     from skilllint.preview.catalog.archive import read_snapshot
+    from skilllint.runner import Project
+    from skilllint.uploads import lint_upload
 
 from tools import random_skills
 from tools.cases import load

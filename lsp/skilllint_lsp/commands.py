@@ -41,7 +41,7 @@ def _view(session: Session, uri: str) -> View:
 
 def _open_folder(session: Session, uri: str | None) -> OpenFolder:
     """Without a URI, the first folder that has skills."""
-    folders = sorted(session.workspace.folders, key=lambda opened: not opened.summary.skills)
+    folders = sorted(session.workspace.folders, key=lambda opened: not opened.last_scan.skills)
     opened = session.workspace.folder_of(path_of(uri) or "") if uri else next(iter(folders), None)
     if opened is None:
         raise UsageError("Open a folder first.")

@@ -85,7 +85,7 @@ def _register_hints(session: Session) -> None:
     @server.feature(types.TEXT_DOCUMENT_CODE_LENS)
     async def lenses(params: types.CodeLensParams) -> list[types.CodeLens]:
         session.check_now()
-        if not all(opened.summary.skills for opened in session.workspace.folders):
+        if not all(opened.last_scan.skills for opened in session.workspace.folders):
             await session.settled()
         if not (found := session.view(params.text_document.uri)):
             return []

@@ -31,7 +31,7 @@ def create_server() -> LanguageServer:
             server.protocol.notify(_SKILLS_CHANGED)
 
     session.listeners.append(Diagnostics(session).publish)
-    session.summary_listeners.append(tell_of_skills)
+    session.scan_listeners.append(tell_of_skills)
     for module in (sync, reading, editing, commands):
         module.register(session)
     return server

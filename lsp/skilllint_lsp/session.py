@@ -1,4 +1,4 @@
-"""The server's one mutable state, and when its work is done: edits soon, scans and summaries in a thread."""
+"""The server's one mutable state, and when its work is done: edits at once, and scans of whole folders in a thread."""
 
 import asyncio
 import logging
@@ -16,7 +16,7 @@ from skilllint_lsp.text import Text, path_of, uri_of
 
 _PAUSE_AFTER_TYPING = 0.004
 _PAUSE_AFTER_DISK_CHANGE = 0.05
-_PAUSE_BEFORE_SUMMARY = 0.15
+_PAUSE_BEFORE_SCAN = 0.15
 
 _log = logging.getLogger("skilllint")
 
@@ -27,12 +27,12 @@ class Session:
         self.workspace = Workspace()
         self.open_uris: dict[str, str] = {}  # by path; a client must hear its own spelling
         self.listeners: list[Callable[[], None]] = []  # called when findings may have changed
-        self.summary_listeners: list[Callable[[], None]] = []
+        self.scan_listeners: list[Callable[[], None]] = []
         # An editor that carries out one of our moves asks us about it again. It has those edits already.
         self.own_move: tuple[str, str] | None = None
         self._timer: asyncio.TimerHandle | None = None
         self._working: asyncio.Task[None] | None = None
-        self._summary_timer: asyncio.TimerHandle | None = None
+        self._scan_timer: asyncio.TimerHandle | None = None
         self._is_scan_wanted = False
         self._problems: set[str] = set()
 
@@ -76,9 +76,9 @@ class Session:
     def check_now(self) -> None:
         if self.workspace.check_buffers():
             self._announce()
-            if self._summary_timer:
-                self._summary_timer.cancel()
-            self._summary_timer = asyncio.get_running_loop().call_later(_PAUSE_BEFORE_SUMMARY, self._catch_up)
+            if self._scan_timer:
+                self._scan_timer.cancel()
+            self._scan_timer = asyncio.get_running_loop().call_later(_PAUSE_BEFORE_SCAN, self._catch_up)
 
     def _announce(self) -> None:
         for listener in self.listeners:
@@ -99,46 +99,47 @@ class Session:
 
     def _catch_up(self) -> bool:
         """Starts the slow work that is due. Returns whether any is under way."""
-        is_due = self._is_scan_wanted or any(opened.is_behind for opened in self.workspace.folders)
+        is_due = self._is_scan_wanted or any(opened.needs_scan for opened in self.workspace.folders)
         if is_due and (self._working is None or self._working.done()):
             self._working = asyncio.create_task(self._work())
         return self._working is not None and not self._working.done()
 
     async def _work(self) -> None:
-        has_scanned = False
-        while self._is_scan_wanted or any(opened.is_behind for opened in self.workspace.folders):
+        has_disk_changed = False
+        while self._is_scan_wanted or any(opened.needs_scan for opened in self.workspace.folders):
             try:
                 if self._is_scan_wanted:
                     await asyncio.sleep(_PAUSE_AFTER_DISK_CHANGE)
-                    self._is_scan_wanted, has_scanned = False, True
-                    await self._scan()
-                await self._sum_up()
+                    self._is_scan_wanted = False
+                    has_disk_changed = True
+                    self._reload()
+                await self._scan()
             except Exception:
                 _log.exception("the scan failed")
-        if has_scanned:
-            skills = plural(sum(len(opened.summary.skills) for opened in self.workspace.folders), "skill")
+        if has_disk_changed:
+            skills = plural(sum(len(opened.last_scan.skills) for opened in self.workspace.folders), "skill")
             self.server.window_log_message(types.LogMessageParams(types.MessageType.Log, f"Scanned {skills}."))
 
-    async def _scan(self) -> None:
+    def _reload(self) -> None:
+        """Reads each folder's config again, and marks the folder for a scan."""
         workspace = self.workspace
-        folders = workspace.folders
-        for opened in folders:
+        workspace.refresh_overlays()
+        for opened in workspace.folders:
             opened.configure(workspace.targets)
-        problems = {opened.problem for opened in folders if opened.problem}
+            opened.needs_scan = True
+        problems = {opened.problem for opened in workspace.folders if opened.problem}
         for problem in sorted(problems - self._problems):
             self.show(f"skilllint is using its defaults: {problem}", types.MessageType.Warning)
         self._problems = problems
-        for opened in folders:
-            workspace.adopt(opened, await asyncio.to_thread(opened.scan))
 
-    async def _sum_up(self) -> None:
+    async def _scan(self) -> None:
         workspace = self.workspace
-        for opened in (each for each in workspace.folders if each.is_behind):
-            summary = await asyncio.to_thread(opened.summing_up(workspace.source))
-            workspace.check_buffers()
-            workspace.adopt_summary(opened, summary)
+        for opened in workspace.folders:
+            if opened.needs_scan:
+                opened.begin_scan()
+                workspace.finish_scan(opened, await asyncio.to_thread(opened.scan, workspace.source))
         self._announce()
-        for listener in self.summary_listeners:
+        for listener in self.scan_listeners:
             listener()
         if self.supports("workspace.code_lens.refresh_support"):
             self.server.workspace_code_lens_refresh(None)

@@ -23,6 +23,11 @@ def compiled(pattern: str) -> "regex.Pattern[str]":
         raise UsageError(f"{quote(pattern)} is not a valid regular expression: {error}.") from None
 
 
+def forget_timeouts() -> None:
+    """Called before each run, because the text that made a pattern slow may have been changed."""
+    _too_slow.clear()
+
+
 def spans_of(pattern: str, text: str) -> list[tuple[int, int]]:
     """The span of each match. Raises TimeoutError if matching takes too long."""
     if pattern in _too_slow:

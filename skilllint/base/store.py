@@ -14,6 +14,7 @@ from platformdirs import user_cache_dir
 
 from skilllint.base.atomic import write_atomically
 
+MAX_CACHE_BYTES = 256 * 2**20
 _MAX_AGE_SECONDS = 30 * 24 * 3600
 _PACKAGES = ("skilllint", "skilllint_rules")
 _LIBRARIES = ("yaml", "pyromark", "jsonschema")
@@ -37,7 +38,6 @@ def store(kind: str, key: object, data: bytes) -> None:
     with suppress(OSError):
         os.makedirs(folder, mode=0o700, exist_ok=True)
         write_atomically(path, crc32(data).to_bytes(4) + data)
-        _remove_old_files(folder)
 
 
 def load_result(kind: str, key: object) -> bytes | None:
@@ -48,13 +48,20 @@ def load_result(kind: str, key: object) -> bytes | None:
 
 def store_result(kind: str, key: object, data: bytes) -> None:
     store(kind, key, _program_hash() + data)
+    with suppress(OSError):
+        _remove_old_files(os.path.dirname(_path(kind, key)))
 
 
-@cache
 def _remove_old_files(folder: str) -> None:
-    for item in list(os.scandir(folder)):
-        if item.stat().st_mtime < time.time() - _MAX_AGE_SECONDS:
-            os.unlink(item.path)
+    """Keeps the newest files that fit in `MAX_CACHE_BYTES`."""
+    files = [(item.path, item.stat()) for item in os.scandir(folder)]
+    files.sort(key=lambda file: file[1].st_mtime, reverse=True)
+    oldest = time.time() - _MAX_AGE_SECONDS
+    total = 0
+    for path, status in files:
+        total += status.st_size
+        if total > MAX_CACHE_BYTES or status.st_mtime < oldest:
+            os.unlink(path)
 
 
 @cache

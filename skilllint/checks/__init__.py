@@ -1,57 +1,66 @@
-"""The rules, one module a subject. Each is a pure function from a parsed skill, file or delivery to facts."""
+"""The rule registry. A rule is a pure function from a skill, a file, a manifest or a delivery to violations."""
 
-from types import ModuleType
+import os
+from collections.abc import Iterator
+from importlib import import_module
+from typing import get_args
 
-from skilllint.checks import machine, own_limits, serving, suppressions
-from skilllint.checks.body import host_syntax, leftovers
-from skilllint.checks.body import instructions as body
-from skilllint.checks.files import content, evals, file_limits, file_names, shipping, uploads
-from skilllint.checks.frontmatter import (
-    field_keys,
-    field_values,
-    host_rules,
-    names,
-    skill_file,
-    yaml_features,
-    yaml_syntax,
-    yaml_values,
-)
-from skilllint.checks.placement import conflicts as crowding
-from skilllint.checks.placement import location as placement
-from skilllint.checks.placement import misplaced as strays
-from skilllint.checks.plugins import changes, manifests
-from skilllint.checks.plugins import entries as plugins
-from skilllint.checks.policy import tables as policy
-from skilllint.checks.references import installed as travel
-from skilllint.checks.references import links as references
-from skilllint.checks.rule import Rule
-from skilllint.checks.security import text as safety
+from skilllint.checks.rule import Rule, Scope
 
-# Of two facts about one defect, that of the earlier rule is reported.
-SUBJECTS = {
-    "Manifests": (manifests, plugins),
-    "Files that do not survive shipping": (shipping, travel),
-    "The SKILL.md file": (skill_file,),
-    "YAML": (yaml_syntax, yaml_values),
-    "Fields": (field_keys, field_values, names),
-    "Parts of YAML that some hosts lack": (yaml_features,),
-    "Body": (body, leftovers),
-    "References": (references,),
-    "Safety": (safety,),
-    "Files": (file_names, content, file_limits, evals),
-    "Where a skill lies": (strays, placement, crowding, uploads),
-    "House rules of single hosts": (host_rules, host_syntax),
-    "A repository's own policy": (policy,),
-    "What a change brought": (changes,),
-    "A user's machine": (machine,),
-    "Served skills": (serving,),
-    "skilllint itself": (own_limits, suppressions),
+# The modules that define rules, under the headings of the rule reference.
+# If two violations have the same `defect` and severity, the rule that comes first here is reported.
+MODULES_BY_SUBJECT = {
+    "Manifests": ("plugins.manifests", "plugins.entries"),
+    "Files that are lost on install": ("files.shipping", "references.installed"),
+    "The SKILL.md file": ("frontmatter.skill_file",),
+    "YAML": ("frontmatter.yaml_syntax", "frontmatter.yaml_values"),
+    "Fields": ("frontmatter.field_keys", "frontmatter.field_values", "frontmatter.names"),
+    "YAML features that some hosts lack": ("frontmatter.yaml_features",),
+    "Body": ("body.instructions", "body.leftovers"),
+    "References": ("references.links",),
+    "Security": ("security.text",),
+    "Files": ("files.file_names", "files.content", "files.file_limits", "files.evals"),
+    "Skill location": ("placement.misplaced", "placement.location", "placement.conflicts", "files.uploads"),
+    "Host-specific rules": ("frontmatter.host_rules", "body.host_syntax"),
+    "Repository policy": ("policy.tables",),
+    "Changes since a commit": ("plugins.changes",),
+    "Installed skills": ("machine",),
+    "Served skills": ("serving",),
+    "skilllint itself": ("own_limits", "suppressions"),
 }
 
 
-def rules_in(*modules: ModuleType) -> list[Rule]:
-    return [each for module in modules for each in vars(module).values() if isinstance(each, Rule)]
+def rules_in(*modules: str) -> list[Rule]:
+    """The rules that these modules define, in order."""
+    rules = []
+    for name in modules:
+        module = import_module(f"{__name__}.{name}")
+        rules += [
+            each for each in vars(module).values() if type(each) is Rule and each.check.__module__ == module.__name__
+        ]
+    return rules
 
 
-RULES_BY_SUBJECT = {subject: rules_in(*modules) for subject, modules in SUBJECTS.items()}
+def _all_modules() -> Iterator[str]:
+    package = os.path.dirname(__file__)
+    for folder, subfolders, files in os.walk(package):
+        subfolders[:] = [name for name in subfolders if name != "__pycache__"]
+        prefix = folder[len(package) + 1 :].replace(os.sep, ".")
+        for file in files:
+            name, suffix = os.path.splitext(file)
+            if suffix == ".py" and name.isidentifier() and name != "__init__":
+                yield f"{prefix}.{name}" if prefix else name
+
+
+def _require_listed_modules() -> None:
+    """A rule in an unlisted module would never run."""
+    listed = {name for modules in MODULES_BY_SUBJECT.values() for name in modules}
+    for name in _all_modules():
+        if name not in listed and rules_in(name):
+            raise ImportError(f'checks.{name} defines rules. Add "{name}" to MODULES_BY_SUBJECT in {__file__}.')
+
+
+RULES_BY_SUBJECT = {subject: rules_in(*modules) for subject, modules in MODULES_BY_SUBJECT.items()}
 RULES: dict[str, Rule] = {rule.name: rule for rules in RULES_BY_SUBJECT.values() for rule in rules}
+RULES_BY_SCOPE = {scope: [rule for rule in RULES.values() if rule.scope == scope] for scope in get_args(Scope)}
+_require_listed_modules()

@@ -1,11 +1,11 @@
 """Why an agent on a user's machine lacks a skill that would load. `doctor` gives each check the part that it judges."""
 
-from skilllint.checks.rule import Facts, rule
+from skilllint.checks.rule import Violations, rule
 from skilllint.violations import Violation
 
 
 @rule("info", "machine")
-def unsearched_folder(folders: tuple[str, str]) -> Facts:
+def unsearched_folder(folders: tuple[str, str]) -> Violations:
     """A skill lies in a folder that this host does not search.
 
     Each host has folders of its own. A link from one of them serves as well as a copy.
@@ -15,7 +15,7 @@ def unsearched_folder(folders: tuple[str, str]) -> Facts:
 
 
 @rule("info", "machine")
-def shadowed_skill(winner: tuple[str, bool, bool]) -> Facts:
+def shadowed_skill(winner: tuple[str, bool, bool]) -> Violations:
     """Another skill of the same name wins.
 
     Hosts differ on whether the project's or the user's copy wins, and say nothing about the other.
@@ -29,7 +29,7 @@ def shadowed_skill(winner: tuple[str, bool, bool]) -> Facts:
 
 
 @rule("info", "machine")
-def disabled_skill(switch: tuple[str, str]) -> Facts:
+def disabled_skill(switch: tuple[str, str]) -> Violations:
     """A setting switches the skill off.
 
     The host's own menu of skills writes that setting.
@@ -39,7 +39,7 @@ def disabled_skill(switch: tuple[str, str]) -> Facts:
 
 
 @rule("info", "machine")
-def disabled_plugin(plugin: tuple[str, str]) -> Facts:
+def disabled_plugin(plugin: tuple[str, str]) -> Violations:
     """The skill's plugin is installed, but not switched on.
 
     Its files stay on the machine all the same.
@@ -49,7 +49,7 @@ def disabled_plugin(plugin: tuple[str, str]) -> Facts:
 
 
 @rule("warning", "machine")
-def untrusted_folder(folder: str) -> Facts:
+def untrusted_folder(folder: str) -> Violations:
     """The host reads a project's skills only once the user has trusted its folder.
 
     It asks at its first start there.
@@ -58,7 +58,7 @@ def untrusted_folder(folder: str) -> Facts:
 
 
 @rule("info", "machine")
-def hidden_from_model(key: str) -> Facts:
+def hidden_from_model(key: str) -> Violations:
     """The skill loads, but its frontmatter keeps it from the model.
 
     Only the user can start it, by name.
@@ -67,7 +67,7 @@ def hidden_from_model(key: str) -> Facts:
 
 
 @rule("warning", "machine")
-def cut_from_listing(_: object) -> Facts:
+def cut_from_listing(_: object) -> Violations:
     """The skill loads, but there is no room for its description in the host's listing.
 
     The model sees a bare name, and seldom chooses it. Which skills are cut also depends on how often each was used.
@@ -76,7 +76,7 @@ def cut_from_listing(_: object) -> Facts:
 
 
 @rule("error", "machine")
-def broken_settings(fault: str) -> Facts:
+def broken_settings(fault: str) -> Violations:
     """One of a host's settings files cannot be read.
 
     What it switches off, or installs, is then unknown.

@@ -1,15 +1,17 @@
 """What skilllint could not check."""
 
+from typing import NamedTuple
+
 from skilllint.base.limits import MAX_FILES
 from skilllint.base.wording import size
-from skilllint.checks.rule import Facts, rule
+from skilllint.checks.rule import Violations, rule
 from skilllint.parse.source_file import SourceFile
 from skilllint.project.skill import SkillFile
 from skilllint.violations import Violation
 
 
 @rule("warning", "file", traits={"main": "the file is SKILL.md"})
-def too_large_to_check(document: SkillFile) -> Facts:
+def too_large_to_check(document: SkillFile) -> Violations:
     """Something is beyond skilllint's own limits, and was not checked.
 
     The limits keep a run quick whatever it is given. In SKILL.md this is an error. Rules about size and
@@ -42,7 +44,7 @@ def too_large_to_check(document: SkillFile) -> Facts:
 
 
 @rule("error", "file", traits={"main": "the file is SKILL.md"})
-def unreadable_file(document: SourceFile) -> Facts:
+def unreadable_file(document: SourceFile) -> Violations:
     """A file or folder cannot be read.
 
     It cannot be checked or shipped. Its permissions forbid it, or it is a SKILL.md that vanished during the run.
@@ -57,14 +59,19 @@ def unreadable_file(document: SourceFile) -> Facts:
     """
     if document.failure:
         message, advice = f"this cannot be read: {document.failure}", "check its permissions, and that it still exists"
-        yield Violation(message, help=advice, traits=("main",) * document.is_main)
+        yield Violation(message, help=advice, traits=("main",) if document.is_main else (), is_transient=True)
+
+
+class Crash(NamedTuple):
+    rule: str
+    error: Exception
 
 
 @rule("error", "engine")
-def internal_error(crash: tuple[str, Exception]) -> Facts:
+def internal_error(crash: Crash) -> Violations:
     """One of skilllint's checks crashed.
 
     This is a bug in skilllint, not in the skill. The other checks still run, and the exit code is 2.
     """
-    name, error = crash
-    yield Violation(f"{name} crashed: {type(error).__name__}: {error}", help="please report this, with the file")
+    message = f"{crash.rule} crashed: {type(crash.error).__name__}: {crash.error}"
+    yield Violation(message, help="please report this, with the file", is_transient=True)

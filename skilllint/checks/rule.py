@@ -1,21 +1,24 @@
-"""A rule is a function. Its name and its docstring are the rule's name and page."""
+"""A rule is a function. Its name is the rule's name, and its docstring is the rule's page."""
 
 import re
 from collections.abc import Callable, Iterable, Mapping
 from textwrap import dedent
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal, NamedTuple, get_args
 
+from skilllint.parse.source_file import SourceFile
+from skilllint.project.delivery import Delivery
+from skilllint.project.misplaced import MisplacedFile
+from skilllint.project.plugins import HostManifest, Plugin
+from skilllint.project.skill import Skill, SkillFile
 from skilllint.violations import Level, Violation
 
-# What the check is given: a Skill, a SkillFile, a manifest's Reading, a Plugin, a Delivery or a Stray. In the later
-# scopes, each is given just the part that it judges.
 Scope = Literal[
     "skill",
     "file",
     "manifest",
     "plugin",
     "delivery",
-    "stray",
+    "misplaced",
     "archive",
     "index",
     "change",
@@ -23,6 +26,16 @@ Scope = Literal[
     "server",
     "machine",
 ]
+# `lint()` runs every rule of these scopes, and passes it an object of this type. A rule of any other scope runs only
+# where a command calls it by name.
+PARAMETER_TYPES: Mapping[Scope, tuple[type, ...]] = {
+    "skill": (Skill,),
+    "file": (SkillFile, SourceFile),
+    "manifest": (HostManifest,),
+    "plugin": (Plugin,),
+    "delivery": (Delivery,),
+    "misplaced": (MisplacedFile,),
+}
 Check = Callable[[Any], Iterable[Violation]]
 # Declares that the dotted name of any frontmatter field may be a trait.
 FIELD = "FIELD"
@@ -46,8 +59,8 @@ class Rule(NamedTuple):
     level: Level
     scope: Scope
     fixes: Fixability | None
-    merges_repeats: bool  # whether one message in one file is one defect, however often it occurs
-    traits: Mapping[str, str]  # the words by which profiles tell its cases apart, each with its meaning
+    merges_repeats: bool  # whether equal messages in one file are reported as one finding
+    traits: Mapping[str, str]  # labels for the rule's cases, which profiles can use, each with its meaning
     check: Check
 
     @property
@@ -73,10 +86,22 @@ def rule(
     merges_repeats: bool = False,
     traits: Mapping[str, str] | None = None,
 ) -> Callable[[Check], Rule]:
-    """`level` holds unless a target refuses or alters the skill over the fact."""
-    return lambda check: Rule(
-        check.__name__.replace("_", "-"), level, scope, fixes, merges_repeats, traits or {}, check
-    )
+    """Declares a rule. `level` is its severity, unless a target rejects or alters the skill because of it."""
+
+    def declare(check: Check) -> Rule:
+        _require_matching_scope(check, scope)
+        return Rule(check.__name__.replace("_", "-"), level, scope, fixes, merges_repeats, traits or {}, check)
+
+    return declare
 
 
-Facts = Iterable[Violation]
+def _require_matching_scope(check: Check, scope: Scope) -> None:
+    if scope not in get_args(Scope):
+        raise TypeError(f'{check.__name__}: nothing runs the scope "{scope}". Use one of {", ".join(PARAMETER_TYPES)}.')
+    parameter_type = check.__annotations__.get(check.__code__.co_varnames[0])
+    if scope in PARAMETER_TYPES and parameter_type not in PARAMETER_TYPES[scope]:
+        expected = PARAMETER_TYPES[scope][0].__name__
+        raise TypeError(f'{check.__name__}: a rule with the scope "{scope}" must take a {expected}.')
+
+
+Violations = Iterable[Violation]

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from skilllint.base.wording import plural, quote, series
-from skilllint.checks.rule import Facts, rule
+from skilllint.checks.rule import Violations, rule
 from skilllint.findings import Json
 from skilllint.violations import Violation
 
@@ -17,7 +17,7 @@ _SAME_BYTES = "hash and serve the same raw bytes, and send what is not UTF-8 as 
 
 
 @rule("error", "server")
-def unservable_skill(obstacle: str) -> Facts:
+def unservable_skill(obstacle: str) -> Violations:
     """A skill has no other error, but cannot be served over MCP.
 
     Its SKILL.md is a symlink, it lies in a dot folder, a skill of another catalog has its URI, or a rule
@@ -27,7 +27,7 @@ def unservable_skill(obstacle: str) -> Facts:
 
 
 @rule("error", "server")
-def undeclared_extension(capabilities: Json) -> Facts:
+def undeclared_extension(capabilities: Json) -> Violations:
     """The server does not declare the Skills extension, or the resources that it rests on.
 
     Hosts ask for skills only after they have seen both.
@@ -39,7 +39,7 @@ def undeclared_extension(capabilities: Json) -> Facts:
 
 
 @rule("error", "server")
-def failed_request(failure: tuple[str, str]) -> Facts:
+def failed_request(failure: tuple[str, str]) -> Violations:
     """The server does not answer a request that it must answer.
 
     Every listed skill must be known to `skills/get`, every listed file must be readable, and a list must end.
@@ -49,7 +49,7 @@ def failed_request(failure: tuple[str, str]) -> Facts:
 
 
 @rule("error", "server")
-def wrong_error_code(answer: tuple[str, int | None]) -> Facts:
+def wrong_error_code(answer: tuple[str, int | None]) -> Violations:
     """The server does not refuse an unknown URI with the code -32602.
 
     Hosts tell a skill that has gone from a server that is broken by that code.
@@ -61,7 +61,7 @@ def wrong_error_code(answer: tuple[str, int | None]) -> Facts:
 
 
 @rule("error", "server")
-def missing_result_field(reply: tuple[str, Json]) -> Facts:
+def missing_result_field(reply: tuple[str, Json]) -> Violations:
     """A result lacks `resultType`, `ttlMs` or `cacheScope`.
 
     Protocol 2026-07-28 demands them, and strict clients reject the whole reply. On directory reads only the
@@ -80,7 +80,7 @@ def missing_result_field(reply: tuple[str, Json]) -> Facts:
 
 
 @rule("error", "server")
-def invalid_entry(fault: str) -> Facts:
+def invalid_entry(fault: str) -> Violations:
     """An entry or its list of files has the wrong shape.
 
     Hosts must not load such a skill, and the official client leaves it out with only a log line.
@@ -89,7 +89,7 @@ def invalid_entry(fault: str) -> Facts:
 
 
 @rule("error", "server")
-def missing_size(records: list[Json]) -> Facts:
+def missing_size(records: list[Json]) -> Violations:
     """An entry does not give the size of each file.
 
     The server follows a draft of the extension. The final text demands sizes, and clients refuse the skill.
@@ -101,7 +101,7 @@ def missing_size(records: list[Json]) -> Facts:
 
 
 @rule("error", "server")
-def digest_mismatch(digests: tuple[Any, str]) -> Facts:
+def digest_mismatch(digests: tuple[Any, str]) -> Violations:
     """A file's bytes do not match the digest in its entry.
 
     Hosts must not use the file. The entry is fetched again first, in case the skill was just updated.
@@ -112,7 +112,7 @@ def digest_mismatch(digests: tuple[Any, str]) -> Facts:
 
 
 @rule("error", "server")
-def size_mismatch(sizes: tuple[Any, int]) -> Facts:
+def size_mismatch(sizes: tuple[Any, int]) -> Violations:
     """A file's length differs from the size in its entry.
 
     Hosts must not use the file. Sizes count raw bytes, not characters or base64.
@@ -125,7 +125,7 @@ def size_mismatch(sizes: tuple[Any, int]) -> Facts:
 
 
 @rule("error", "server")
-def frontmatter_mismatch(versions: tuple[Json, Json]) -> Facts:
+def frontmatter_mismatch(versions: tuple[Json, Json]) -> Violations:
     """An entry's frontmatter differs from that of its SKILL.md.
 
     Hosts compare them field by field, and refuse the skill over any difference.
@@ -146,7 +146,7 @@ def _comparable(value: object) -> str:
 
 
 @rule("warning", "server")
-def directory_mismatch(children: tuple[set[str], set[str]]) -> Facts:
+def directory_mismatch(children: tuple[set[str], set[str]]) -> Violations:
     """A directory read and the skill's entry name different files.
 
     Hosts read only what the entry lists, so the model sees files that it cannot open, or misses some.
@@ -161,7 +161,7 @@ def directory_mismatch(children: tuple[set[str], set[str]]) -> Facts:
 
 
 @rule("warning", "server")
-def resource_metadata(described: tuple[Json, Mapping[str, Any]]) -> Facts:
+def resource_metadata(described: tuple[Json, Mapping[str, Any]]) -> Violations:
     """The resource for a SKILL.md does not carry the skill's name, description and media type.
 
     Clients that do not know the extension see nothing else of the skill.
@@ -174,7 +174,7 @@ def resource_metadata(described: tuple[Json, Mapping[str, Any]]) -> Facts:
 
 
 @rule("warning", "server")
-def unverified(gap: tuple[str, str]) -> Facts:
+def unverified(gap: tuple[str, str]) -> Violations:
     """Something could not be verified.
 
     A dynamic skill has no digests, and a server may list no skills at all. An audit that reaches one of its
@@ -185,7 +185,7 @@ def unverified(gap: tuple[str, str]) -> Facts:
 
 
 @rule("error", "server")
-def deployment_differs(digests: tuple[str | None, str | None]) -> Facts:
+def deployment_differs(digests: tuple[str | None, str | None]) -> Violations:
     """What the server has differs from the folder or snapshot given with `--against`.
 
     Files are compared by their bytes.

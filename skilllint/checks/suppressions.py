@@ -1,15 +1,21 @@
 """Comments that silence a rule where nothing needs silencing."""
 
 from collections.abc import Collection
+from typing import NamedTuple
 
 from skilllint.base.wording import nearest, quote
-from skilllint.checks.rule import Facts, rule
+from skilllint.checks.rule import Violations, rule
 from skilllint.parse.directives import Directive
 from skilllint.violations import Violation
 
 
+class UnusedComment(NamedTuple):
+    directive: Directive
+    rule_names: Collection[str]
+
+
 @rule("warning", "engine")
-def unused_suppression(unused: tuple[Directive, Collection[str]]) -> Facts:
+def unused_suppression(unused: UnusedComment) -> Violations:
     """A `skilllint: ignore[...]` comment silences nothing.
 
     The defect was mended, or the rule's name is misspelt. Left there, it would hide the next defect.

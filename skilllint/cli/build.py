@@ -15,12 +15,12 @@ from skilllint.cli.options import Format
 from skilllint.cli.outputs import output_path, require_outside_skills
 from skilllint.cli.reporting import exit_code, show_report
 from skilllint.cli.terminal import log
-from skilllint.engine.parallel import in_parallel
-from skilllint.engine.project import Project
 from skilllint.findings import Report
 from skilllint.fs.disk import DISK
 from skilllint.fs.filesystem import OverlayFileSystem
 from skilllint.project.tree import Tree
+from skilllint.runner import Project
+from skilllint.stages.parallel import check_in_parallel
 
 if TYPE_CHECKING:
     from skilllint.fix.adapt import Adapted
@@ -53,7 +53,7 @@ def build(
     path = output if per_skill else output_path(output, "snapshot", is_snapshot_file)
     copies = _adapted_copies(project, tree)
     source = OverlayFileSystem(DISK, {each.folder.main_path: each.data for each in copies}) if copies else DISK
-    publication = Publisher().publish(project, source, in_parallel)
+    publication = Publisher().publish(project, source, check_in_parallel)
     report = _with_missing_files_as_errors(publication)
     show_report(report, form)
     if code := exit_code(report, strict=strict or project.settings.strict):
@@ -101,7 +101,7 @@ def _log_changes(publication: "Publication", copies: "Sequence[Adapted]") -> Non
         log(inert(f"Withheld {path}: {reason}."))
     for copy in copies:
         keys = series(copy.removed_keys, "and")
-        log(inert(f"Left {keys} out of the copy of {copy.folder.shown}, which a target would otherwise reject."))
+        log(inert(f"Left {keys} out of the copy of {copy.folder.display_path}, which a target would otherwise reject."))
         if copy.restrictions:
             log(
                 inert(f"warning: without {series(copy.restrictions, 'and')}, anyone may call {copy.folder.name} there.")

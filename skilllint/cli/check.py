@@ -14,15 +14,15 @@ from skilllint.checks import RULES
 from skilllint.cli import options, scopes
 from skilllint.cli.options import Format, listed, open_project, require_skills
 from skilllint.cli.outputs import log_recorded, output_path
-from skilllint.cli.reporting import Linted, exit_code, keep_output, show_report
+from skilllint.cli.reporting import Linted, exit_code, show_report
 from skilllint.cli.scopes import Scope
 from skilllint.cli.terminal import log
-from skilllint.engine.project import Project
 from skilllint.findings import Report
 from skilllint.fs.disk import DISK
 from skilllint.fs.filesystem import FileSystem, read_text
 from skilllint.output.summary import shown_findings
 from skilllint.project.tree import Tree
+from skilllint.runner import Project
 
 Rules = list[str] | None
 
@@ -76,8 +76,8 @@ def check(
             named, source, strict=strict, baseline=known, without_baseline=bool(write_baseline), **lists
         )
 
-    def present(report: Report) -> list[str]:
-        return show_report(report, form, verbose=verbose, may_fold=not select)
+    def present(report: Report) -> None:
+        show_report(report, form, verbose=verbose, may_fold=not select)
 
     if watch:
         from skilllint.cli.watch import keep_checking
@@ -93,12 +93,12 @@ def check(
         else:
             scope = scopes.staged(project, stack, project_now) if staged else Scope(project)
         if upload := _upload(project, may_change=fix or diff or staged or hook or bool(since)):
-            from skilllint.engine.uploads import lint_upload
+            from skilllint.uploads import lint_upload
 
             linted = Linted(*lint_upload(project, upload))
         else:
             linted = scope.lint(use_cache=not no_cache, is_fixing=fix or diff)
-        tree, report, _ = linted
+        tree, report = linted
         if not (allow_empty or hook):
             require_skills(project, tree, report)
         strict = scope.project.settings.strict
@@ -116,11 +116,9 @@ def check(
         with open(summary, "a", encoding="utf-8", errors="backslashreplace") as file:
             file.writelines(f"{line}\n" for line in job_summary(report, verbose=verbose))
     is_silent = hook and form == Format.text and not shown_findings(report, verbose=verbose)
-    lines = [] if diff or is_silent else present(report)
-    code = max(staged_code, exit_code(report, strict=strict))
-    if not (fix or diff or record or summary or since or staged or hook):
-        keep_output(project_now, project, linted, lines, code)
-    raise typer.Exit(code)
+    if not (diff or is_silent):
+        present(report)
+    raise typer.Exit(max(staged_code, exit_code(report, strict=strict)))
 
 
 def _upload(project: Project, *, may_change: bool) -> str | None:

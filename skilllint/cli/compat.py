@@ -34,11 +34,11 @@ def compat(
 
     project = options.open_project(given, without_baseline=True, context_size=context_size)
     if archive := options.named_zip(project):
-        from skilllint.engine.uploads import lint_upload
+        from skilllint.uploads import lint_upload
 
         tree, report = lint_upload(project, archive)
     else:
-        tree, report, _ = lint_cached(project, use_cache=not no_cache)
+        tree, report = lint_cached(project, use_cache=not no_cache)
     if not allow_empty:
         options.require_skills(project, tree)
     hosts = project.settings.profiles

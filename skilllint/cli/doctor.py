@@ -10,8 +10,8 @@ from skilllint.base.errors import UsageError
 from skilllint.base.wording import inert, nearest, quote, series
 from skilllint.cli import options
 from skilllint.cli.terminal import log, show, style_for
-from skilllint.engine.settings import ALL, Settings
 from skilllint.output.json_format import dumps
+from skilllint.settings import ALL, Settings
 
 
 def doctor(

@@ -9,7 +9,7 @@ from skilllint.base.wording import unknown
 from skilllint.checks import RULES
 from skilllint.cli import options
 from skilllint.cli.terminal import show, style_for
-from skilllint.engine.config import load_settings
+from skilllint.config import load_settings
 
 
 def explain(

@@ -8,8 +8,7 @@ from skilllint.base import paths
 from skilllint.base.wording import inert, plural
 from skilllint.cli.scopes import Scope
 from skilllint.cli.terminal import log, show, style_for
-from skilllint.engine.config import CONFIG_FILES, load_settings
-from skilllint.engine.project import Project
+from skilllint.config import CONFIG_FILES, load_settings
 from skilllint.findings import Report
 from skilllint.fix.fixer import Fixed, plan_fixes
 from skilllint.fix.write import LeftAlone, is_behind_link, write_change
@@ -19,6 +18,7 @@ from skilllint.output.diff import diff
 from skilllint.output.mirrors import once_for_mirrors
 from skilllint.parse.source_file import SourceFile
 from skilllint.project.tree import Tree
+from skilllint.runner import Project
 
 
 def fixed_report(scope: Scope, tree: Tree, report: Report, *, unsafe: bool, hints: bool, as_diff: bool) -> Report:

@@ -11,11 +11,11 @@ from skilllint.base.errors import UsageError
 from skilllint.base.wording import inert, plural
 from skilllint.cli import options
 from skilllint.cli.terminal import show
-from skilllint.engine.config import CONFIG_FILE, find_config, load_settings
-from skilllint.engine.project import Project
-from skilllint.engine.settings import Settings
+from skilllint.config import CONFIG_FILE, find_config, load_settings
 from skilllint.findings import Report
 from skilllint.hosts.profile import HostProfile
+from skilllint.runner import Project
+from skilllint.settings import Settings
 
 
 def init(

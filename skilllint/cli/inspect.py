@@ -11,10 +11,10 @@ from skilllint.base.errors import UsageError
 from skilllint.cli import options
 from skilllint.cli.reporting import exit_code
 from skilllint.cli.terminal import show, style_for
-from skilllint.engine.settings import Settings
 from skilllint.findings import Report
 from skilllint.fs.disk import DISK
 from skilllint.output.json_format import dumps
+from skilllint.settings import Settings
 
 if TYPE_CHECKING:
     from skilllint.inspect.inventory import Inspection

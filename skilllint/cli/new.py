@@ -7,8 +7,8 @@ import typer
 from skilllint.base import paths
 from skilllint.base.wording import inert, series
 from skilllint.cli.terminal import log, show
-from skilllint.engine.config import load_settings
-from skilllint.engine.project import Project
+from skilllint.config import load_settings
+from skilllint.runner import Project
 
 _MAX_ALTERNATIVES = 5
 

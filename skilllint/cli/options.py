@@ -11,9 +11,7 @@ import typer
 from skilllint.base import paths
 from skilllint.base.errors import UsageError
 from skilllint.checks import RULES
-from skilllint.engine.config import load_settings
-from skilllint.engine.project import Project
-from skilllint.engine.settings import ALL
+from skilllint.config import load_settings
 from skilllint.findings import Report
 from skilllint.fs.disk import DISK
 from skilllint.fs.filesystem import FileSystem
@@ -21,6 +19,8 @@ from skilllint.fs.letter_case import spelled_as_on_disk
 from skilllint.hosts.load import bundled_profiles
 from skilllint.project.discovery import CATALOG_NAME
 from skilllint.project.tree import Tree
+from skilllint.runner import Project
+from skilllint.settings import ALL
 
 
 class PlainFormat(StrEnum):

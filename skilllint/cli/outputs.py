@@ -31,7 +31,7 @@ def require_outside_skills(given: str, tree: Tree) -> None:
         inside = paths.below(path, DISK.resolve(skill.path))
         # Files that git ignores are not packed.
         if inside is not None and skill.ignored.isdisjoint((inside, *paths.ancestors(inside))):
-            raise UsageError(f"{given} would become part of the skill {skill.shown}. Write it somewhere else.")
+            raise UsageError(f"{given} would become part of the skill {skill.display_path}. Write it somewhere else.")
 
 
 def log_recorded(report: Report, baseline: str) -> None:

@@ -10,9 +10,9 @@ from skilllint.base import paths
 from skilllint.base.errors import UsageError
 from skilllint.cli.reporting import Linted, lint_cached
 from skilllint.cli.terminal import log
-from skilllint.engine.project import Project
 from skilllint.fs.disk import DISK
 from skilllint.fs.filesystem import FileSystem, stat_or_none
+from skilllint.runner import Project
 
 if TYPE_CHECKING:
     from skilllint.fs.revision import Difference, Repository

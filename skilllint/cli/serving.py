@@ -16,12 +16,6 @@ from skilllint.base.errors import UsageError
 from skilllint.base.wording import inert, plural, series
 from skilllint.cli.options import is_archive, open_catalog, require_skills
 from skilllint.cli.terminal import log, show, style_for
-from skilllint.engine.content import check_skills
-from skilllint.engine.lint import Runner
-from skilllint.engine.parallel import in_parallel
-from skilllint.engine.project import Project
-from skilllint.engine.settings import Settings
-from skilllint.engine.watching import changes
 from skilllint.findings import Finding
 from skilllint.fix.setup import sample_directory
 from skilllint.output.text import concise
@@ -30,6 +24,11 @@ from skilllint.preview.catalog.stored import open_archive
 from skilllint.preview.http import HttpPreview, listen
 from skilllint.preview.live import Live, client_config
 from skilllint.preview.serve import Updates, serve
+from skilllint.runner import Project
+from skilllint.settings import Settings
+from skilllint.stages.parallel import check_in_parallel
+from skilllint.stages.skills import SkillChecker, check_skills
+from skilllint.watching import changes
 
 _MAX_DIRECTORIES_NAMED = 5
 
@@ -58,7 +57,7 @@ def serve_catalog(given: str | None, targets: list[str] | None, address: Address
     else:
         reloader = _Reloader(project, given, targets)
         # Only the first run uses worker processes, since forking is unsafe once threads have started.
-        publication, updates = reloader.publish(in_parallel), reloader.updates
+        publication, updates = reloader.publish(check_in_parallel), reloader.updates
         notes = [] if given else _notes_on_other_skills(project, publication)
     for note in notes:
         log(inert(note))
@@ -76,9 +75,9 @@ def _notes_on_other_skills(project: Project, publication: Publication) -> list[s
     """Tells a user who named no path about the repository's skills outside the default paths."""
     included = {skill.path for skill in publication.report.skills}
     counts = Counter(
-        paths.relative(skill.places[0].catalog, project.base)
+        paths.relative(skill.locations[0].catalog, project.base)
         for skill in project.read_everything().skills
-        if skill.shown not in included and not sample_directory(skill)
+        if skill.display_path not in included and not sample_directory(skill)
     )
     if not counts:
         return []
@@ -132,7 +131,7 @@ class _Reloader:
                 self._config_error = str(error)
             yield self.publish()._replace(problem=self._config_error), self._project.settings
 
-    def publish(self, run: Runner = check_skills) -> Publication:
+    def publish(self, run: SkillChecker = check_skills) -> Publication:
         publication = self._publisher.publish(self._project, run=run)
         _log_differences(self._previous, publication)
         self._previous = publication

@@ -9,14 +9,16 @@ from skilllint.checks.placement.conflicts import duplicate_name
 from skilllint.checks.rule import Rule
 from skilllint.doctor.host_setup import Computer, HostSetup, InstalledPlugin
 from skilllint.doctor.survey import Survey
-from skilllint.engine.deliveries import DeliveryJudge
-from skilllint.engine.findings import Stated, make_finding
-from skilllint.engine.guard import run_rule, run_rules
-from skilllint.engine.settings import Settings
-from skilllint.findings import REJECTIONS, Finding, Offered, Reason
+from skilllint.findings import REJECTIONS, Finding, ListingEntry, Reason
 from skilllint.hosts.listing import Shown
 from skilllint.hosts.profile import HostProfile
-from skilllint.project.delivery import Delivery, Member
+from skilllint.project.delivery import DeliveredSkill, Delivery
+from skilllint.resolve.verdicts import skill_deliveries
+from skilllint.settings import Settings
+from skilllint.stages.candidates import Owner, make_candidate
+from skilllint.stages.deliveries import check_deliveries
+from skilllint.stages.plugins import PluginResults
+from skilllint.stages.rules import run_rule, run_rules, violations_of
 
 
 class Seen(NamedTuple):
@@ -70,18 +72,18 @@ def only_about(diagnosis: Diagnosis, name: str) -> Diagnosis:
 
 
 def _said(rule: Rule, subject: Any) -> Reason:
-    [(_, stated_by, fact)] = run_rule(rule, [subject])
-    return Reason(stated_by.name, fact.message, fact.help, ())
+    [(_, stated_by, violation)] = run_rule(rule, [subject])
+    return Reason(stated_by.name, violation.message, violation.help, ())
 
 
 class _Examination:
     def __init__(self, setup: HostSetup, survey: Survey, settings: Settings) -> None:
         self._setup = setup
         self._survey = survey
-        self._judge = DeliveryJudge(settings)
+        self._settings = settings
         self._shown = setup.computer.shown
-        self._sees: dict[str, tuple[Seen, Offered]] = {}  # by real SKILL.md
-        self._winners: dict[str, Member] = {}  # by name
+        self._sees: dict[str, tuple[Seen, ListingEntry]] = {}  # by real SKILL.md
+        self._winners: dict[str, DeliveredSkill] = {}  # by name
         self._misses: dict[str, Miss] = {}  # by real SKILL.md, or by the path of what is no skill
 
     def diagnosis(self) -> Diagnosis:
@@ -98,31 +100,37 @@ class _Examination:
         sees = [seen for seen, _ in self._sees.values()]
         return Diagnosis(setup.host, sees, [*misses, *self._unlisted(listing)], listing, list(broken))
 
-    def _name(self, member: Member) -> str:
-        return paths.name(member.place.path) if self._setup.machine.known_by == "folder" else member.head.offered.name
+    def _name(self, member: DeliveredSkill) -> str:
+        return (
+            paths.name(member.location.path)
+            if self._setup.machine.known_by == "folder"
+            else member.metadata.listing_entry.name
+        )
 
     def _search(self, search: _Search) -> None:
         host = self._setup.host.name
-        [judged] = self._judge.judge_all([search.delivery])
-        for member in judged.delivery.members:
-            if member.head.origin in self._sees:
+        delivery = search.delivery
+        plugins = PluginResults([delivery.marketplace] if delivery.marketplace else [], self._settings)
+        [result] = check_deliveries([delivery], plugins, self._settings)
+        for member, delivered in zip(delivery.members, skill_deliveries(result), strict=False):
+            if member.metadata.real_path in self._sees:
                 continue
-            placed = (each.reason for each in judged.against(member.place.path) if each.rule is not duplicate_name)
-            reasons = [*placed, *self._survey.results[member.head.shown].reasons]
+            placed = (each.reason for each in delivered.violations if each.rule != duplicate_name.name)
+            reasons = [*placed, *self._survey.results[member.metadata.display_path].reasons]
             verdicts = [(dict(reason.outcomes).get(host), reason) for reason in reasons]
             refusal = next((reason for verdict, reason in verdicts if verdict in REJECTIONS), None)
             if cause := self._barred(search) or refusal or self._put_aside(search, member):
                 # A SKILL.md inside another skill is one of that skill's files.
-                is_failure = cause is refusal and not member.place.is_nested
-                miss = Miss(member.place.path, self._name(member), *cause[:3], is_failure)
-                self._misses.setdefault(member.head.origin, miss)
+                is_failure = cause is refusal and not member.location.is_nested
+                miss = Miss(member.location.path, self._name(member), cause.rule, cause.message, cause.help, is_failure)
+                self._misses.setdefault(member.metadata.real_path, miss)
                 continue
             doubt = next((reason.message for verdict, reason in verdicts if verdict == "unknown"), "")
-            seen = Seen(member.place.path, self._name(member), search.scope, search.delivery.root, doubt)
-            offered = member.head.offered._replace(path=seen.path, name=self._listed_name(search, member))
-            self._sees[member.head.origin] = seen, offered
+            seen = Seen(member.location.path, self._name(member), search.scope, search.delivery.root, doubt)
+            offered = member.metadata.listing_entry._replace(path=seen.path, name=self._listed_name(search, member))
+            self._sees[member.metadata.real_path] = seen, offered
 
-    def _listed_name(self, search: _Search, member: Member) -> str:
+    def _listed_name(self, search: _Search, member: DeliveredSkill) -> str:
         installed = self._setup.machine.installed
         has_prefix = search.plugin and installed and installed.has_own_names
         return f"{search.plugin.name}:{self._name(member)}" if search.plugin and has_prefix else self._name(member)
@@ -134,25 +142,25 @@ class _Examination:
             return _said(causes.untrusted_folder, self._shown(self._setup.computer.start))
         return None
 
-    def _put_aside(self, search: _Search, member: Member) -> Reason | None:
+    def _put_aside(self, search: _Search, member: DeliveredSkill) -> Reason | None:
         """A skill that is switched off keeps its name from the others."""
         setup, name = self._setup, self._listed_name(search, member)
         winner = self._winners.setdefault(name, member)
-        main = setup.computer.source.resolve(member.head.origin) if setup.disabled else ""
+        main = setup.computer.source.resolve(member.metadata.real_path) if setup.disabled else ""
         if file := setup.disabled.get(name) or setup.disabled.get(main):
             return _said(causes.disabled_skill, (setup.machine.switch, self._shown(file)))
-        if winner.head is not member.head and setup.machine.twins != "all":
+        if winner.metadata is not member.metadata and setup.machine.twins != "all":
             is_same = self._survey.have_same_files(winner, member)
             return _said(
-                causes.shadowed_skill, (self._shown(winner.place.path), setup.machine.twins == "first", is_same)
+                causes.shadowed_skill, (self._shown(winner.location.path), setup.machine.twins == "first", is_same)
             )
         return None
 
     def _note_strays(self, roots: Sequence[str]) -> None:
-        for stray, rule, fact in run_rules("stray", self._survey.strays):
+        for stray, rule, violation in run_rules("misplaced", self._survey.strays):
             if not {*roots}.isdisjoint(paths.ancestors(stray.path)):
                 name = paths.name(stray.folder)
-                self._misses[stray.path] = Miss(stray.folder, name, rule.name, fact.message, fact.help, True)
+                self._misses[stray.path] = Miss(stray.folder, name, rule.name, violation.message, violation.help, True)
 
     def _note_elsewhere(self) -> None:
         """A skill is not missed where the host has one of its name."""
@@ -164,8 +172,10 @@ class _Examination:
             instead = setup.path(setup.machine.user[0] if is_personal else setup.host.folders[0])
             cause = _said(causes.unsearched_folder, (self._shown(folder), self._shown(instead)))
             for member in survey.below.get(folder, ()):
-                if self._name(member) not in names and not member.place.is_nested:
-                    self._misses.setdefault(member.head.origin, Miss(member.place.path, self._name(member), *cause[:3]))
+                if self._name(member) not in names and not member.location.is_nested:
+                    self._misses.setdefault(
+                        member.metadata.real_path, Miss(member.location.path, self._name(member), *cause[:3])
+                    )
 
     def _unlisted(self, listing: Shown) -> Iterator[Miss]:
         rules = self._setup.host.listing
@@ -178,5 +188,5 @@ class _Examination:
 
 
 def _about_settings(path: str, fault: str) -> Iterator[Finding]:
-    for _, rule, fact in run_rule(causes.broken_settings, [fault]):
-        yield make_finding(Stated.for_no_host(rule, fact), "error", path, None)
+    for each in violations_of(causes.broken_settings, fault):
+        yield make_candidate(each, path, Owner("/", "/")).finding._replace(severity="error", path=path)

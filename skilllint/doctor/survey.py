@@ -4,19 +4,18 @@ from collections.abc import Iterator, Sequence
 
 from skilllint.base import paths
 from skilllint.checks import rules_in
-from skilllint.checks.files import shipping
-from skilllint.checks.references import links as references
 from skilllint.doctor.host_setup import Computer, HostSetup, InstalledPlugin
-from skilllint.engine.content import check_skills
-from skilllint.engine.settings import Settings
 from skilllint.fs.repository import nearest_repository
 from skilllint.parse.source_file import SourceFile
-from skilllint.project.delivery import Delivery, Member, by_folder
+from skilllint.project.delivery import DeliveredSkill, Delivery
 from skilllint.project.discovery import CATALOG_NAME, discover
+from skilllint.project.find_deliveries import SkillSearch, with_deep_skills_unlisted
 from skilllint.project.manifests import Manifests
-from skilllint.project.misplaced import find_strays
-from skilllint.project.plugins import Marketplace, Plugin, PluginReader
-from skilllint.project.routes import searched
+from skilllint.project.misplaced import find_misplaced
+from skilllint.project.plugin_reader import PluginReader
+from skilllint.project.plugins import Marketplace, Plugin
+from skilllint.settings import Settings
+from skilllint.stages.skills import check_skills
 
 
 class Survey:
@@ -27,25 +26,38 @@ class Survey:
         self._manifests = Manifests(tree, (setup.host.plugins for setup in setups if setup.host.plugins))
         # Whether a skill loads depends on its SKILL.md alone.
         mains = [folder._replace(entries={folder.main: folder.entries[folder.main]}) for folder in tree.skills]
-        self.results = {result.head.shown: result for result in check_skills(mains, settings, _moot_rules(settings))}
-        self.strays = [stray for stray in find_strays(tree) if stray.kind != "empty"]
-        self._places = {place.path for folder in tree.skills for place in folder.places}
-        members = (Member(self.results[each.shown].head, place) for each in tree.skills for place in each.places)
-        self.below = by_folder(sorted(members, key=lambda member: member.place.path))
+        self.results = {
+            result.metadata.display_path: result for result in check_skills(mains, settings, _moot_rules(settings))
+        }
+        self.strays = [stray for stray in find_misplaced(tree) if stray.kind != "empty"]
+        self._places = {place.path for folder in tree.skills for place in folder.locations}
+        members = (
+            DeliveredSkill(self.results[each.display_path].metadata, place)
+            for each in tree.skills
+            for place in each.locations
+        )
+        self._search = SkillSearch(sorted(members, key=lambda member: member.location.path))
+        self.below = self._search.below
+        self._options = settings.options
 
     def of_folder(self, setup: HostSetup, folder: str) -> Delivery:
-        inside = (member for member in self.below.get(folder, ()) if member.place.path != folder)
-        return Delivery((setup.host.name,), "folder", folder, [each.within(folder, self._places) for each in inside])
+        inside = (member for member in self.below.get(folder, ()) if member.location.path != folder)
+        return Delivery(
+            (setup.host.name,),
+            "folder",
+            folder,
+            [each.found_in(folder, self._places) for each in inside],
+            self._options,
+        )
 
     def of_plugin(self, setup: HostSetup, installed: InstalledPlugin) -> Delivery:
         name, route, root = setup.host.name, setup.host.plugins, installed.root
         assert route
-        plugin = self._as_listed(setup, installed, PluginReader(self._tree.source, self._manifests, name, route))
+        plugin = self._as_listed(setup, installed, PluginReader(self._tree, self._manifests, name, route))
         offer = Marketplace(name, route, root, None, [plugin]) if plugin.manifest else None
-        members = searched(plugin, self.below, self._places)
-        return Delivery(
-            (name,), "plugin", root, members, (), ("plugin", *["portable"] * plugin.is_portable), offer, plugin
-        )
+        members = self._search.in_folders(plugin.folders)
+        delivery = Delivery((name,), "plugin", root, members, self._options, (), plugin.traits, offer, plugin)
+        return with_deep_skills_unlisted(delivery, setup.host)
 
     def _as_listed(self, setup: HostSetup, installed: InstalledPlugin, reader: PluginReader) -> Plugin:
         """Its entry in the host's copy of the marketplace may list its skills."""
@@ -60,15 +72,19 @@ class Survey:
                     return reader.plugin(installed.root, marketplace, ("plugins", index), shares_root=shares_root)
         return reader.plugin(installed.root)
 
-    def have_same_files(self, first: Member, second: Member) -> bool:
-        folders = (each for each in self._tree.skills if each.shown in (first.head.shown, second.head.shown))
+    def have_same_files(self, first: DeliveredSkill, second: DeliveredSkill) -> bool:
+        folders = (
+            each
+            for each in self._tree.skills
+            if each.display_path in (first.metadata.display_path, second.metadata.display_path)
+        )
         contents = [folder.read_files() for folder in folders]
         return contents[0] == contents[-1]
 
 
 def _moot_rules(settings: Settings) -> set[str]:
     """Those about the other files of a skill, unless some host's verdict depends on them."""
-    names = {rule.name for rule in rules_in(references, shipping)}
+    names = {rule.name for rule in rules_in("references.links", "files.shipping")}
     return names.difference(*(host.outcomes for host in settings.profiles.values()))
 
 

@@ -3,13 +3,13 @@
 from typing import NamedTuple
 
 from skilllint.checks.frontmatter.field_keys import end_of_lines, extension_key, unknown_key
-from skilllint.engine.settings import Settings
 from skilllint.findings import REJECTIONS, Edit
 from skilllint.fix.splice import splice
 from skilllint.parse.frontmatter import Frontmatter
 from skilllint.parse.schema import fields
 from skilllint.project.skill import Skill
 from skilllint.project.tree import SkillDirectory
+from skilllint.settings import Settings
 
 
 class Adapted(NamedTuple):
@@ -25,7 +25,7 @@ def refusing_hosts(settings: Settings, rule: str) -> list[str]:
 
 def adapted(folder: SkillDirectory, settings: Settings) -> Adapted | None:
     """None if there is no key to remove, or if removing one could change another value."""
-    skill = Skill(folder, settings.vocabulary)
+    skill = Skill(folder, settings.options)
     frontmatter, root = skill.frontmatter, skill.frontmatter.root
     if not skill.main.is_editable or frontmatter.slips or frontmatter.failure or not root or root.style:
         return None

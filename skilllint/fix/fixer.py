@@ -7,12 +7,12 @@ from typing import NamedTuple
 
 from skilllint.base import paths
 from skilllint.base.limits import MAX_TEXT_BYTES
-from skilllint.engine.project import Project
 from skilllint.findings import Finding, Fix, Report
 from skilllint.fix.confirm import confirmed
 from skilllint.fix.known_keys import known_keys_change
 from skilllint.fix.splice import Change, compatible, splice
 from skilllint.project.tree import Tree
+from skilllint.runner import Project
 
 _MAX_PASSES = 200
 

@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from typing import Any
 
 from skilllint.base import paths
-from skilllint.engine.config import CONFIG_FILE, find_config
-from skilllint.engine.project import Project
+from skilllint.config import CONFIG_FILE, find_config
 from skilllint.fix.splice import Change
 from skilllint.fs.filesystem import FileSystem
 from skilllint.fs.repository import repository_of
 from skilllint.parse.source_file import SourceFile
+from skilllint.runner import Project
 
 _SETTING = "known-keys"
 _BOM = "\ufeff"

@@ -10,9 +10,7 @@ from skilllint.base import paths
 from skilllint.base.errors import UsageError
 from skilllint.base.wording import plural, quote
 from skilllint.checks.frontmatter.names import NAME_SYNTAX, name_traits
-from skilllint.engine.config import CONFIG_FILES
-from skilllint.engine.project import Project
-from skilllint.engine.settings import Settings
+from skilllint.config import CONFIG_FILES
 from skilllint.findings import Edit, Span
 from skilllint.fix.gitignore import ignore_changes
 from skilllint.fix.path_text import label_edit, variable_path_edits
@@ -24,10 +22,12 @@ from skilllint.parse.scalars import written
 from skilllint.parse.source_file import MARKDOWN_SUFFIXES, SourceFile
 from skilllint.parse.yaml_tree import BLOCK_STYLES, QUOTES
 from skilllint.project.layout import folders_above
+from skilllint.project.plugin_index import PluginIndex
 from skilllint.project.references import Reference, link_text, mentions, rewritten
-from skilllint.project.routes import Routes
 from skilllint.project.skill import Skill, SkillFile
 from skilllint.project.tree import SkillDirectory, Tree
+from skilllint.runner import Project
+from skilllint.settings import Settings
 from skilllint.violations import Measure, Name
 
 Moves = Mapping[str, str]  # each old path with its new one. They all happen at once
@@ -69,8 +69,8 @@ def _references(tree: Tree, around: Collection[str]) -> Iterator[tuple[SkillFile
 
 def edits_for_moves(project: Project, tree: Tree, moves: Moves) -> dict[str, FileEdits]:
     """Covers skills, other Markdown, manifests, hooks and servers, and the config files of skilllint and git."""
-    routes = Routes(tree, project.settings.profiles)
-    tree = tree._replace(skills=tuple(map(routes.shipped, tree.skills)))
+    routes = PluginIndex(tree, project.settings.profiles)
+    tree = tree._replace(skills=tuple(map(routes.with_packaging, tree.skills)))
     links = [*_in_skills(tree, moves), *_in_other_markdown(tree, moves)]
     labels = [(document, edit) for document, link in links if (edit := label_edit(document.text, link))]
     planned: dict[str, FileEdits] = {}
@@ -154,7 +154,7 @@ def _in_other_markdown(tree: Tree, moves: Moves) -> _Planned:
                 yield from _relative(document, reference, moves)
 
 
-def _in_manifests(routes: Routes, moves: Moves) -> _Planned:
+def _in_manifests(routes: PluginIndex, moves: Moves) -> _Planned:
     for path in routes.written_paths:
         origin, target = paths.after_moves(path.origin, moves), paths.after_moves(path.target, moves)
         if paths.resolve(origin, path.text) != target and "missing" not in path.faults:
@@ -216,7 +216,7 @@ def check_name(name: str, settings: Settings) -> None:
         host = settings.profiles[target]
         if limit := host.exceeded(Measure("name-length", name)):
             raise UsageError(f"the name is {limit.describe(len(name))} long; the limit is {limit.max}.")
-        if objection := host.objection(Name(name)):
+        if objection := host.run_test(Name(name)):
             raise UsageError(f'{target} rejects names that contain "{objection.limit}". Choose another.')
 
 
@@ -234,7 +234,7 @@ def check_rename(settings: Settings, folder: SkillDirectory, name: str) -> str:
                 shown = paths.relative(new, folder.base)
                 raise UsageError(
                     f"{paths.relative(submodule, folder.base)} is a git submodule, listed in .gitmodules. "
-                    f"Run git mv {folder.shown} {shown}, then change the skill's name and the links to it."
+                    f"Run git mv {folder.display_path} {shown}, then change the skill's name and the links to it."
                 )
     return new
 
@@ -259,8 +259,10 @@ def add_new_name(planned: dict[str, FileEdits], folder: SkillDirectory, name: st
     skill = Skill(folder)
     node = skill.frontmatter.get("name")
     if skill.main.entry.kind != "file":
-        raise UsageError(f"{folder.shown}/{folder.main} is a symlink. Rename the skill that it points to.")
+        raise UsageError(f"{folder.display_path}/{folder.main} is a symlink. Rename the skill that it points to.")
     if node is None or node.kind != "scalar" or node.style in BLOCK_STYLES or not skill.frontmatter.written(node):
-        raise UsageError(f"{folder.shown}/{folder.main} has no name on one line. Run skilllint check on it first.")
+        raise UsageError(
+            f"{folder.display_path}/{folder.main} has no name on one line. Run skilllint check on it first."
+        )
     own = planned.setdefault(folder.main_path, FileEdits(folder.main_path, _exact_text(skill.main, folder.base), []))
     own.edits.insert(0, Edit(*node.span, f"{node.style}{name}{node.style}" if node.style in QUOTES else written(name)))

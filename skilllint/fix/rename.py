@@ -7,7 +7,6 @@ from typing import NamedTuple
 from skilllint.base import paths
 from skilllint.base.errors import UsageError
 from skilllint.base.wording import quote, unknown
-from skilllint.engine.project import Project
 from skilllint.fix.gitignore import ignore_changes
 from skilllint.fix.moves import edits_for_rename
 from skilllint.fix.splice import Change, splice
@@ -16,6 +15,7 @@ from skilllint.fs.disk import DISK
 from skilllint.parse.source_file import MARKDOWN_SUFFIXES, SourceFile
 from skilllint.project.skill import Skill
 from skilllint.project.tree import SkillDirectory, Tree
+from skilllint.runner import Project
 
 # In other files, such as source code, the bare name is unlikely to mean the skill.
 _PROSE_AND_CONFIG = (*MARKDOWN_SUFFIXES, ".mdc", ".mdx", ".txt", ".json", ".toml", ".yaml", ".yml")
@@ -101,10 +101,10 @@ def find_skill(tree: Tree, wanted: str) -> SkillDirectory:
     if not matches:
         raise unknown("skill", wanted, (skill.name for skill in real), "Give its name, or the path of its folder.")
     if len(matches) > 1:
-        candidates = ", ".join(skill.shown for skill in matches)
+        candidates = ", ".join(skill.display_path for skill in matches)
         raise UsageError(f"{quote(wanted)} could be any of {candidates}. Give the path of one.")
     if is_behind_link(matches[0].path, tree):
-        raise UsageError(f"{matches[0].shown} is reached through a symlink. Name the real folder.")
+        raise UsageError(f"{matches[0].display_path} is reached through a symlink. Name the real folder.")
     return matches[0]
 
 

@@ -9,20 +9,20 @@ from dataclasses import replace
 from skilllint.base import paths
 from skilllint.base.errors import UsageError
 from skilllint.checks.body.leftovers import NEW_DESCRIPTION, placeholder_description
-from skilllint.engine.lint import lint, tree_from_files
-from skilllint.engine.project import Project
-from skilllint.engine.settings import ALL, Settings
 from skilllint.findings import KeyPath, Report
 from skilllint.fix.moves import check_name
 from skilllint.fix.setup import sample_directory
 from skilllint.fix.splice import Change, splice
 from skilllint.fix.write import LeftAlone, create_files, write_change
 from skilllint.fs.disk import DISK
+from skilllint.linter import lint, tree_from_files
 from skilllint.parse.scalars import quoted, written
 from skilllint.parse.source_file import SourceFile
 from skilllint.project.discovery import CATALOG_NAME, discover
+from skilllint.project.plugin_index import PluginIndex
 from skilllint.project.plugins import WrittenPath, listing_edit
-from skilllint.project.routes import Routes
+from skilllint.runner import Project
+from skilllint.settings import ALL, Settings
 
 
 def skill_directories(base: str, settings: Settings) -> list[str]:
@@ -46,7 +46,7 @@ def _directories_in_use(root: str, base: str, settings: Settings) -> list[str]:
         return []
     counts: Counter[str] = Counter()
     for skill in discover(DISK, [root], base, settings.filters).skills:
-        location = skill.places[0]
+        location = skill.locations[0]
         if location.is_nested or sample_directory(skill):
             continue
         if paths.name(location.catalog) == CATALOG_NAME:
@@ -84,7 +84,9 @@ def list_in_manifests(project: Project, folder: str) -> tuple[list[str], list[st
     home = paths.parent(folder)
     tree = discover(DISK, [home], project.base, project.settings.filters)
     last_siblings: dict[SourceFile, dict[KeyPath, WrittenPath]] = {}  # by manifest, then by list
-    for plugin in (plugin for offer in Routes(tree, project.settings.profiles).offers for plugin in offer.plugins):
+    for plugin in (
+        plugin for offer in PluginIndex(tree, project.settings.profiles).marketplaces for plugin in offer.plugins
+    ):
         if any(path.target == folder for path in plugin.skill_paths):
             continue
         for path in plugin.skill_paths:

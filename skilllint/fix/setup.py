@@ -17,17 +17,19 @@ _FIRST_VERSION = "0.1.0"
 
 def own_skills(tree: Tree, report: Report) -> list[SkillDirectory]:
     """The skills without fixtures and templates, unless a manifest delivers those."""
-    delivered = {skill for each in report.deliveries if each.is_own for skill, reasons in each.skills if not reasons}
-    return [skill for skill in tree.skills if skill.shown in delivered or not sample_directory(skill)]
+    delivered = {
+        skill for each in report.deliveries if each.has_own_manifest for skill, reasons in each.skills if not reasons
+    }
+    return [skill for skill in tree.skills if skill.display_path in delivered or not sample_directory(skill)]
 
 
 def sample_directory(skill: SkillDirectory) -> str | None:
     """The outermost directory whose name marks the skill as an example, a template or test data."""
-    candidates = list(paths.ancestors(skill.shown))
+    candidates = list(paths.ancestors(skill.display_path))
     # In a catalog, a name such as "tests" is the skill's subject.
-    is_in_catalog = paths.name(paths.parent(skill.shown)) == CATALOG_NAME
+    is_in_catalog = paths.name(paths.parent(skill.display_path)) == CATALOG_NAME
     if not is_in_catalog or "template" in skill.name:
-        candidates.insert(0, skill.shown)
+        candidates.insert(0, skill.display_path)
     return next(filter(paths.is_sample, reversed(candidates)), None)
 
 
@@ -51,7 +53,7 @@ def config_text(tree: Tree, skills: Sequence[SkillDirectory], targets: Sequence[
 
 def _covering_directories(skills: Sequence[SkillDirectory], base: str) -> list[str]:
     """A few directories that together contain every skill."""
-    catalogs = {paths.below(skill.places[0].catalog, base) or "." for skill in skills}
+    catalogs = {paths.below(skill.locations[0].catalog, base) or "." for skill in skills}
     if not catalogs:
         return [CATALOG_NAME]
     top_level = {catalog.partition("/")[0] for catalog in catalogs}
@@ -71,8 +73,8 @@ def manifest_texts(
         "owner": {"name": _git_user(base) or name},
         "plugins": [{"name": name, "source": "./"}],
     }
-    shipped = (skill for skill in skills if not skill.shown.startswith(".") and not skill.places[0].is_nested)
-    skill_paths = [f"./{skill.shown}" for skill in shipped]
+    shipped = (skill for skill in skills if not skill.display_path.startswith(".") and not skill.locations[0].is_nested)
+    skill_paths = [f"./{skill.display_path}" for skill in shipped]
     has_default_layout = all(paths.parent(path) == f"./{CATALOG_NAME}" for path in skill_paths)
     routes = [host.plugins for host in hosts.values() if host.plugins]
     texts: dict[str, str] = {}

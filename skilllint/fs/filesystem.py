@@ -2,7 +2,7 @@
 
 import errno
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping
 from typing import Literal, NamedTuple, Protocol
 
 from skilllint.base import paths
@@ -160,9 +160,10 @@ class OverlayFileSystem:
         for path in contents:
             self._names.setdefault(paths.parent(path), {})[paths.name(path)] = "file"
 
-    def paths_below(self, folder: str) -> Sequence[str]:
-        """Those of the replaced files, from `folder`."""
-        return [inside for path in self._contents if (inside := paths.below(path, folder))]
+    @property
+    def replaced_files(self) -> Collection[str]:
+        """The files whose content is replaced."""
+        return self._contents.keys()
 
     def list(self, folder: str) -> Mapping[str, Kind]:
         listing = self._source.list(folder)

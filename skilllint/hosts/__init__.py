@@ -1,1 +1,1 @@
-"""Host profiles, and what they make of facts."""
+"""Host profiles, and each host's verdict on a violation."""

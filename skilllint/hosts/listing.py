@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from skilllint.findings import Offered
+from skilllint.findings import ListingEntry
 
 _TRUE = ("true", "True", "TRUE")
 
@@ -11,7 +11,7 @@ _TRUE = ("true", "True", "TRUE")
 class Line(NamedTuple):
     """One skill of a listing."""
 
-    skill: Offered
+    skill: ListingEntry
     description: str
     characters: int  # with its description
     is_described: bool
@@ -53,10 +53,10 @@ class Listing(NamedTuple):
     def budget(self, least: int) -> int:
         return max(least, round((self.context or 0) * self.budget_per_token))
 
-    def is_hidden(self, skill: Offered) -> bool:
+    def is_hidden(self, skill: ListingEntry) -> bool:
         return dict(skill.fields).get(self.hidden_by) in _TRUE
 
-    def lines(self, skills: Iterable[Offered]) -> list[Line]:
+    def lines(self, skills: Iterable[ListingEntry]) -> list[Line]:
         found = []
         for skill in skills:
             if not self.is_hidden(skill):
@@ -68,7 +68,7 @@ class Listing(NamedTuple):
                 found.append(Line(skill, text, size, self.has_descriptions))
         return found
 
-    def fitted(self, skills: Iterable[Offered], budget: int | None) -> Shown:
+    def fitted(self, skills: Iterable[ListingEntry], budget: int | None) -> Shown:
         """`skills` come in the host's order. Those that do not fit keep only their names."""
         lines = self.lines(skills)
         listed = Shown(lines, sum(line.characters for line in lines), budget, self.built_in)

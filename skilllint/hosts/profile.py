@@ -1,10 +1,10 @@
-"""One host: its limits, and what it does about each fact."""
+"""One host: its limits, and its verdict on each violation."""
 
 from collections.abc import Iterable, Mapping
 from typing import Any, Literal, NamedTuple
 
 from skilllint.base.wording import plural, series, size
-from skilllint.findings import Offered, Verdict
+from skilllint.findings import ListingEntry, Verdict
 from skilllint.hosts.listing import Listing, Shown
 from skilllint.hosts.machine import Installed, Machine, Trust
 from skilllint.hosts.routes import InstallerRoute, PluginRoute, keyed
@@ -48,8 +48,8 @@ class Limit(NamedTuple):
         return plural(amount, "byte") if rounds_to_limit else size(amount)
 
 
-class Objection(NamedTuple):
-    """How a fact fails one host's test."""
+class FailedTest(NamedTuple):
+    """How a violation's test fails in one host."""
 
     limit: str
     verdict: Verdict = "refused"  # unless the host's `outcomes` say otherwise
@@ -127,7 +127,7 @@ class HostProfile(NamedTuple):
     def is_documented_only(self) -> bool:
         return self.evidence == "documentation"
 
-    def listed(self, skills: Iterable[Offered]) -> Shown:
+    def listed(self, skills: Iterable[ListingEntry]) -> Shown:
         listing, least = self.listing or Listing(), self.limits.get("listing-budget")
         return listing.fitted(skills, listing.budget(least.max) if least else None)
 
@@ -135,32 +135,32 @@ class HostProfile(NamedTuple):
         limit = self.limits.get(measure.limit)
         return limit if limit and limit.measure(measure) > limit.max else None
 
-    def objection(self, test: Test) -> Objection | None:
-        """What this host holds against a measure, a file type, a name or a field's type, if anything."""
+    def run_test(self, test: Test) -> FailedTest | None:
+        """Returns None if the amount, file type, name or field type is acceptable to this host."""
         match test:
             case Measure() if limit := self.exceeded(test):
                 amount = limit.measure(test)
                 measured, excess = limit.describe(amount), round(amount / max(limit.max, 1), 2)
-                return Objection(limit.describe(limit.max), limit.beyond, measured, limit.max, (limit.name,), excess)
+                return FailedTest(limit.describe(limit.max), limit.beyond, measured, limit.max, (limit.name,), excess)
             case FileType(suffix) if self.file_types and suffix not in self.file_types:
-                return Objection(series(self.file_types, "and"))
+                return FailedTest(series(self.file_types, "and"))
             case Name(text) if words := [word for word in self.reserved_words if word in text.lower()]:
-                return Objection(words[0])
+                return FailedTest(words[0])
             case Listed(key, word) if word in getattr(self, key):
-                return Objection(word, "altered")
+                return FailedTest(word, "altered")
             case Typed(key, types) if accepted := self.fields.get(key):
                 found = dict(types)[self.scalars]
                 if found not in accepted and not (found == "strings" and "array" in accepted):
-                    return Objection(series(accepted))
+                    return FailedTest(series(accepted))
         return None
 
-    def outcome(self, rule: str, traits: tuple[str, ...], objection: Objection | None = None) -> Verdict:
+    def outcome(self, rule: str, traits: tuple[str, ...], failed: FailedTest | None = None) -> Verdict:
         """Every verdict is looked up here."""
-        otherwise = objection.verdict if objection else "loads"
+        otherwise = failed.verdict if failed else "loads"
         cases = self.outcomes.get(rule, otherwise)
         if isinstance(cases, str):
             return cases
-        present = {*traits, *(objection.traits if objection else ()), OTHERWISE}
+        present = {*traits, *(failed.traits if failed else ()), OTHERWISE}
         return next((verdict for words, verdict in cases.items() if present.issuperset(words.split())), otherwise)
 
 

@@ -3,9 +3,9 @@
 from skilllint.doctor.diagnosis import diagnose
 from skilllint.doctor.host_setup import Computer
 from skilllint.doctor.output import doctor_json, doctor_text
-from skilllint.engine.settings import Settings
 from skilllint.findings import Json
 from skilllint.output.style import Style
+from skilllint.settings import Settings
 
 
 def examination(folder: str) -> Json:

@@ -11,8 +11,8 @@ from skilllint.fs.recording import Recording
 from skilllint.ide.open_folder import OpenFolder
 from skilllint.parse.source_file import SourceFile
 from skilllint.project.discovery import SKIPPED
+from skilllint.project.plugin_index import PluginIndex
 from skilllint.project.plugins import SKILLS_KEY, WrittenPath
-from skilllint.project.routes import Routes
 from skilllint.project.tree import Tree
 
 
@@ -21,14 +21,14 @@ class Manifest(NamedTuple):
     document: SourceFile
     source: FileSystem
 
-    def _routes(self) -> Routes:
+    def _routes(self) -> PluginIndex:
         """Of this file alone."""
         own = (self.document.absolute,)
-        return Routes(
+        return PluginIndex(
             Tree(Recording(self.source), self.opened.path, own, (), files=own), self.opened.project.settings.profiles
         )
 
-    def _written(self, routes: Routes) -> Iterator[tuple[Span, WrittenPath]]:
+    def _written(self, routes: PluginIndex) -> Iterator[tuple[Span, WrittenPath]]:
         """Each with the place between its quotes."""
         for path in routes.written_paths:
             if path.manifest.absolute == self.document.absolute:

@@ -104,8 +104,8 @@ def _keys(pairs: Iterable[tuple[Node, Node]]) -> list[Symbol]:
 
 def skills_named(opened: OpenFolder, query: str) -> Iterator[tuple[str, str, int]]:
     """Each matching skill's name, its SKILL.md, and the line of its name there."""
-    for folder, result in opened.checked().values():
-        name = (result.head.name or "").strip() or folder.name
+    for folder in opened.last_scan.folders.values():
+        name = opened.last_scan.skills[folder.display_path].listing_entry.name
         letters = iter(name.lower())
         if all(letter in letters for letter in query.lower()):
-            yield name, folder.main_path, next((start.line for start in result.head.name_place), 1)
+            yield name, folder.main_path, opened.last_scan.skills[folder.display_path].name_line

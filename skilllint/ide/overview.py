@@ -12,15 +12,15 @@ from skilllint.output.style import consequences
 
 
 def overview(opened: OpenFolder, uri_of: Callable[[str], str]) -> Json:
-    hosts, (report, checked, *_) = opened.project.settings.profiles, opened.summary
+    hosts, report = opened.project.settings.profiles, opened.last_scan.report
     counts = Counter((finding.skill, finding.severity) for finding in report.findings)
     catalogs: dict[str, Json] = {
         catalog.path: {"path": catalog.path, "listingTokens": catalog.listing_tokens, "skills": []}
         for catalog in report.catalogs
     }
-    for summed in report.skills:
-        folder, _result = checked[opened.absolute(summed.path)]
-        skill, plugin = opened.summary_of(folder) or summed, folder.shipping.plugin
+    for scanned in report.skills:
+        folder = opened.last_scan.folders[opened.absolute(scanned.path)]
+        skill, plugin = opened.summary_of(folder) or scanned, folder.packaging.plugin
         reasons = [
             {"rule": rule, "message": message, "help": advice, "hosts": consequences(outcomes, with_unknown=True)}
             for rule, message, advice, outcomes in skill.reasons
@@ -28,7 +28,7 @@ def overview(opened: OpenFolder, uri_of: Callable[[str], str]) -> Json:
         catalogs[skill.catalog]["skills"].append(
             {
                 "uri": uri_of(folder.main_path),
-                "name": folder.places[0].in_catalog,
+                "name": folder.locations[0].in_catalog,
                 "plugin": plugin and paths.relative(plugin, opened.path),
                 "errors": counts[skill.path, "error"],
                 "warnings": counts[skill.path, "warning"],

@@ -5,11 +5,11 @@ from collections import Counter
 from collections.abc import Iterator
 
 from skilllint.base import paths
-from skilllint.engine.content import is_about_content
-from skilllint.engine.lint import lint
+from skilllint.checks import RULES
 from skilllint.findings import Edit, Finding
 from skilllint.fix.splice import splice
 from skilllint.ide.workspace import View
+from skilllint.linter import lint
 from skilllint.parse.directives import MARKER
 from skilllint.project.skill import SkillFile
 
@@ -19,7 +19,7 @@ _HASH_COMMENT_SUFFIXES = (".py", ".sh", ".bash", ".rb", ".ps1", ".yaml", ".yml",
 def suppression(view: View, finding: Finding) -> Edit | None:
     """Each candidate is tried, since a comment in the wrong place is text, or breaks a link."""
     document, tree = view.document, view.own_tree
-    if not is_about_content(finding.rule):
+    if RULES[finding.rule].is_about_deliveries:
         tree = view.opened.tree(tree.source).only({finding.skill})
 
     def rules(text: str) -> Counter[str]:

@@ -12,8 +12,8 @@ from skilllint.fs.disk import DISK
 from skilllint.fs.filesystem import OverlayFileSystem
 from skilllint.fs.recording import Recording
 from skilllint.ide.manifest import Manifest
-from skilllint.ide.open_folder import OpenFolder, Scan
-from skilllint.ide.summary import Summary
+from skilllint.ide.open_folder import OpenFolder
+from skilllint.ide.scan import Scan
 from skilllint.parse.lines import BOM
 from skilllint.parse.source_file import SourceFile
 from skilllint.project.discovery import discover, enclosing_skill
@@ -45,15 +45,29 @@ def _saved(path: str, most: int) -> bytes:
     return b""
 
 
+class _Buffer(NamedTuple):
+    text: str
+    is_edited: bool  # since it was last saved
+
+
+class _Overlay(NamedTuple):
+    """What saving a buffer would write, and where."""
+
+    file: str
+    data: bytes
+
+
 class Workspace:
     def __init__(self) -> None:
-        self.targets: Sequence[str] = ()  # in place of the config's
+        self.targets: Sequence[str] = ()  # overrides the config's
         self._opened: dict[str, OpenFolder] = {}
         self._loose: dict[str, OpenFolder] = {}  # for skills that are open outside every folder
-        self._buffers: dict[str, tuple[str, bool]] = {}  # each text, and whether it was edited since it was saved
-        self._overlays: dict[str, tuple[str, bytes]] = {}  # by buffer: the file that it would be saved to, and how
+        self._loose_skill_of: dict[str, str] = {}  # by buffer
+        self._buffers: dict[str, _Buffer] = {}
+        self._overlays: dict[str, _Overlay] = {}  # by buffer
+        self._source: OverlayFileSystem | None = None
         self._unchecked: set[str] = set()
-        self._changed: set[str] = set()  # files whose findings may differ from those last taken
+        self._changed: set[str] = set()  # files whose findings may have changed since they were last taken
 
     @property
     def folders(self) -> list[OpenFolder]:
@@ -61,53 +75,64 @@ class Workspace:
 
     @property
     def source(self) -> OverlayFileSystem:
-        return OverlayFileSystem(DISK, dict(self._overlays.values()))
+        """The disk, with the text of the open buffers."""
+        if self._source is None:
+            self._source = OverlayFileSystem(DISK, dict(self._overlays.values()))
+        return self._source
 
     def set_folders(self, folders: Sequence[str]) -> None:
         self._changed.update(path for opened in self.folders for path in opened.files_with_findings())
         self._opened = {path: self._opened.get(path) or OpenFolder(path, self.targets) for path in folders}
         self._unchecked.update(self._buffers)
-        self._find_loose_skills()
+        self._loose_skill_of = {}
+        for path in self._buffers:
+            self._open_loose_skill(path)
+        self._close_unused_loose_skills()
 
     def folder_of(self, path: str) -> OpenFolder | None:
         """Of nested folders, the innermost."""
-        holders = (opened for opened in self.folders if paths.below(path, opened.path) is not None)
-        return max(holders, key=lambda opened: len(opened.path), default=None)
+        for folder in (path, *paths.ancestors(path)):
+            if opened := self._opened.get(folder) or self._loose.get(folder):
+                return opened
+        return None
 
     def set_text(self, path: str, text: str, *, is_edited: bool) -> None:
         is_new = path not in self._buffers
-        self._buffers[path] = text, is_edited
-        self._lay_over(path)
+        self._buffers[path] = _Buffer(text, is_edited)
+        self._update_overlay(path)
         self._unchecked.add(path)
         if is_new:
-            self._find_loose_skills()
+            self._open_loose_skill(path)
 
     def close(self, path: str) -> None:
         self._buffers.pop(path, None)
-        self._overlays.pop(path, None)
-        self._unchecked.add(path)
-        self._find_loose_skills()
+        overlay = self._overlays.pop(path, None)
+        self._source = None
+        if overlay and overlay.data == _saved(overlay.file, MAX_TEXT_BYTES):
+            self._changed.add(path)  # the findings are still right
+        else:
+            self._unchecked.add(path)
+        if self._loose_skill_of.pop(path, None):
+            self._close_unused_loose_skills()
 
-    def adopt(self, opened: OpenFolder, scan: Scan) -> None:
-        """Only the buffers that differ from what the scan read are checked again."""
-        self._changed |= opened.files_with_findings()
-        opened.adopt(scan)
-        for path in (each for each in self._buffers if self.folder_of(each) is opened):
-            self._lay_over(path)
-            file, data = self._overlays.get(path, (path, None))
-            if not opened.has_scanned(file) or data not in (None, _saved(file, MAX_TEXT_BYTES)):
-                self._unchecked.add(path)
+    def refresh_overlays(self) -> None:
+        """Needed after a change on disk, which may have added a byte order mark or a symlink."""
+        for path in self._buffers:
+            self._update_overlay(path)
+
+    def finish_scan(self, opened: OpenFolder, scan: Scan) -> None:
         self.check_buffers()
-
-    def adopt_summary(self, opened: OpenFolder, summary: Summary) -> None:
-        self._changed |= opened.adopt_summary(summary)
+        self._changed |= opened.finish_scan(scan, self.source)
 
     def check_buffers(self) -> bool:
-        """Brings the findings up to the buffers' text. Returns whether there was anything to do."""
+        """Lints the buffers that have changed. Returns whether any findings may have changed."""
         pending, self._unchecked = self._unchecked, set()
+        by_folder: dict[OpenFolder | None, list[str]] = {}
         for path in sorted(pending):
-            self._changed |= opened.check_file(path, self.source) if (opened := self.folder_of(path)) else {path}
-        return bool(pending)
+            by_folder.setdefault(self.folder_of(path), []).append(path)
+        for opened, files in by_folder.items():
+            self._changed.update(opened.check_files(files, self.source) if opened else files)
+        return bool(self._changed)
 
     def take_changed_findings(self) -> dict[str, Sequence[Finding]]:
         """By absolute path, for each file whose findings may have changed since the last call."""
@@ -117,8 +142,8 @@ class Workspace:
     def _findings_in(self, path: str) -> Sequence[Finding]:
         if opened := self.folder_of(path):
             return opened.findings_in(path)
-        # A manifest may lie above every folder.
-        return next((found for each in self.folders if (found := each.summary.findings.get(path))), ())
+        # A manifest may be above every folder.
+        return next((found for each in self.folders if (found := each.last_scan.findings.get(path))), ())
 
     def view(self, path: str) -> View | None:
         """A skill that is excluded gets no findings, but can still be edited in comfort."""
@@ -128,7 +153,7 @@ class Workspace:
         folders = opened.skills_around(path, source) or discover(source, [skill], opened.path).skills
         for folder in reversed(folders):
             if (inside := paths.below(path, folder.path)) and inside in folder.entries:
-                parsed = Skill(folder, opened.project.settings.vocabulary)
+                parsed = Skill(folder, opened.project.settings.options)
                 return View(opened, parsed.file(inside))
         return None
 
@@ -139,32 +164,34 @@ class Workspace:
         return Manifest(opened, SourceFile.at(self.source, path, is_main=True), self.source)
 
     def text(self, path: str) -> str:
-        """The text that findings' places in this file refer to."""
+        """The text that the positions of this file's findings refer to."""
         with suppress(OSError):
             return self.source.read(_behind_link(path), MAX_TEXT_BYTES).decode("utf-8", "replace")
         return ""
 
     def shows_mark(self, path: str) -> bool:
         """Whether the editor, unlike most, keeps a byte order mark in its text."""
-        return self._buffers.get(path, ("",))[0].startswith(BOM)
+        return path in self._buffers and self._buffers[path].text.startswith(BOM)
 
-    def _lay_over(self, path: str) -> None:
-        """An editor hides a byte order mark and a foreign encoding, but saves them again."""
+    def _update_overlay(self, path: str) -> None:
+        """An editor hides a byte order mark and converts other encodings, but restores both when it saves."""
         text, is_edited = self._buffers[path]
-        saved = _saved(file := _behind_link(path), len(BOM.encode()) if is_edited else MAX_TEXT_BYTES)
+        file = _behind_link(path)
+        saved = _saved(file, len(BOM.encode()) if is_edited else MAX_TEXT_BYTES)
+        self._source = None
         if not is_edited and saved.decode("utf-8", "replace").encode() != saved:
             self._overlays.pop(path, None)
-        else:
-            is_hidden = saved.startswith(BOM.encode()) and not text.startswith(BOM)
-            self._overlays[path] = file, (BOM * is_hidden + text).encode("utf-8", "replace")
+            return
+        if saved.startswith(BOM.encode()) and not text.startswith(BOM):
+            text = BOM + text
+        self._overlays[path] = _Overlay(file, text.encode("utf-8", "replace"))
 
-    def _find_loose_skills(self) -> None:
-        outside = (path for path in self._buffers if self._opened.keys().isdisjoint(paths.ancestors(path)))
-        skills = filter(None, (enclosing_skill(self.source, path) for path in outside))
-        before, self._loose = (
-            self._loose,
-            {path: self._loose.get(path) or OpenFolder(path, self.targets) for path in skills},
-        )
-        self._changed.update(
-            path for skill in before.keys() - self._loose.keys() for path in before[skill].files_with_findings()
-        )
+    def _open_loose_skill(self, path: str) -> None:
+        if self._opened.keys().isdisjoint(paths.ancestors(path)) and (skill := enclosing_skill(self.source, path)):
+            self._loose_skill_of[path] = skill
+            if skill not in self._loose:
+                self._loose[skill] = OpenFolder(skill, self.targets)
+
+    def _close_unused_loose_skills(self) -> None:
+        for skill in self._loose.keys() - self._loose_skill_of.values():
+            self._changed |= self._loose.pop(skill).files_with_findings()

@@ -10,15 +10,16 @@ from skilllint.base.secrets import mask
 from skilllint.base.wording import size
 from skilllint.checks.files import shipping
 from skilllint.checks.security import text as safety
-from skilllint.engine.findings import Sheet, Stated
-from skilllint.engine.guard import run_rule
-from skilllint.engine.settings import Settings
 from skilllint.findings import Finding, Position, in_order
 from skilllint.fs.filesystem import FileSystem, stat_or_none
 from skilllint.fs.repository import GIT
 from skilllint.parse.source_file import SourceFile
 from skilllint.project.abilities import Kind, abilities
 from skilllint.project.discovery import main_file
+from skilllint.resolve.files import findings_in_file
+from skilllint.settings import Settings
+from skilllint.stages.candidates import Owner
+from skilllint.stages.rules import violations_of
 
 _RULES = (safety.secret, safety.hidden_text, safety.bidi_override, safety.remote_code_on_load, shipping.private_file)
 _INSTRUCTIONS = ("commands", "agents")  # a plugin's Markdown that hosts read as they read a SKILL.md
@@ -59,9 +60,9 @@ def inspect(source: FileSystem, root: str, base: str, settings: Settings) -> Ins
         if why := _obstacle(source, document, root):
             unread[path] = why
         capabilities += _capabilities(source, document, root, base, holder)
-        stated = (Stated.for_no_host(rule, fact) for each in _RULES for _, rule, fact in run_rule(each, [document]))
-        sheet = Sheet(document, settings, base, folder, holder if folder in skills else None, heeds_comments=False)
-        findings += sheet.findings(stated)
+        violations = [each for rule in _RULES for each in violations_of(rule, document)]
+        owner = Owner(base, folder, holder if folder in skills else None)
+        findings += findings_in_file(document, violations, owner, settings, use_comments=False)
     return Inspection(
         paths.relative(root, base),
         {paths.relative(folder, base): name for folder, name in sorted(holders.items())},

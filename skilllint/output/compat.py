@@ -24,8 +24,11 @@ def causes(report: Report) -> list[Cause]:
     """Losses on the repository's own hosts first, and then the most widespread."""
     found: dict[tuple[str, Outcomes], Cause] = {}
     holders: list[SkillSummary | CatalogSummary] = [*report.skills, *report.catalogs]
+    about_catalogs = {reason.rule for catalog in report.catalogs for reason in catalog.reasons}
     for holder in holders:
         for reason in holder.reasons:
+            if isinstance(holder, SkillSummary) and reason.rule in about_catalogs:
+                continue  # listed once, for the catalog
             found.setdefault((reason.rule, reason.outcomes), Cause(reason, [])).places.append((holder.path, reason))
     own = own_hosts(report)
 

@@ -12,7 +12,7 @@ _COSTLIEST = 3
 
 def listings(report: Report, hosts: Mapping[str, HostProfile]) -> Iterator[tuple[HostProfile, Shown]]:
     for host in (each for each in hosts.values() if each.listing or "listing-budget" in each.limits):
-        offered = (skill.offered for skill in report.skills if skill.loading_hosts([host.name]))
+        offered = (skill.listing_entry for skill in report.skills if skill.loading_hosts([host.name]))
         yield host, host.listed(sorted(offered, key=lambda skill: skill.name))
 
 

@@ -42,7 +42,7 @@ def ways(report: Report, hosts: Iterable[str]) -> list[Way]:
 
 
 def _add(way: Way, delivery: DeliverySummary, content: Mapping[str, tuple[Reason, ...]]) -> None:
-    way.roots.append(delivery.root)
+    way.roots.extend(delivery.roots)
     for skill, reasons in delivery.skills:
         fate = fate_on(way.host, (*reasons, *content[skill])) if reasons or content[skill] else _LOADS
         way.fates[skill] = max(way.fates.get(skill, fate), fate, key=lambda each: VERDICTS.index(each.verdict))
@@ -64,7 +64,9 @@ class Row(NamedTuple):
 
 
 def own_hosts(report: Report) -> set[str]:
-    return {host for delivery in report.deliveries if delivery.is_own for host in delivery.hosts} | set(report.marked)
+    return {host for delivery in report.deliveries if delivery.has_own_manifest for host in delivery.hosts} | set(
+        report.used_hosts
+    )
 
 
 def rows(report: Report, hosts: Mapping[str, HostProfile]) -> list[Row]:
@@ -79,7 +81,10 @@ def rows(report: Report, hosts: Mapping[str, HostProfile]) -> list[Row]:
         if w.route == "installer"
         for s in w.with_verdict("loads", "altered")
     }
-    with_manifest, own = {host for each in report.deliveries if each.is_own for host in each.hosts}, own_hosts(report)
+    with_manifest, own = (
+        {host for each in report.deliveries if each.has_own_manifest for host in each.hosts},
+        own_hosts(report),
+    )
     order = sorted(hosts, key=lambda name: (name not in with_manifest, name not in own))
     return [_row(hosts[name], by_host[name], installed, report) for name in order]
 
@@ -94,15 +99,6 @@ def reach_json(report: Report, hosts: Mapping[str, HostProfile]) -> list[Json]:
 
 def _row(host: HostProfile, its_ways: list[Way], installed: set[str], report: Report) -> Row:
     fates = {skill.path: fate_on(host.name, skill.reasons) for skill in report.skills}
-    refused_whole = {s for way in its_ways for s in way.with_verdict(*REJECTIONS)} - {
-        s for way in its_ways for s in way.with_verdict("loads", "altered", "unknown")
-    }
-    fates |= {
-        s: fate
-        for way in its_ways
-        for s, fate in way.fates.items()
-        if s in refused_whole and fates[s].verdict not in REJECTIONS
-    }
     lost = {skill: fate for skill, fate in fates.items() if fate.verdict in REJECTIONS}
     doubts = [fate for fate in fates.values() if fate.verdict == "unknown"]
     total, gets = len(fates), len(fates) - len(lost) - len(doubts)

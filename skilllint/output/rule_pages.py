@@ -5,7 +5,7 @@ from textwrap import indent
 
 from skilllint.checks import RULES_BY_SUBJECT
 from skilllint.checks.rule import Example, Rule
-from skilllint.engine.traits import traits_of
+from skilllint.checks.traits import traits_of
 from skilllint.output.markdown import code, code_block, table
 from skilllint.output.style import Style, wrapped
 

@@ -8,13 +8,13 @@ from skilllint.base import paths
 from skilllint.base.wording import quote, size
 from skilllint.checks import serving
 from skilllint.checks.rule import Rule
-from skilllint.engine.guard import run_rule
 from skilllint.findings import Json
 from skilllint.preview.catalog.frontmatter import frontmatter_of
 from skilllint.preview.catalog.snapshot import File
 from skilllint.preview.catalog.uris import path_of, skill_uri
 from skilllint.preview.entries import Entry, read_entry
 from skilllint.preview.sdk_client import Connection, Refusal
+from skilllint.stages.rules import run_rule
 from skilllint.violations import Violation
 
 _READ_DIRECTORY = "resources/directory/read"
@@ -33,7 +33,7 @@ class CapReached(Exception):
 
 class Noticed(NamedTuple):
     rule: Rule
-    fact: Violation
+    violation: Violation
     uri: str | None  # None for the server as a whole
     place: str | None
 
@@ -51,7 +51,7 @@ class Audit:
 
     def note(self, rule: Rule, subject: object, uri: str | None = None, entry: Entry | None = None) -> None:
         place = entry and entry.place
-        self.noticed += (Noticed(stating, fact, uri, place) for _, stating, fact in run_rule(rule, [subject]))
+        self.noticed += (Noticed(stating, violation, uri, place) for _, stating, violation in run_rule(rule, [subject]))
 
     def count_bytes(self, so_far: int) -> None:
         if self._received + so_far > self.caps.bytes:

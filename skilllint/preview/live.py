@@ -3,9 +3,9 @@
 import os
 from collections.abc import Mapping, Sequence
 
-from skilllint.engine.settings import Settings
 from skilllint.preview.catalog.publisher import Publication
 from skilllint.preview.sdk_server import SkillServer
+from skilllint.settings import Settings
 
 
 class Live:

@@ -10,7 +10,6 @@ from starlette.routing import Route
 
 from skilllint.base import paths
 from skilllint.base.limits import MAX_MARKDOWN_BYTES
-from skilllint.engine.settings import Settings
 from skilllint.findings import Json
 from skilllint.output.json_format import compat_json, dumps, finding_json
 from skilllint.output.reach import reach_json
@@ -19,6 +18,7 @@ from skilllint.parse.markdown import render_html
 from skilllint.preview.catalog.publisher import Publication
 from skilllint.preview.catalog.uris import skill_uri
 from skilllint.preview.live import Live
+from skilllint.settings import Settings
 
 _MEDIA_TYPES = {".html": "text/html", ".css": "text/css", ".js": "text/javascript"}
 # The second line of defence: the page itself copies only harmless elements out of a skill's Markdown.
@@ -71,7 +71,9 @@ def _state(revision: str, publication: Publication, settings: Settings) -> Json:
         "revision": revision,
         "problem": publication.problem,
         "reach": reach_json(report, settings.profiles),
-        "descriptions": {skill.path: dict(skill.offered.fields).get("description", "") for skill in report.skills},
+        "descriptions": {
+            skill.path: dict(skill.listing_entry.fields).get("description", "") for skill in report.skills
+        },
         "targets": settings.selected_targets,
         "served": {path: skill_uri(place) for path, place in publication.places.items()},
         "withheld": publication.withheld,

@@ -4,9 +4,9 @@ import asyncio
 import threading
 from collections.abc import Awaitable, Callable, Iterator
 
-from skilllint.engine.settings import Settings
 from skilllint.preview.catalog.publisher import Publication
 from skilllint.preview.live import Live
+from skilllint.settings import Settings
 
 Updates = Callable[[threading.Event], Iterator[tuple[Publication, Settings]]]
 

@@ -7,14 +7,16 @@ from skilllint.base import paths
 from skilllint.base.errors import UsageError
 from skilllint.checks import serving
 from skilllint.checks.references import links as references
-from skilllint.engine.findings import Stated, make_finding
-from skilllint.engine.settings import Settings
 from skilllint.findings import Finding, Report, in_order
+from skilllint.hosts.verdicts import without_hosts
 from skilllint.preview.audit import Audit, CapReached, Noticed
 from skilllint.preview.catalog.snapshot import Snapshot
 from skilllint.preview.catalog.stored import lint_served
 from skilllint.preview.catalog.uris import uri_of
 from skilllint.preview.sdk_client import connect
+from skilllint.resolve.files import findings_about
+from skilllint.settings import Settings
+from skilllint.stages.candidates import Owner
 from skilllint.violations import Violation
 
 
@@ -36,8 +38,10 @@ async def run_audit(
         if audit.protocol is None:
             raise UsageError(f"cannot speak MCP with that server: {said}.") from None
         if isinstance(cause, CapReached):
-            fact = Violation(f"the audit stopped after {cause.args[0]}", help=f"raise {cause.args[1]}", level="error")
-            audit.noticed.append(Noticed(serving.unverified, fact, None, None))
+            violation = Violation(
+                f"the audit stopped after {cause.args[0]}", help=f"raise {cause.args[1]}", level="error"
+            )
+            audit.noticed.append(Noticed(serving.unverified, violation, None, None))
         else:
             audit.note(serving.failed_request, ("the connection", said))
         return False
@@ -92,8 +96,8 @@ def report_of(audit: Audit, server_name: str, settings: Settings) -> Report:
 
 
 def _findings(audit: Audit, server_name: str, uris: Mapping[str, str], settings: Settings) -> Iterator[Finding]:
-    for rule, fact, uri, place in audit.noticed:
-        message = fact.message + ("" if uri else f" (protocol {audit.protocol})")
-        stated = Stated.for_no_host(rule, fact._replace(message=message))
-        if severity := stated.final_severity(settings, "/"):
-            yield make_finding(stated, severity, uri or server_name, uris.get(place or ""))
+    for rule, violation, uri, place in audit.noticed:
+        message = violation.message + ("" if uri else f" (protocol {audit.protocol})")
+        evaluated = without_hosts(rule.name, rule.level, violation._replace(message=message))
+        for finding in findings_about("/", [evaluated], Owner("/", "/", uris.get(place or "")), settings):
+            yield finding._replace(path=uri or server_name)

@@ -55,7 +55,7 @@ class _Found:
     path: str
     main: str
     top: str | None
-    places: dict[str, SkillLocation]
+    locations: dict[str, SkillLocation]
     is_named: bool
     entries: dict[str, FileStat] = field(default_factory=dict)
     ignored: set[str] = field(default_factory=set)
@@ -127,7 +127,7 @@ class _Walk:
             dict(sorted(found.entries.items())),
             frozenset(found.ignored),
             found.top,
-            tuple(found.places.values()),
+            tuple(found.locations.values()),
         )
 
     def _is_behind_link(self, root: str) -> bool:
@@ -226,7 +226,7 @@ class _Walk:
         is_nested = step.outer is not None and bool(paths.below(step.outer, step.catalog))
         place = SkillLocation(step.path, step.catalog, step.is_linked, is_nested)
         if known := self._found.get(step.real):
-            known.places.setdefault(step.path, place)
+            known.locations.setdefault(step.path, place)
             return step._replace(outer=step.path)
         found = self._found[step.real] = _Found(step.path, main, step.top, {step.path: place}, step.is_named)
         found.entries[main] = self._stat(paths.join(step.real, main))

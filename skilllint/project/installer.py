@@ -1,78 +1,143 @@
-"""The search of an installer that needs no manifest."""
+"""How an installer that needs no manifest searches a repository."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Container, Iterator, Mapping, Sequence
+from typing import Any, NamedTuple
 
 from skilllint.base import paths
 from skilllint.fs.filesystem import FileSystem, list_or_nothing
+from skilllint.hosts.profile import HostProfile
 from skilllint.hosts.routes import InstallerRoute
 from skilllint.parse.source_file import SourceFile
-from skilllint.project.delivery import Delivery, Member
+from skilllint.project.delivery import DeliveredSkill, Delivery
 from skilllint.project.discovery import CATALOG_NAME
+from skilllint.project.options import RuleOptions
 from skilllint.project.tree import Tree
+
+
+class _Search(NamedTuple):
+    found: list[DeliveredSkill]
+    too_deep: list[DeliveredSkill]
+    missed: list[DeliveredSkill]
 
 
 def installer_delivery(
     tree: Tree,
-    host: str,
-    route: InstallerRoute,
+    host: HostProfile,
     root: str,
-    members: Sequence[Member],
-    is_valid: Callable[[Member], bool],
+    members: Sequence[DeliveredSkill],
+    rejected: Container[str],
+    options: RuleOptions,
 ) -> Delivery:
-    """A valid skill at the root ends the search. The whole repository is searched only if nothing else is found."""
-    by_path = {member.place.path: member for member in members}
-    top = by_path.get(root)
-    if is_valid(top) if top else paths.SKILL_FILE in list_or_nothing(tree.source, root):
-        others = [member for member in members if member is not top]
-        return Delivery((host,), "installer", root, [top.within(root)] if top else [], others, ("root-skill",))
+    """`rejected` has the reported paths of the skills that the installer skips as invalid."""
+    route, hosts = host.installer, (host.name,)
+    assert route
+    by_path = {member.location.path: member for member in members}
+
+    # A valid skill at the root ends the search.
+    if root_skill := by_path.get(root):
+        if root_skill.metadata.display_path not in rejected:
+            others = [member for member in members if member is not root_skill]
+            return Delivery(hosts, "installer", root, [root_skill.found_in(root)], options, others, ("root-skill",))
+    elif paths.SKILL_FILE in list_or_nothing(tree.source, root):
+        return Delivery(hosts, "installer", root, [], options, members, ("root-skill",))
+
     depths = {paths.resolve(root, folder): depth for folder, depth in route.folders.items()}
-    depths = {**depths, **dict.fromkeys(_named_in_manifests(tree.source, route, root), 1), **depths}
+    for folder in _folders_in_manifests(tree.source, route, root):
+        depths.setdefault(folder, 1)
+    search = _search_known_folders(members, depths, by_path)
+    has_found_skill = any(
+        not (each.metadata.display_path in rejected or each.location.is_linked or each.location.is_nested)
+        for each in search.found
+    )
+    if not has_found_skill and not tree.covers(root):
+        has_found_skill = any(_contains_skill(tree.source, folder, depth) for folder, depth in depths.items())
+    # The whole repository is searched only if the known folders have no skill.
+    if not has_found_skill:
+        search = _search_everything(members, route, root)
+    return Delivery(hosts, "installer", root, [*search.found, *search.too_deep], options, search.missed)
+
+
+def _search_known_folders(
+    members: Sequence[DeliveredSkill], depths: Mapping[str, int], skill_paths: Container[str]
+) -> _Search:
+    """`depths` has the folders in search order, each with the number of levels that are searched."""
     order = {folder: index for index, folder in enumerate(depths)}
-    reached, beyond, strays = [], [], []
+    search = _Search([], [], [])
+    searched_above: dict[str, list[str]] = {}  # by the skill's parent
     for member in members:
-        above = [each for each in paths.ancestors(member.place.path) if each in depths]
-        placed = [member.within(folder, by_path) for folder in above]
-        if near := [each for each in placed if each.depth <= depths[each.place.catalog]]:
-            reached.append(min(near, key=lambda each: (each.place.is_nested, order[each.place.catalog])))
-        elif far := [each for each in placed if depths[each.place.catalog] > 1]:
-            beyond.append(far[0])
+        parent = paths.parent(member.location.path)
+        if parent not in searched_above:
+            searched_above[parent] = [each for each in (parent, *paths.ancestors(parent)) if each in depths]
+        within_reach, out_of_reach = [], []
+        for folder in searched_above[parent]:
+            if folder == member.location.path:
+                continue
+            if member.location.path.count("/", len(folder.rstrip("/"))) <= depths[folder]:
+                within_reach.append(member.found_in(folder, skill_paths))
+            elif depths[folder] > 1:
+                out_of_reach.append(folder)
+        if within_reach:
+            within_reach.sort(key=lambda each: (each.location.is_nested, order[each.location.catalog]))
+            search.found.append(within_reach[0])
+        elif out_of_reach:
+            search.too_deep.append(member.found_in(out_of_reach[0], skill_paths))
         else:
-            strays.append(member)
-    is_whole = any(paths.below(root, named) is not None for named in tree.roots)
-    is_found = any(is_valid(each) and not (each.place.is_linked or each.place.is_nested) for each in reached)
-    if is_found or (not is_whole and any(_holds_skill(tree.source, *pair) for pair in depths.items())):
-        reached.sort(key=lambda member: (order[member.place.catalog], member.place.path))
-        return Delivery((host,), "installer", root, [*reached, *beyond], strays)
-    reached, strays = [], []
+            search.missed.append(member)
+    search.found.sort(key=lambda member: (order[member.location.catalog], member.location.path))
+    return search
+
+
+def _search_everything(members: Sequence[DeliveredSkill], route: InstallerRoute, root: str) -> _Search:
+    search = _Search([], [], [])
+    skipped = set(route.skipped)
     for member in members:
-        steps = paths.relative(member.place.path, root).split("/")
-        is_met = len(steps) <= route.fallback_depth and set(route.skipped).isdisjoint(steps)
-        (reached if is_met else strays).append(member.within(paths.parent(member.place.path)))
-    return Delivery((host,), "installer", root, reached, strays)
+        steps = paths.relative(member.location.path, root).split("/")
+        found = member.found_in(paths.parent(member.location.path))
+        if len(steps) <= route.fallback_depth and skipped.isdisjoint(steps):
+            search.found.append(found)
+        else:
+            search.missed.append(found)
+    return search
 
 
-def _holds_skill(source: FileSystem, folder: str, depth: int) -> bool:
-    below = (paths.join(folder, name) for name, kind in list_or_nothing(source, folder).items() if kind == "folder")
-    return any(
-        paths.SKILL_FILE in list_or_nothing(source, each) or (depth > 1 and _holds_skill(source, each, depth - 1))
-        for each in below
-    )
+def _contains_skill(source: FileSystem, folder: str, depth: int) -> bool:
+    for name, kind in list_or_nothing(source, folder).items():
+        child = paths.join(folder, name)
+        if kind != "folder":
+            continue
+        if paths.SKILL_FILE in list_or_nothing(source, child):
+            return True
+        if depth > 1 and _contains_skill(source, child, depth - 1):
+            return True
+    return False
 
 
-def _named_in_manifests(source: FileSystem, route: InstallerRoute, root: str) -> Iterator[str]:
-    """It looks beside each listed skill, and in each plugin's own folder of skills."""
-    documents = (
-        SourceFile.at(source, paths.join(root, kind), is_main=True) for kind in (route.marketplace, route.manifest)
-    )
-    marketplace, manifest = (None if each.text.startswith("\ufeff") else each.json for each in documents)
-    plugins = [(root, manifest.get("skills"))] if manifest and manifest.value else []
-    common, entries = (
-        (marketplace.get("metadata", "pluginRoot"), marketplace.get("plugins")) if marketplace else ("", 0)
-    )
-    for entry in entries if isinstance(entries, list) and str(common or "./").startswith("./") else ():
-        if isinstance(entry, dict) and isinstance(place := entry.get("source", "./"), str) and place.startswith("./"):
-            plugins.insert(-1, (paths.resolve(root, f"{common or '.'}/{place}"), entry.get("skills")))
+def _folders_in_manifests(source: FileSystem, route: InstallerRoute, root: str) -> Iterator[str]:
+    """The installer looks in the parent of each listed skill, and in each plugin's `skills` folder."""
+    plugins = list(_marketplace_plugins(_read_json(source, paths.join(root, route.marketplace)), root))
+    if manifest := _read_json(source, paths.join(root, route.manifest)):
+        plugins.append((root, manifest.get("skills")))
     for folder, listed in plugins:
-        written = [each for each in listed if str(each).startswith("./")] if isinstance(listed, list) else []
-        yield from (paths.parent(paths.resolve(folder, each)) for each in written)
+        if isinstance(listed, list):
+            yield from (paths.parent(paths.resolve(folder, path)) for path in listed if str(path).startswith("./"))
         yield paths.join(folder, CATALOG_NAME)
+
+
+def _marketplace_plugins(marketplace: Mapping[str, Any], root: str) -> Iterator[tuple[str, object]]:
+    """Each local entry's folder and its `skills` value."""
+    metadata, entries = marketplace.get("metadata"), marketplace.get("plugins")
+    plugin_root = (metadata.get("pluginRoot") if isinstance(metadata, dict) else None) or "./"
+    if not (isinstance(entries, list) and str(plugin_root).startswith("./")):
+        return
+    for entry in entries:
+        source = entry.get("source", "./") if isinstance(entry, dict) else None
+        if isinstance(source, str) and source.startswith("./"):
+            yield paths.resolve(root, f"{plugin_root}/{source}"), entry.get("skills")
+
+
+def _read_json(source: FileSystem, path: str) -> Mapping[str, Any]:
+    """The installer ignores a manifest that it cannot parse, including one with a byte order mark."""
+    file = SourceFile.at(source, path, is_main=True)
+    if not file.is_read or file.text.startswith("\ufeff"):
+        return {}
+    return file.json.value if isinstance(file.json.value, dict) else {}

@@ -62,14 +62,14 @@ class Layout:
 
     @cached_property
     def folders_above(self) -> list[str]:
-        return folders_above(self.folder.path, self.folder.top)
+        return folders_above(self.folder.path, self.folder.repository)
 
     @cached_property
     def git_attributes(self) -> list[tuple[str, str]]:
         """Each folder that has such a file, outermost first, with its text."""
-        above = reversed(self.folders_above) if self.folder.top else ()
+        above = reversed(self.folders_above) if self.folder.repository else ()
         holders = [each for each in above if type(self.source.outcome(("stat", f"{each}/{ATTRIBUTES}"))) is FileStat]
-        holders += [self.folder.path] * (ATTRIBUTES in self.files and self.folder.top is not None)
+        holders += [self.folder.path] * (ATTRIBUTES in self.files and self.folder.repository is not None)
         return [(folder, read_text(self.source, paths.join(folder, ATTRIBUTES))) for folder in holders]
 
     @cached_property

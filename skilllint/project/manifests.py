@@ -58,5 +58,9 @@ class Manifests:
         manifest = self.first(root, [route.portable])
         return manifest if manifest and str(manifest.json.get("$schema")).startswith(_PORTABLE_SCHEMA) else None
 
+    def all_files(self) -> dict[str, SourceFile]:
+        """By absolute path."""
+        return {file.absolute: file for root in self.roots for file in self.all_in(root)}
+
     def all_in(self, root: str) -> list[SourceFile]:
         return [self._open(paths.join(root, kind)) for kind in sorted(self.roots.get(root, ()))]

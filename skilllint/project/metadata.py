@@ -1,32 +1,34 @@
-"""What is known of a skill without its files: enough to judge it beside others."""
+"""What the delivery checks need to know about a skill, so that they do not read its files."""
 
 from typing import NamedTuple
 from zlib import crc32
 
 from skilllint.base.secrets import mask
-from skilllint.findings import Cost, Offered, Position
+from skilllint.findings import Cost, ListingEntry, Position
 from skilllint.project.skill import Skill
 
 BYTES_PER_TOKEN = 4
 
 
 class SkillMetadata(NamedTuple):
-    shown: str
-    main: str  # the absolute path of its SKILL.md
-    origin: str  # its real SKILL.md; links to one file share it
+    display_path: str
+    main_path: str  # the absolute path of its SKILL.md
+    real_path: str  # the same, after following a link
     name: str | None
-    name_place: tuple[Position, ...]  # its start and end, if it has one
-    keys: tuple[str, ...]  # those of its frontmatter
-    offered: Offered
+    name_range: tuple[Position, ...]  # the start and end of the name, if it has one
+    keys: tuple[str, ...]  # of its frontmatter
+    listing_entry: ListingEntry
+    description_checksum: int  # ignores letter case and spacing; 0 if there is no description
     cost: Cost
-    checksum: int
+    checksum: int  # of its SKILL.md
     inner_skill: str | None
-    folder_depths: tuple[int, ...]  # how far below the skill each of its own folders lies
+    folder_depths: tuple[int, ...]  # how many levels below the skill each of its own folders is
 
 
 def estimate_tokens(text: str) -> int:
-    """A rough count that needs no tokenizer. Counting UTF-8 bytes allows for scripts that take more tokens."""
-    return -(-len(text if text.isascii() else text.encode("utf-8", "replace")) // BYTES_PER_TOKEN)
+    """A rough count that needs no tokenizer. UTF-8 bytes allow for scripts that take more tokens."""
+    size = len(text) if text.isascii() else len(text.encode("utf-8", "replace"))
+    return (size + BYTES_PER_TOKEN - 1) // BYTES_PER_TOKEN
 
 
 def body_tokens(skill: Skill) -> int:
@@ -34,27 +36,35 @@ def body_tokens(skill: Skill) -> int:
     return estimate_tokens(body.replace("\r\n", "\n") if "\r" in body else body)
 
 
-def head_of(skill: Skill) -> SkillMetadata:
+def read_metadata(skill: Skill) -> SkillMetadata:
     frontmatter, folder, main = skill.frontmatter, skill.folder, skill.main
-    fields = {key.text: frontmatter.string(key.text) or "" for key, _ in frontmatter.pairs}
+    listed_keys, hiding_keys = skill.options.listed_keys, skill.options.hiding_keys
+    keys = tuple(dict.fromkeys(key.text for key, _ in frontmatter.pairs))
+    wanted = [key for key in keys if key == "name" or key in listed_keys or key in hiding_keys]
+    fields = {key: frontmatter.string(key) or "" for key in wanted}
     if main.may_hold_secret:
-        fields = {mask(key): mask(text) for key, text in fields.items()}
-    listed_keys, hiding_keys = skill.vocabulary.listed_keys, skill.vocabulary.hiding_keys
-    is_hidden = any((switch := frontmatter.get(key)) and switch.as_json() is True for key in hiding_keys)
-    listing = "" if is_hidden else " ".join(text.strip() for key in ("name", *listed_keys) if (text := fields.get(key)))
-    told = tuple((key, text) for key, text in fields.items() if key in listed_keys or key in hiding_keys)
-    node = frontmatter.get("name")
-    folders = folder.entries.keys() - skill.files.keys()
+        keys = tuple(map(mask, keys))
+        fields = {key: mask(text) for key, text in fields.items()}
+
+    listing = " ".join([fields[key].strip() for key in ("name", *listed_keys) if fields.get(key)])
+    for key in hiding_keys:
+        if key in fields and (switch := frontmatter.get(key)) and switch.as_json() is True:
+            listing = ""
+    listed_fields = tuple([(key, text) for key, text in fields.items() if key != "name" or key in listed_keys])
+    name_node = frontmatter.get("name")
+    description = " ".join(fields.get("description", "").lower().split())
+    subfolders = folder.entries.keys() - skill.files.keys()
     return SkillMetadata(
-        folder.shown,
-        main.absolute,
-        main.origin,
-        None if frontmatter.string("name") is None else fields["name"],
-        tuple(map(main.lines.position, node.span)) if node else (),
-        tuple(fields),
-        Offered(folder.shown, fields.get("name", "").strip() or folder.name, told),
-        Cost(len(listing), estimate_tokens(listing), body_tokens(skill)),
-        crc32(main.data),
-        skill.nested[0] if skill.nested else None,
-        tuple(sorted(path.count("/") + 1 for path in folders if skill.owns(f"{path}/."))),
+        display_path=folder.display_path,
+        main_path=main.absolute,
+        real_path=main.origin,
+        name=None if frontmatter.string("name") is None else fields["name"],
+        name_range=tuple(map(main.lines.position, name_node.span)) if name_node else (),
+        keys=keys,
+        listing_entry=ListingEntry(folder.display_path, fields.get("name", "").strip() or folder.name, listed_fields),
+        description_checksum=crc32(description.encode("utf-8", "replace")),
+        cost=Cost(len(listing), estimate_tokens(listing), body_tokens(skill)),
+        checksum=crc32(main.data),
+        inner_skill=skill.nested[0] if skill.nested else None,
+        folder_depths=tuple(sorted([path.count("/") + 1 for path in subfolders if skill.owns(f"{path}/.")])),
     )

@@ -27,8 +27,8 @@ class MisplacedFile(NamedTuple):
     detail: str = ""
 
 
-def find_strays(tree: Tree) -> Iterator[MisplacedFile]:
-    places = [place for folder in (*tree.skills, *tree.neighbours) for place in folder.places]
+def find_misplaced(tree: Tree) -> Iterator[MisplacedFile]:
+    places = [place for folder in (*tree.skills, *tree.neighbours) for place in folder.locations]
     catalogs = {place.catalog for place in places if paths.name(place.catalog) == CATALOG_NAME}
     with_skills = {each for place in places for each in paths.ancestors(place.path)}
     beside_skills = {paths.parent(place.path) for place in places}

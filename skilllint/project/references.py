@@ -140,10 +140,10 @@ def _resolve(document: ReferringFile, span: Span, path: str, *, is_link: bool) -
     skill = document.skill
     root = skill.folder.path
     own = paths.parent(document.absolute)
-    if (prefix := PLUGIN_PREFIX.match(path)) and not skill.folder.shipping.plugin:
+    if (prefix := PLUGIN_PREFIX.match(path)) and not skill.folder.packaging.plugin:
         return Reference(is_link, span, path, "no-plugin", None, own)
     if prefix:
-        root = skill.folder.shipping.plugin or root
+        root = skill.folder.packaging.plugin or root
     if prefix := prefix or FOLDER_PREFIX.match(path):
         path, own = path[prefix.end() :], root
         span = Span(min(span.start + prefix.end(), span.end), span.end)

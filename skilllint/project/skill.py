@@ -1,24 +1,12 @@
 """A skill and its files, each read and parsed only when something asks."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from typing import NamedTuple
+from collections.abc import Iterator, Mapping
 
 from skilllint.parse.schema import Field, fields
 from skilllint.project.layout import Layout
-from skilllint.project.policy import Policy
+from skilllint.project.options import RuleOptions
 from skilllint.project.references import ReferringFile
 from skilllint.project.tree import SkillDirectory
-
-
-class Vocabulary(NamedTuple):
-    """What the config and the profiles say about keys and names."""
-
-    known_keys: frozenset[str] = frozenset()  # beyond the schema's
-    listed_keys: Sequence[str] = ()  # those whose text some host shows to the model
-    dropped_files: frozenset[str] = frozenset()  # names that some host does not install
-    hiding_keys: frozenset[str] = frozenset()  # switches that keep a skill from the model
-    limits: Mapping[str, int] = {}  # the smallest of each name
-    policies: Sequence[Policy] = ()
 
 
 class SkillFile(ReferringFile):
@@ -26,11 +14,11 @@ class SkillFile(ReferringFile):
 
 
 class Skill(Layout):
-    def __init__(self, folder: SkillDirectory, vocabulary: Vocabulary | None = None) -> None:
+    def __init__(self, folder: SkillDirectory, options: RuleOptions | None = None) -> None:
         super().__init__(folder)
-        self.vocabulary = vocabulary or Vocabulary()
-        self.policies = [each for each in self.vocabulary.policies if each.covers(folder.path)]
-        self.known_keys = self.vocabulary.known_keys.union(*(each.keys for each in self.policies))
+        self.options = options or RuleOptions()
+        self.policies = [each for each in self.options.policies if each.covers(folder.path)]
+        self.known_keys = self.options.known_keys.union(*(each.keys for each in self.policies))
         self.main = SkillFile(self, folder.main)
         self.text = self.main.text
         self.frontmatter = self.main.frontmatter

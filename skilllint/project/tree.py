@@ -1,47 +1,48 @@
-"""What discovery found: skills with their files, and the places at which a host could find each."""
+"""What discovery found: skills with their files, and the paths at which a host could find each skill."""
 
 from collections.abc import Collection, Mapping
 from contextlib import suppress
 from typing import NamedTuple
 
 from skilllint.base import paths
+from skilllint.base.limits import MIB
 from skilllint.fs.filesystem import FileStat, FileSystem, OverlayFileSystem
 from skilllint.fs.recording import Recording
 
 
 class SkillLocation(NamedTuple):
-    """One way to a skill: its own folder, or a link."""
+    """A path at which a skill is found: its own folder, or a symlink to it."""
 
     path: str
     catalog: str
     is_linked: bool = False
-    is_nested: bool = False
+    is_nested: bool = False  # whether it is inside another skill of the catalog
 
     @property
     def in_catalog(self) -> str:
         return paths.relative(self.path, self.catalog)
 
 
-class Shipping(NamedTuple):
-    """What a skill's deliveries mean for its content. Discovery leaves this to the index."""
+class Packaging(NamedTuple):
+    """What the manifests mean for the checks of a skill's files. `PluginIndex` fills this in after discovery."""
 
-    plugin: str | None = None  # the root of a plugin that brings its whole folder along
-    targets: tuple[str, ...] = ()  # hosts that a manifest of their own makes targets
-    alone_for: tuple[str, ...] = ()  # named targets that take the skill's folder and nothing else
-    is_clone: bool = False  # whether its folder is a repository's, and so has any name
+    plugin: str | None = None  # the root of the plugin that ships the skill; all of that folder is installed
+    targets: tuple[str, ...] = ()  # hosts that are targets because a manifest written for them ships the skill
+    alone_for: tuple[str, ...] = ()  # named targets that get the skill's folder without the rest of the plugin
+    is_clone: bool = False  # whether the skill is a repository's root, so that its folder can have any name
 
 
 class SkillDirectory(NamedTuple):
     source: FileSystem
     base: str  # reported paths start here
     path: str
-    shown: str  # its path from `base`
-    main: str  # SKILL.md, as it is spelt here
-    entries: Mapping[str, FileStat]  # by path within the skill, in order; folders too
-    ignored: frozenset[str]
-    top: str | None  # the root of its repository
-    places: tuple[SkillLocation, ...]  # the first is at `path`
-    shipping: Shipping = Shipping()
+    display_path: str  # relative to `base`
+    main: str  # the name of SKILL.md, in the letter case that it has on disk
+    entries: Mapping[str, FileStat]  # files and folders, sorted by their path within the skill
+    ignored: frozenset[str]  # entries that git ignores or the config excludes
+    repository: str | None  # the root of its git repository
+    locations: tuple[SkillLocation, ...]  # the first is at `path`
+    packaging: Packaging = Packaging()
 
     @property
     def name(self) -> str:
@@ -52,61 +53,67 @@ class SkillDirectory(NamedTuple):
         return paths.join(self.path, self.main)
 
     def with_contents(self, contents: Mapping[str, bytes]) -> "SkillDirectory":
-        """This skill, with other bytes in some of its files, each named by its path within the skill."""
+        """This skill with other content in some files, given by their paths within the skill."""
         source = OverlayFileSystem(self.source, {paths.join(self.path, path): data for path, data in contents.items()})
         return self.read_from(source, contents)
 
     def read_from(self, source: FileSystem, changed: Collection[str] = ()) -> "SkillDirectory":
-        entries = {path: source.stat(paths.join(self.path, path)) for path in changed if path in self.entries}
-        return self._replace(source=source, entries={**self.entries, **entries} if entries else self.entries)
+        """This skill in another file system, where the files in `changed` may differ."""
+        updated = {}
+        for path in changed:
+            if path in self.entries:
+                with suppress(OSError):
+                    updated[path] = source.stat(paths.join(self.path, path))
+        return self._replace(source=source, entries={**self.entries, **updated} if updated else self.entries)
 
     def read_files(self) -> dict[str, bytes]:
-        """The bytes of every regular file that can be read."""
+        """The content of every regular file that can be read."""
         contents = {}
         for path, entry in self.entries.items():
             if entry.kind == "file":
                 with suppress(OSError):
-                    # A file that grew since it was listed is read whole, within reason.
-                    contents[path] = self.source.read(paths.join(self.path, path), 2 * entry.size + 2**20)
+                    # The file may have grown since it was listed.
+                    contents[path] = self.source.read(paths.join(self.path, path), 2 * entry.size + MIB)
         return contents
 
 
 class Tree(NamedTuple):
-    """A frozen list of skills and their files. Content is read one file at a time, as it is checked."""
+    """A fixed list of skills and their files. Content is read one file at a time, as it is checked."""
 
     source: Recording
-    base: str
-    roots: tuple[str, ...]
+    base: str  # reported paths start here
+    roots: tuple[str, ...]  # the paths to check
     skills: tuple[SkillDirectory, ...]
-    # Skills that were not named, but share a catalog with one that was. Only their SKILL.md is listed.
+    # Skills that are not checked, but share a catalog with one that is. Only their SKILL.md is listed.
     neighbours: tuple[SkillDirectory, ...] = ()
-    unreadable: tuple[tuple[str, str], ...] = ()  # folders outside skills, each with the system's reason
-    files: tuple[str, ...] = ()  # outside skills, like the next
-    links: tuple[str, ...] = ()
+    unreadable: tuple[tuple[str, str], ...] = ()  # folders outside skills, each with the error message
+    files: tuple[str, ...] = ()  # regular files outside skills
+    links: tuple[str, ...] = ()  # symlinks outside skills
+    selected_from: tuple[str, ...] = ()  # if the editor picked the skills from a larger tree, the roots of that tree
 
-    def shape(self) -> object:
-        """What lies where, without what any file holds, as plain values."""
-        folders = [
-            (f.path, f.main, f.top, list(map(tuple, f.places)), list(f.entries))
-            for f in (*self.skills, *self.neighbours)
-        ]
-        return self.base, self.roots, len(self.skills), folders, self.unreadable, self.files, self.links
+    def covers(self, path: str) -> bool:
+        """Whether `path` is at or below one of the checked paths."""
+        return any(paths.below(path, root) is not None for root in self.roots)
 
-    def only(self, shown: Collection[str | None]) -> "Tree":
+    def only(self, display_paths: Collection[str | None]) -> "Tree":
         """The other skills become neighbours."""
-        others = (folder for folder in self.skills if folder.shown not in shown)
-        kept = tuple(folder for folder in self.skills if folder.shown in shown)
+        others = (folder for folder in self.skills if folder.display_path not in display_paths)
+        kept = tuple(folder for folder in self.skills if folder.display_path in display_paths)
         return self._replace(skills=kept, neighbours=(*self.neighbours, *others))
 
     def with_contents(self, contents: Mapping[str, bytes]) -> "Tree":
-        """This tree, with other bytes in some of its files."""
-        source = Recording(OverlayFileSystem(self.source, contents))
-        changed: dict[str, list[str]] = {}
-        for path in contents:
+        """This tree with other content in some files."""
+        return self.read_from(OverlayFileSystem(self.source, contents), contents)
+
+    def read_from(self, file_system: FileSystem, changed: Collection[str]) -> "Tree":
+        """This tree in another file system, where the files in `changed` may differ."""
+        source = Recording(file_system)
+        by_folder: dict[str, list[str]] = {}
+        for path in changed:
             for folder in paths.ancestors(path):
-                changed.setdefault(folder, []).append(paths.relative(path, folder))
-        skills, neighbours = (
-            tuple(folder.read_from(source, changed.get(folder.path, ())) for folder in folders)
-            for folders in (self.skills, self.neighbours)
-        )
-        return self._replace(source=source, skills=skills, neighbours=neighbours)
+                by_folder.setdefault(folder, []).append(paths.relative(path, folder))
+
+        def read_all(folders: tuple[SkillDirectory, ...]) -> tuple[SkillDirectory, ...]:
+            return tuple(folder.read_from(source, by_folder.get(folder.path, ())) for folder in folders)
+
+        return self._replace(source=source, skills=read_all(self.skills), neighbours=read_all(self.neighbours))

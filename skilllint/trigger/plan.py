@@ -4,11 +4,11 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from skilllint.base.errors import UsageError
-from skilllint.engine.project import Project
 from skilllint.findings import Report
 from skilllint.fs.filesystem import FileSystem, stat_or_none
 from skilllint.hosts.profile import HostProfile
 from skilllint.project.trigger_cases import EXPECTATION, FOLDER, QUERY
+from skilllint.runner import Project
 from skilllint.trigger.answers import Call
 from skilllint.trigger.prompt import Answer, Question, listing_text
 from skilllint.trigger.trials import Result, Runs, Trial, cases_of, changed_names, listing_of, trials_of
@@ -41,7 +41,7 @@ class Plan(NamedTuple):
 def make_plan(project: Project, host: HostProfile, request: str | None, earlier: FileSystem | None, runs: int) -> Plan:
     """The listing covers whole catalogs, because even a single skill competes with its neighbors."""
     named = project.read()
-    catalogs = {folder.places[0].catalog for folder in named.neighbours}
+    catalogs = {folder.locations[0].catalog for folder in named.neighbours}
     whole = project._replace(roots=(*project.roots, *sorted(catalogs)), baseline=None)
     report = whole.lint(whole.read())
     listing = listing_of(report, host)
@@ -52,8 +52,8 @@ def make_plan(project: Project, host: HostProfile, request: str | None, earlier:
     plan = Plan(trials=[], listings=texts, unlisted=[], skill_count=len(listing.lines), runs=runs)
     if request:
         return plan._replace(trials=[Trial(request)])
-    names = {skill.path: skill.offered.name for skill in report.skills}
-    cases = {folder.shown: found for folder in named.skills if (found := dict.fromkeys(cases_of(folder)))}
+    names = {skill.path: skill.listing_entry.name for skill in report.skills}
+    cases = {folder.display_path: found for folder in named.skills if (found := dict.fromkeys(cases_of(folder)))}
     if not cases:
         example = f'[{{"{QUERY}": "...", "{EXPECTATION}": true}}]'
         raise UsageError(f"no skill has cases. Write {example} to a skill's {FOLDER}/triggers.json, or use --ask.")

@@ -73,7 +73,7 @@ class Result(NamedTuple):
 
 def listing_of(report: Report, host: HostProfile) -> Shown:
     """If several skills have the same name, only the first is listed."""
-    loaded = [skill.offered for skill in report.skills if skill.loading_hosts([host.name])]
+    loaded = [skill.listing_entry for skill in report.skills if skill.loading_hosts([host.name])]
     by_name = {metadata.name: metadata for metadata in reversed(loaded)}
     return host.listed(by_name[name] for name in sorted(by_name))
 
@@ -95,7 +95,9 @@ def cases_of(directory: SkillDirectory) -> Iterator[Case]:
         for case in read_cases(file):
             if not isinstance(case, Case):
                 line = file.lines.position(case.span.start).line
-                raise UsageError(f"{paths.join(directory.shown, file.path)}:{line}: {case.message}; {case.advice}.")
+                raise UsageError(
+                    f"{paths.join(directory.display_path, file.path)}:{line}: {case.message}; {case.advice}."
+                )
             yield case
 
 

@@ -8,10 +8,10 @@ import pytest
 
 from skilllint import Settings
 from skilllint.base.paths import absolute
-from skilllint.engine.project import Project
 from skilllint.fix.rename import plan_rename
 from skilllint.fix.splice import Change
 from skilllint.fix.write import LeftAlone, write_all
+from skilllint.runner import Project
 from tests.support import MAIN, skill
 
 OTHER = "skills/other/SKILL.md"

@@ -7,17 +7,22 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from skilllint.engine.memo import CLOCK_TICK
+from skilllint.cache import CLOCK_TICK
 from tests.support import MAIN, linux_only, skill
 
 pytestmark = linux_only
 
 
 @pytest.fixture
-def cached(folder):
+def later(monkeypatch):
+    """Files count as written long ago, so their results are cached at once."""
+    monkeypatch.setattr("skilllint.cache.now", lambda: time.time_ns() + 2 * CLOCK_TICK)
+
+
+@pytest.fixture
+def cached(folder, later):
     """The project after a cached run, and the cache's folder."""
     folder.write({f"skills/s{n}/SKILL.md": skill(f"s{n}", more="owner: me\n") for n in range(20)})
-    time.sleep(CLOCK_TICK / 1e9)
     before = folder.contents()
     assert folder.json("check") == folder.json("check") == folder.json("check", "--no-cache")
     assert folder.contents() == before
@@ -41,16 +46,6 @@ def test_no_skill_of_an_unchanged_project_is_checked_again(cached):
     assert file.stat().st_mtime_ns == stored
 
 
-def test_the_same_command_is_answered_before_the_rules_are_imported(cached):
-    folder, _ = cached
-    folder.git("init", "-q")  # or the search upwards would list the temporary folder, which other programs change
-    folder.json("check")
-    imports = folder.run("check", "--format", "json", PYTHONPROFILEIMPORTTIME="1").stderr
-    assert "skilllint.cli.replay" in imports
-    assert "typer" not in imports
-    assert "skilllint.checks" not in imports
-
-
 def _baselined(folder):
     folder.run("check", "--write-baseline", "known.json")
     folder.write({"skilllint.toml": 'baseline = "known.json"'})
@@ -67,11 +62,11 @@ def _baselined(folder):
     ],
     ids=["new config", "baseline", "config gone", "git's own ignore file", "new manifest"],
 )
-def test_what_lies_outside_the_skills_ends_a_replay(folder, prepare, change):
+def test_a_change_outside_the_skills_is_noticed(folder, later, prepare, change):
+    folder.write({f"skills/s{n}/SKILL.md": skill(f"s{n}") for n in range(20)})
     prepare(folder.write({MAIN: skill(body="")}))
-    time.sleep(CLOCK_TICK / 1e9)
     before = folder.run("check").stdout
-    assert list((folder.path.parent / "cache" / "skilllint").glob("output-*"))
+    assert list((folder.path.parent / "cache" / "skilllint").glob("results-*"))
     change(folder)
     assert folder.run("check").stdout == folder.run("check", "--no-cache").stdout != before
 
@@ -87,3 +82,13 @@ def test_a_damaged_blocked_or_shared_cache_changes_nothing(cached):
     shutil.rmtree(cache)
     with ThreadPoolExecutor(4) as pool:
         assert list(pool.map(folder.json, ["check"] * 4)) == [truth] * 4
+
+
+def test_the_oldest_files_are_deleted_when_the_cache_is_full(cached, monkeypatch):
+    folder, cache = cached
+    [first] = cache.iterdir()
+    os.utime(first, (time.time() - 60, time.time() - 60))
+    monkeypatch.setattr("skilllint.base.store.MAX_CACHE_BYTES", first.stat().st_size * 3 // 2)
+    folder.run("check", "--target", "codex")
+    assert len(list(cache.iterdir())) == 1
+    assert not first.exists()

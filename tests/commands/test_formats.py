@@ -37,7 +37,7 @@ def test_escapes_and_workflow_commands_stay_inert(folder, command):
     folder.write({f"skills/{nasty}/SKILL.md": skill('"\\e[2J\\n::error::planted"', "a: \x1b]0;b\x07", body=body)})
     done = folder.run(*command)
     shown = done.stdout + done.stderr
-    assert done.stdout or "nothing to fix" in done.stderr
+    assert done.stdout or "No automatic fixes" in done.stderr
     assert not {"\x1b", "\x9b", "\x07"} & set(shown) and "##[" not in shown
     assert not any(line.lstrip().startswith("::error::") for line in shown.splitlines())
 

@@ -45,7 +45,7 @@ def test_compat_leads_with_what_the_repositorys_own_hosts_get(folder):
         ('{"name": "é", "skills": ["skills/"]}', "does not start with ./", '{"name": "é", "skills": ["./skills/"]}'),
         ('{"name": "kit"} // mine', "no comments", None),
         ("{'name': 'kit'}", "double quotes", None),
-        ('{"name": "kit", "skills": ".\\skills"}', "no escape", None),
+        ('{"name": "kit", "skills": ".\\skills"}', "not a valid JSON escape", None),
         ('{"name": NaN}', "a value is expected", None),
         ("[" * 5000 + "]" * 5000, "nested too deeply", None),
         ("", "empty", None),

@@ -320,4 +320,4 @@ def test_check_validates_the_cases_and_never_imports_the_clients(folder):
     assert f"{CASES}:1:" in folder.run("trigger", code=2).stderr
     command = [sys.executable, "-X", "importtime", "-m", "skilllint", "check"]
     imported = subprocess.run(command, capture_output=True, text=True, check=True).stderr
-    assert "skilllint.engine" in imported and "openai" not in imported and "anthropic" not in imported
+    assert "skilllint.linter" in imported and "openai" not in imported and "anthropic" not in imported

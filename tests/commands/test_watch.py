@@ -2,10 +2,10 @@ import signal
 import subprocess
 import threading
 
-from skilllint.engine.config import load_settings
-from skilllint.engine.memo import Memo
-from skilllint.engine.project import Project
-from skilllint.engine.watching import changes
+from skilllint.cache import Cache
+from skilllint.config import load_settings
+from skilllint.runner import Project
+from skilllint.watching import changes
 from tests.support import MAIN, SKILLLINT, posix_only, skill
 
 
@@ -38,10 +38,10 @@ def test_watch_follows_files_and_the_config_and_ends_quietly(folder):
 
 def test_a_folder_that_appears_outside_during_a_check_is_noticed(folder):
     base = folder.write({MAIN: skill(body="[a](../../notes/a.md)")}).path.as_posix()
-    project, memo, stop = Project(base, (f"{base}/skills",), load_settings(base)), Memo(), threading.Event()
-    watch = changes(lambda: project, lambda: memo.reads, stop)
+    project, cache, stop = Project(base, (f"{base}/skills",), load_settings(base)), Cache(), threading.Event()
+    watch = changes(lambda: project, lambda: [tree.source.reads], stop)
     next(watch)
-    project.lint(project.read(), memo)
+    project.lint(tree := project.read(), cache)
     folder.write({"notes/a.md": ""})
     (patience := threading.Timer(60, stop.set)).start()
     assert next(watch, "never") is None

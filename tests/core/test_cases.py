@@ -7,7 +7,7 @@ import pytest
 
 import skilllint
 from skilllint.base.schemas import violations
-from skilllint.engine.traits import check_outcomes
+from skilllint.checks.traits import check_outcomes
 from skilllint.hosts.load import bundled_profiles
 from tests.support import linux_only
 from tools import cases, listings, oracle

@@ -5,11 +5,11 @@ from hypothesis import strategies as st
 
 import skilllint
 from skilllint.base import paths
-from skilllint.engine.project import Project
 from skilllint.fix.moves import edits_for_moves, left_unchanged
 from skilllint.fix.splice import splice
 from skilllint.project.references import link_text
 from skilllint.project.skill import Skill
+from skilllint.runner import Project
 from tests.support import MAIN, as_bytes, skill
 
 HOME = "/skills/refunds"

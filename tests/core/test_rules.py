@@ -8,16 +8,16 @@ import pytest
 import skilllint
 from skilllint.checks import RULES, RULES_BY_SUBJECT
 from skilllint.checks.rule import FIELD
-from skilllint.engine.project import Project
 from skilllint.fix.fixer import plan_fixes
 from skilllint.fs.filesystem import MemoryFileSystem
-from skilllint.hosts.judge import Judge
+from skilllint.hosts.verdicts import Evaluator
+from skilllint.runner import Project
 from tests.core.examples import files_of
 from tests.support import lint_files, skill
 from tools import cases
 from tools.generate import generated
 
-_WITHOUT = ("internal-error", *(rule.name for rule in RULES_BY_SUBJECT["A repository's own policy"]))
+_WITHOUT = ("internal-error", *(rule.name for rule in RULES_BY_SUBJECT["Repository policy"]))
 WITH_EXAMPLES = [
     name
     for name, rule in RULES.items()
@@ -99,13 +99,13 @@ def test_a_crash_in_any_rule_is_an_internal_error(name, monkeypatch):
 
 
 def test_every_trait_that_a_rule_states_is_declared(monkeypatch, folder):
-    stated, judge = set(), Judge.judge
+    stated, evaluate = set(), Evaluator.evaluate
 
-    def noting(self, rule, fact, *more):
-        stated.update((rule, trait) for trait in fact.traits)
-        return judge(self, rule, fact, *more)
+    def noting(self, rule, level, violation, *more):
+        stated.update((rule, trait) for trait in violation.traits)
+        return evaluate(self, rule, level, violation, *more)
 
-    monkeypatch.setattr(Judge, "judge", noting)
+    monkeypatch.setattr(Evaluator, "evaluate", noting)
     for name in WITH_EXAMPLES:
         _lint(name, *files_of(RULES[name].page.bad))
     for case in cases.load("combined") if sys.platform == "linux" else ():

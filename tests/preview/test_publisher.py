@@ -1,9 +1,9 @@
 import pytest
 
 from skilllint import Settings
-from skilllint.engine.project import Project
 from skilllint.fs.filesystem import FileStat, MemoryFileSystem
 from skilllint.preview.catalog.publisher import Publisher
+from skilllint.runner import Project
 from tests.support import MAIN, TOKEN, as_bytes, skill
 
 
@@ -43,7 +43,7 @@ def test_a_faulty_nested_skill_is_not_served_through_its_parent():
         ({MAIN: skill("returns")}, {"ignore": ["name-mismatch"]}, "name is not valid"),
         ({MAIN: skill(description="a: b")}, {"ignore": ["yaml-syntax"]}, "cannot be read"),
         ({MAIN: skill(description="a" * 1100)}, {"limits": {"description-length": 2000}}, "too long"),
-        ({"skills/.drafts/refunds/SKILL.md": skill()}, {}, "dot folder"),
+        ({"skills/.drafts/refunds/SKILL.md": skill()}, {}, "starts with a dot"),
         ({MAIN: skill(), f"a/{MAIN}": skill()}, {}, "has the URI skill://refunds already"),
         ({f"a/{MAIN}": skill(), "skills/refunds/inner/SKILL.md": skill("inner")}, {}, "has the URI"),
     ],

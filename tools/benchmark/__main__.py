@@ -5,7 +5,7 @@ import tempfile
 import time
 from pathlib import Path
 
-from skilllint.engine.memo import CLOCK_TICK
+from skilllint.cache import CLOCK_TICK
 from tools import benchmark
 from tools.benchmark import commands, editor, growth, installed, load, preview
 

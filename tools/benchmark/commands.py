@@ -10,7 +10,7 @@ from pathlib import Path
 from statistics import median
 from typing import NamedTuple
 
-from skilllint.engine.memo import CLOCK_TICK
+from skilllint.cache import CLOCK_TICK
 
 PROGRAMS = Path(sys.executable).parent
 CHECK = [PROGRAMS / "skilllint", "check", "--format", "json", "."]

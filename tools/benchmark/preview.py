@@ -11,7 +11,7 @@ from statistics import median
 import psutil
 
 import skilllint
-from skilllint.engine.memo import CLOCK_TICK
+from skilllint.cache import CLOCK_TICK
 from tools.benchmark.commands import PROGRAMS, typical_skill
 
 SKILLS = 1000
@@ -23,7 +23,7 @@ def _catalog(folder):
     sound = [
         skill
         for skill in tree.skills
-        if skill.shown not in faulty
+        if skill.display_path not in faulty
         and skill.entries[skill.main].kind == "file"
         and not any(path.endswith("/SKILL.md") for path in skill.entries)
         and b"](../" not in skill.read_files()[skill.main]

@@ -4,7 +4,7 @@ import re
 
 from skilllint.base.wording import quote
 from skilllint.checks.references.intent import teaches_skills
-from skilllint.checks.rule import Facts, rule
+from skilllint.checks.rule import Violations, rule
 from skilllint.findings import Span
 from skilllint.parse.tools import tools_fault
 from skilllint.project.abilities import load_time_commands
@@ -22,7 +22,7 @@ _SUBSTITUTED = re.compile(r"\$(?:(ARGUMENTS)\b|\{CLAUDE_\w+\})")
         "variable": "it is a variable such as ${CLAUDE_SKILL_DIR}",
     },
 )
-def foreign_syntax(skill: Skill) -> Facts:
+def foreign_syntax(skill: Skill) -> Violations:
     """The body uses a load-time command, `$ARGUMENTS` or a `${CLAUDE_*}` variable.
 
     One host replaces them. Others hand them to the model as they stand.
@@ -50,7 +50,7 @@ def foreign_syntax(skill: Skill) -> Facts:
 
 
 @rule("warning")
-def invalid_allowed_tools(skill: Skill) -> Facts:
+def invalid_allowed_tools(skill: Skill) -> Violations:
     """`allowed-tools` cannot be split into tools.
 
     A bracket is left open or closed twice, so the tools from there on are not pre-approved.
@@ -68,7 +68,7 @@ def invalid_allowed_tools(skill: Skill) -> Facts:
 
 
 @rule("warning")
-def uncallable_skill(skill: Skill) -> Facts:
+def uncallable_skill(skill: Skill) -> Violations:
     """One switch bars the model from starting the skill, and another the user.
 
     Nobody can start it then.

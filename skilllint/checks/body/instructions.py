@@ -3,7 +3,7 @@
 import re
 
 from skilllint.base.wording import plural, quote
-from skilllint.checks.rule import Facts, rule
+from skilllint.checks.rule import Violations, rule
 from skilllint.findings import Span
 from skilllint.project.metadata import body_tokens
 from skilllint.project.skill import Skill
@@ -18,7 +18,7 @@ _SPLIT_IT = "move detail into files that are read only when needed"
 
 
 @rule("warning")
-def empty_body(skill: Skill) -> Facts:
+def empty_body(skill: Skill) -> Violations:
     """SKILL.md has nothing after its frontmatter.
 
     The skill can be chosen, but then tells the model nothing. Some uploads refuse it.
@@ -35,7 +35,7 @@ def empty_body(skill: Skill) -> Facts:
 
 
 @rule("warning", traits={"body-lines": "it has too many lines", "body-tokens": "it has too many tokens"})
-def long_body(skill: Skill) -> Facts:
+def long_body(skill: Skill) -> Violations:
     """The instructions are longer than the specification advises.
 
     All of SKILL.md enters the model's context when the skill is used, and some hosts cut the end off. Up to a third
@@ -51,8 +51,10 @@ def long_body(skill: Skill) -> Facts:
         return
     lines = skill.text.count("\n", skill.main.body_start) + (not skill.text.endswith("\n"))
     for limit, amount, about in (("body-lines", lines, ""), ("body-tokens", body_tokens(skill), "about ")):
+        if not skill.options.may_exceed(limit, amount):
+            continue
         message = f"the body has {about}{{measured}}; the advice is at most {{limit}}"
-        advice = _largest_sections(skill) if amount > skill.vocabulary.limits.get(limit, amount) else ""
+        advice = _largest_sections(skill)
         yield Violation(message, help=advice, defect="length", test=Measure(limit, amount))
 
 
@@ -75,7 +77,7 @@ def _largest_sections(skill: Skill) -> str:
 
 
 @rule("warning")
-def unclosed_fence(skill: Skill) -> Facts:
+def unclosed_fence(skill: Skill) -> Violations:
     """A code fence in SKILL.md is never closed.
 
     The rest of the file becomes code, for the model and for every tool. Often an example holds a fence of
@@ -126,7 +128,7 @@ def _inner_fence(skill: Skill) -> re.Match[str] | None:
 
 
 @rule("warning")
-def fence_in_fence(skill: Skill) -> Facts:
+def fence_in_fence(skill: Skill) -> Violations:
     """A code fence holds another of the same length, and so swallows the sections after it.
 
     The inner block's end closes the outer one. From there on text and code change places.

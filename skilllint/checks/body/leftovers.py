@@ -3,7 +3,7 @@
 import re
 
 from skilllint.base import paths
-from skilllint.checks.rule import Facts, rule
+from skilllint.checks.rule import Violations, rule
 from skilllint.findings import Span
 from skilllint.project.skill import Skill, SkillFile
 from skilllint.violations import Violation
@@ -24,7 +24,7 @@ def is_placeholder_text(description: str) -> bool:
 
 
 @rule("warning")
-def placeholder_description(skill: Skill) -> Facts:
+def placeholder_description(skill: Skill) -> Violations:
     """The description is still a template's text, or a note such as TODO.
 
     A model chooses a skill by its description, so it will never choose this one.
@@ -45,7 +45,7 @@ def placeholder_description(skill: Skill) -> Facts:
 
 
 @rule("error", "file")
-def conflict_markers(document: SkillFile) -> Facts:
+def conflict_markers(document: SkillFile) -> Violations:
     """A merge conflict was left unresolved.
 
     The model gets both versions. Markers in a code fence are taken for an example, and so are those in samples.

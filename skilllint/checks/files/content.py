@@ -1,12 +1,12 @@
 """Files that are programs or binary data, whatever their names say."""
 
-from skilllint.checks.rule import Facts, rule
+from skilllint.checks.rule import Violations, rule
 from skilllint.project.skill import SkillFile
 from skilllint.violations import Violation
 
 
 @rule("quiet", "file")
-def binary_file(document: SkillFile) -> Facts:
+def binary_file(document: SkillFile) -> Violations:
     """A file's content is binary.
 
     Most hosts take any bytes. One that takes only text looks at the content, not the extension.
@@ -25,7 +25,7 @@ def binary_file(document: SkillFile) -> Facts:
 
 
 @rule("quiet", "file")
-def executable_file(document: SkillFile) -> Facts:
+def executable_file(document: SkillFile) -> Violations:
     """A file has the executable bit, or starts with `#!`.
 
     Most hosts do not mind. One that takes only documents refuses the whole skill.

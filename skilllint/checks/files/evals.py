@@ -1,13 +1,13 @@
 """The cases that `skilllint trigger` runs."""
 
-from skilllint.checks.rule import Facts, rule
+from skilllint.checks.rule import Violations, rule
 from skilllint.project.skill import SkillFile
 from skilllint.project.trigger_cases import Flaw, holds_cases, read_cases
 from skilllint.violations import Violation
 
 
 @rule("warning", "file")
-def invalid_trigger_case(document: SkillFile) -> Facts:
+def invalid_trigger_case(document: SkillFile) -> Violations:
     """A trigger case under `evals/` cannot be run.
 
     Each is an object with a `query` and with `should_trigger`, in a JSON list. Other files there are left alone.

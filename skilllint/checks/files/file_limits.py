@@ -1,7 +1,7 @@
 """How many files a skill has, how large and how deep. None of this needs a file to be opened."""
 
 from skilllint.base.wording import quote, size
-from skilllint.checks.rule import Facts, rule
+from skilllint.checks.rule import Violations, rule
 from skilllint.findings import Related
 from skilllint.project.skill import Skill
 from skilllint.violations import Measure, Violation
@@ -13,7 +13,7 @@ _LARGEST_NAMED = 3
     "quiet",
     traits={"skill-file-size": "the limit on SKILL.md is passed", "file-size": "the limit on every file is passed"},
 )
-def file_too_large(skill: Skill) -> Facts:
+def file_too_large(skill: Skill) -> Violations:
     """A file is larger than a host allows.
 
     Some hosts limit every file, and some SKILL.md alone.
@@ -27,13 +27,16 @@ def file_too_large(skill: Skill) -> Facts:
         refunds/ledger.csv (1024 KiB)
     """
     message, advice = "this file is {measured}; the limit is {limit}", "split it or leave it out"
-    yield Violation(message, help=advice, defect="size", test=Measure("skill-file-size", skill.main.size))
+    if skill.options.may_exceed("skill-file-size", skill.main.size):
+        yield Violation(message, help=advice, defect="size", test=Measure("skill-file-size", skill.main.size))
+    smallest_limit = skill.options.limits.get("file-size")
     for path, entry in skill.files.items():
-        yield Violation(message, help=advice, path=path, defect="size", test=Measure("file-size", entry.size))
+        if smallest_limit is not None and entry.size > smallest_limit:
+            yield Violation(message, help=advice, path=path, defect="size", test=Measure("file-size", entry.size))
 
 
 @rule("quiet")
-def skill_too_large(skill: Skill) -> Facts:
+def skill_too_large(skill: Skill) -> Violations:
     """The skill's files together are larger than a host allows.
 
     The files of a nested skill count for the outer one too.
@@ -47,6 +50,8 @@ def skill_too_large(skill: Skill) -> Facts:
         refunds/ledger{1..4}.csv (1024 KiB)
     """
     sizes = {path: entry.size for path, entry in skill.files.items()}
+    if not skill.options.may_exceed("skill-size", sum(sizes.values())):
+        return
     largest = sorted(sizes, key=sizes.__getitem__, reverse=True)[:_LARGEST_NAMED]
     yield Violation(
         "the skill's files total {measured}; the limit is {limit}",
@@ -58,7 +63,7 @@ def skill_too_large(skill: Skill) -> Facts:
 
 
 @rule("quiet")
-def too_many_files(skill: Skill) -> Facts:
+def too_many_files(skill: Skill) -> Violations:
     """The skill has more files than a host allows.
 
     SKILL.md counts, and so do the files of a nested skill.
@@ -71,12 +76,14 @@ def too_many_files(skill: Skill) -> Facts:
         refunds/SKILL.md
         refunds/branch{1..19}.txt
     """
+    if not skill.options.may_exceed("files", len(skill.files)):
+        return
     message = "the skill has {measured}; the limit is {limit}"
     yield Violation(message, help="merge files or leave some out", path="", test=Measure("files", len(skill.files)))
 
 
 @rule("quiet")
-def path_too_deep(skill: Skill) -> Facts:
+def path_too_deep(skill: Skill) -> Violations:
     """A file lies more folders below the skill than a host allows.
 
     The skill's own folder is not counted.
@@ -90,5 +97,7 @@ def path_too_deep(skill: Skill) -> Facts:
         refunds/references/policy.md
     """
     deepest = max(skill.files, key=lambda path: path.count("/"))
+    if not skill.options.may_exceed("path-depth", deepest.count("/")):
+        return
     message = "this file is {measured} below the skill; the limit is {limit}"
     yield Violation(message, help="move it up", path=deepest, test=Measure("path-depth", deepest.count("/")))

@@ -4,7 +4,7 @@ import re
 
 from skilllint.base import paths
 from skilllint.base.wording import quote
-from skilllint.checks.rule import Facts, rule
+from skilllint.checks.rule import Violations, rule
 from skilllint.findings import Related
 from skilllint.project.skill import Skill
 from skilllint.violations import FileType, Violation
@@ -31,7 +31,7 @@ _ANY_NAME_FAULT = re.compile("|".join(pattern for _, pattern, _ in _NAME_FAULTS)
         "unread": "SKILL.md leads to something that is no Markdown file",
     },
 )
-def symlink(skill: Skill) -> Facts:
+def symlink(skill: Skill) -> Violations:
     """A file or folder in the skill is a symbolic link.
 
     Hosts refuse the skill, leave the link out or copy its target, and Windows checks it out as text.
@@ -57,7 +57,7 @@ def symlink(skill: Skill) -> Facts:
             yield Violation(
                 message,
                 help=advice,
-                traits=("supporting", *["plugin"] * bool(skill.folder.shipping.plugin)),
+                traits=("supporting", *["plugin"] * bool(skill.folder.packaging.plugin)),
                 path=path,
                 defect="file",
             )
@@ -72,7 +72,7 @@ def symlink(skill: Skill) -> Facts:
 
 
 @rule("error", traits={"main": "the file is SKILL.md"})
-def special_file(skill: Skill) -> Facts:
+def special_file(skill: Skill) -> Violations:
     """The skill holds a pipe, a socket or a device.
 
     It cannot be shipped, and a host that opens it may wait for ever.
@@ -95,7 +95,7 @@ def special_file(skill: Skill) -> Facts:
 
 
 @rule("warning", traits={trait: f"the name holds {fault}" for trait, _, fault in _NAME_FAULTS})
-def invalid_path(skill: Skill) -> Facts:
+def invalid_path(skill: Skill) -> Violations:
     """A file's name is one that other systems cannot take.
 
     The file cannot be checked out, unpacked or named in a URI there.
@@ -121,7 +121,7 @@ def invalid_path(skill: Skill) -> Facts:
 
 
 @rule("warning")
-def path_too_long(skill: Skill) -> Facts:
+def path_too_long(skill: Skill) -> Violations:
     """A file's path is too long for a clone on Windows.
 
     Git there stops at 260 characters, of which the folder that holds the clone takes some.
@@ -135,14 +135,14 @@ def path_too_long(skill: Skill) -> Facts:
         refunds/<200 letters>.md
     """
     folder, longest = skill.folder, max(skill.files, key=len)
-    length = len(paths.relative(folder.path, folder.top or paths.parent(folder.path))) + 1 + len(longest)
+    length = len(paths.relative(folder.path, folder.repository or paths.parent(folder.path))) + 1 + len(longest)
     if length > _LONGEST_PATH:
         message = f"this path is {length:,} characters long; a clone on Windows leaves room for about {_LONGEST_PATH}"
         yield Violation(message, help="shorten it", path=longest)
 
 
 @rule("warning")
-def path_collision(skill: Skill) -> Facts:
+def path_collision(skill: Skill) -> Violations:
     """Two paths differ only in letter case or Unicode form.
 
     On macOS and Windows one overwrites the other.
@@ -165,7 +165,7 @@ def path_collision(skill: Skill) -> Facts:
 
 
 @rule("quiet")
-def unsupported_file_type(skill: Skill) -> Facts:
+def unsupported_file_type(skill: Skill) -> Violations:
     """A file has an extension that a host does not accept.
 
     A host that takes only documents refuses the whole skill over one script or image.
@@ -180,6 +180,8 @@ def unsupported_file_type(skill: Skill) -> Facts:
     """
     for path in skill.files:
         suffix = paths.suffix(path)
+        if skill.options.file_types is None or suffix in skill.options.file_types:
+            continue
         which = f"{suffix} files" if suffix[1:].isalnum() else "files without a known extension"
         message = f"{which} are not accepted, only {{limit}}"
         yield Violation(message, help="remove or convert the file", path=path, defect="file", test=FileType(suffix))

@@ -5,7 +5,7 @@ import re
 from skilllint.base import paths
 from skilllint.base.secrets import is_private
 from skilllint.base.wording import quote
-from skilllint.checks.rule import Facts, rule
+from skilllint.checks.rule import Violations, rule
 from skilllint.fs.filesystem import LARGEST_LFS_POINTER, LFS_SIGNATURE
 from skilllint.parse.source_file import SourceFile
 from skilllint.project.references import Reference
@@ -20,7 +20,7 @@ _BEFORE_COMMAND = r"(?:^[\s>]*+(?:\$ )?|(?:&&|\|\||[|;]|\$\()\s*+)(?>(?:sudo|exe
 
 
 @rule("warning", "file")
-def symlink_as_text(document: SkillFile) -> Facts:
+def symlink_as_text(document: SkillFile) -> Violations:
     """A small file holds nothing but a path: a symlink that was checked out as text.
 
     Git does this where `core.symlinks` is false, as it usually is on Windows.
@@ -49,7 +49,7 @@ def symlink_as_text(document: SkillFile) -> Facts:
 
 
 @rule("warning", "file")
-def lfs_pointer(document: SkillFile) -> Facts:
+def lfs_pointer(document: SkillFile) -> Violations:
     """A file is a Git LFS pointer, not the content that it stands for.
 
     Installers and archive downloads often skip LFS, as this checkout did.
@@ -68,7 +68,7 @@ def lfs_pointer(document: SkillFile) -> Facts:
 
 
 @rule("warning", "file")
-def crlf_script(document: SkillFile) -> Facts:
+def crlf_script(document: SkillFile) -> Violations:
     """A shell script has CRLF line ends.
 
     The shell takes each carriage return for part of a command. The same goes for the `#!` line of any
@@ -96,7 +96,7 @@ def crlf_script(document: SkillFile) -> Facts:
 
 
 @rule("warning")
-def script_not_executable(skill: Skill) -> Facts:
+def script_not_executable(skill: Skill) -> Violations:
     """SKILL.md runs a script directly, but the script is not executable.
 
     The command fails with "permission denied". Installers and MCP lose the bit too, so naming the
@@ -142,7 +142,7 @@ def _is_command(document: SkillFile, mention: Reference) -> bool:
 
 
 @rule("warning", "file")
-def private_file(document: SourceFile) -> Facts:
+def private_file(document: SourceFile) -> Violations:
     """A file that usually holds credentials would ship with the skill.
 
     Installers copy it. Files that git ignores are not reported, as no clone has them; but a server that reads your own

@@ -1,11 +1,17 @@
 """The layout of a zip that is meant for an upload form."""
 
 from collections.abc import Mapping
+from typing import NamedTuple
 
 from skilllint.base import paths
 from skilllint.base.wording import quote
-from skilllint.checks.rule import Facts, rule
+from skilllint.checks.rule import Violations, rule
 from skilllint.violations import Violation
+
+
+class Archive(NamedTuple):
+    top_level: Mapping[str, str]  # the entries at the zip's root
+    skills: list[str]  # their paths in the zip
 
 
 @rule(
@@ -18,7 +24,7 @@ from skilllint.violations import Violation
         "loose": "something lies beside the skill's folder",
     },
 )
-def archive_layout(archive: tuple[Mapping[str, str], list[str]]) -> Facts:
+def archive_layout(archive: Archive) -> Violations:
     """A zip does not hold exactly one folder, which is the skill's.
 
     Upload forms look for `NAME/SKILL.md`. `skilllint build --per-skill` writes zips of that shape.

@@ -5,7 +5,7 @@ import re
 from skilllint.base.wording import nearest, quote
 from skilllint.checks.frontmatter.field_types import as_spacing_slip, fits
 from skilllint.checks.frontmatter.names import NAME_FAULTS, name_from_folder, name_traits
-from skilllint.checks.rule import FIELD, Facts, rule
+from skilllint.checks.rule import FIELD, Violations, rule
 from skilllint.findings import Edit, Fix
 from skilllint.parse.lines import next_line
 from skilllint.parse.schema import fields
@@ -27,7 +27,7 @@ _RESERVED_PREFIX = "io.modelcontextprotocol/"
         "has-line": "a line starts with the key, at some indent or in some letter case",
     },
 )
-def missing_field(skill: Skill) -> Facts:
+def missing_field(skill: Skill) -> Violations:
     """`name` or `description` is missing.
 
     The specification requires both. A model chooses a skill by them alone.
@@ -58,8 +58,10 @@ def missing_field(skill: Skill) -> Facts:
         if key:
             message = f'"{name}" is missing: {quote(key.text)} is not the same key'
             fix = _respelling(key, name)
-            fact = Violation(message, key.span, f'write "{name}"', tuple(traits), fix, defect=f"key {key.span.start}")
-            yield as_spacing_slip(skill.text, key.span, fact)
+            violation = Violation(
+                message, key.span, f'write "{name}"', tuple(traits), fix, defect=f"key {key.span.start}"
+            )
+            yield as_spacing_slip(skill.text, key.span, violation)
             continue
         addition, start = None, fences.content.start
         is_block = not frontmatter.pairs or frontmatter.pairs[0][0].span.start == next_line(skill.text, start - 1)
@@ -73,7 +75,7 @@ def missing_field(skill: Skill) -> Facts:
 
 
 @rule("warning", fixes="unsafe", traits={"own": "the key resembles no known one"})
-def unknown_key(skill: Skill) -> Facts:
+def unknown_key(skill: Skill) -> Violations:
     """Neither the specification nor any host knows this key.
 
     It has no effect, and strict hosts refuse the skill. Keys of your own belong under `metadata`; or list
@@ -92,11 +94,13 @@ def unknown_key(skill: Skill) -> Facts:
         guess = nearest(key.text, absent)
         message, defect = f"no host reads the key {quote(key.text)}", f"key {key.span.start}"
         if guess and _could_be(guess, key.text, value):
-            fact = Violation(message, key.span, f'did you mean "{guess}"?', fix=_respelling(key, guess), defect=defect)
+            violation = Violation(
+                message, key.span, f'did you mean "{guess}"?', fix=_respelling(key, guess), defect=defect
+            )
         else:
             fix, advice = _move_under_metadata(skill, key, value), "move it under metadata, or add it to known-keys"
-            fact = Violation(message, key.span, advice, ("own",) * (":" not in key.text), fix, defect=defect)
-        yield as_spacing_slip(skill.text, key.span, fact)
+            violation = Violation(message, key.span, advice, ("own",) * (":" not in key.text), fix, defect=defect)
+        yield as_spacing_slip(skill.text, key.span, violation)
 
 
 def _unknown_pairs(skill: Skill) -> list[tuple[Node, Node]]:
@@ -148,7 +152,7 @@ def end_of_lines(text: str, value: Node) -> int:
 
 
 @rule("quiet")
-def extension_key(skill: Skill) -> Facts:
+def extension_key(skill: Skill) -> Violations:
     """A key is one host's extension, not part of the specification.
 
     Most hosts ignore keys that they do not read. Strict ones refuse the skill.
@@ -167,7 +171,7 @@ def extension_key(skill: Skill) -> Facts:
 
 
 @rule("warning")
-def reserved_metadata_key(skill: Skill) -> Facts:
+def reserved_metadata_key(skill: Skill) -> Violations:
     """A `metadata` key starts with the prefix that MCP keeps for itself.
 
     A later version of the protocol may give the key a meaning.

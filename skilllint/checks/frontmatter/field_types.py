@@ -65,13 +65,13 @@ def quote_as_written(frontmatter: Frontmatter, visit: Visit, *, safe: bool) -> F
     return Fix("quote the value", (Edit(*node.span, quoted(written)),), safe, (visit.path, written))
 
 
-def as_spacing_slip(text: str, within: Span, fact: Violation) -> Violation:
+def as_spacing_slip(text: str, within: Span, violation: Violation) -> Violation:
     """`key:value` can be valid YAML that means something else. Then `fact` is worded as the slip that it is."""
     if not (match := _NO_PLAIN_SPACE.match(text, within.start, within.end + 1)):
-        return fact
+        return violation
     fault = "a no-break or wide space follows the colon" if match[2] else "there is no space after the colon"
     advice = "use a plain space" if match[2] else "add a space"
-    return fact._replace(
+    return violation._replace(
         message=f"{fault}, so {match[1]} is not read as a key",
         span=Span(match.end(1), match.end()),
         help=advice,

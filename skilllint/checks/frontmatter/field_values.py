@@ -11,7 +11,7 @@ from skilllint.checks.frontmatter.field_types import (
     quote_as_written,
     typed,
 )
-from skilllint.checks.rule import FIELD, Facts, rule
+from skilllint.checks.rule import FIELD, Violations, rule
 from skilllint.findings import Edit, Fix, Span
 from skilllint.parse.scalars import is_ambiguous
 from skilllint.parse.schema import Field, fields
@@ -37,7 +37,7 @@ def _place(visit: Visit) -> Span:
         "blank": "it is white space",
     },
 )
-def empty_field(skill: Skill) -> Facts:
+def empty_field(skill: Skill) -> Violations:
     """`name`, `description` or `compatibility` has no text.
 
     The specification asks for at least one character.
@@ -65,7 +65,7 @@ def empty_field(skill: Skill) -> Facts:
 
 
 @rule("warning", fixes="mixed", traits={**TYPE_TRAITS, "has-separator": 'it is one line in brackets that holds ": "'})
-def wrong_type(skill: Skill) -> Facts:
+def wrong_type(skill: Skill) -> Violations:
     """A field's value has the wrong type.
 
     YAML reads `[file]` as a list, `4021` as a number and `"false"` as text. One such value loses the whole
@@ -92,15 +92,23 @@ def wrong_type(skill: Skill) -> Facts:
         # Hosts that retry with such values quoted end up with text.
         is_quotable = node.style == FLOW and "\n" not in skill.frontmatter.written(node)
         traits = (node.type(), *["has-separator"] * (is_quotable and ": " in skill.frontmatter.written(node)))
-        fact = Violation("", _place(visit), traits=traits, defect=f"value {node.span.start}", test=typed(path, node))
+        violation = Violation(
+            "", _place(visit), traits=traits, defect=f"value {node.span.start}", test=typed(path, node)
+        )
         if field and not fits(field, node):
             wanted = series([TYPE_NAMES[each] for each in field.types])
             advice, fix = _repair(skill, visit, field)
-            fact = fact._replace(message=f"{label(path)} is {found}, but must be {wanted}", help=advice, fix=fix)
-            yield as_spacing_slip(skill.text, node.span, fact) if node.is_plain and "object" in field.types else fact
+            violation = violation._replace(
+                message=f"{label(path)} is {found}, but must be {wanted}", help=advice, fix=fix
+            )
+            yield (
+                as_spacing_slip(skill.text, node.span, violation)
+                if node.is_plain and "object" in field.types
+                else violation
+            )
         elif not (node.is_plain and is_ambiguous(node.text)):
             message = f"{label(path)} is {TYPE_NAMES[node.type()]}, which a host does not accept there"
-            yield fact._replace(message=message, help="see the host's fields in skilllint explain", level="quiet")
+            yield violation._replace(message=message, help="see the host's fields in skilllint explain", level="quiet")
 
 
 def _repair(skill: Skill, visit: Visit, field: Field) -> tuple[str, Fix | None]:
@@ -118,7 +126,7 @@ def _repair(skill: Skill, visit: Visit, field: Field) -> tuple[str, Fix | None]:
 
 
 @rule("warning", fixes="unsafe")
-def invalid_choice(skill: Skill) -> Facts:
+def invalid_choice(skill: Skill) -> Violations:
     """A field's value is not one of those that its host knows.
 
     The host falls back on its default without a word.
@@ -140,7 +148,7 @@ def invalid_choice(skill: Skill) -> Facts:
 
 
 @rule("warning", fixes="mixed")
-def non_string_metadata(skill: Skill) -> Facts:
+def non_string_metadata(skill: Skill) -> Violations:
     """A `metadata` value is not text.
 
     The specification allows only strings there. Loaders tolerate others but change them (`1.10` becomes
@@ -172,9 +180,9 @@ def non_string_metadata(skill: Skill) -> Facts:
             )
 
 
-def length_of(skill: Skill, key: str, advice: str) -> Facts:
+def length_of(skill: Skill, key: str, advice: str) -> Violations:
     node = skill.frontmatter.get(key)
-    if node and node.kind == "scalar":
+    if node and node.kind == "scalar" and skill.options.may_exceed(f"{key}-length", node.text):
         message = f"the {key} is {{measured}} long; the limit is {{limit}}"
         fences = skill.frontmatter.fences
         ends_blank = skill.text.endswith(("\n\n", "\n\r\n"), 0, node.span.end)
@@ -184,7 +192,7 @@ def length_of(skill: Skill, key: str, advice: str) -> Facts:
 
 
 @rule("warning")
-def description_too_long(skill: Skill) -> Facts:
+def description_too_long(skill: Skill) -> Violations:
     """The description is longer than a host allows.
 
     Hosts count in different units: an emoji is one character, but two UTF-16 units. The line end that
@@ -200,7 +208,7 @@ def description_too_long(skill: Skill) -> Facts:
 
 
 @rule("warning")
-def compatibility_too_long(skill: Skill) -> Facts:
+def compatibility_too_long(skill: Skill) -> Violations:
     """`compatibility` is longer than a host allows.
 
     It is meant for a line about what the skill needs.

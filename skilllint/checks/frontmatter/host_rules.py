@@ -3,7 +3,7 @@
 import re
 
 from skilllint.base.wording import quote
-from skilllint.checks.rule import Facts, rule
+from skilllint.checks.rule import Violations, rule
 from skilllint.checks.schema_faults import schema_faults
 from skilllint.findings import Edit, Fix, Span
 from skilllint.parse.lines import first_offset
@@ -18,7 +18,7 @@ _BANG_BACKTICK = re.compile(r"!(?<!\S!)`")
 
 
 @rule("quiet")
-def reserved_word(skill: Skill) -> Facts:
+def reserved_word(skill: Skill) -> Violations:
     """The name holds a word that a host keeps for itself.
 
     An upload refuses names that mention its vendor.
@@ -29,14 +29,15 @@ def reserved_word(skill: Skill) -> Facts:
     Good frontmatter:
         name: refunds
     """
-    if node := skill.frontmatter.get("name"):
+    node = skill.frontmatter.get("name")
+    if node and any(word in node.text.lower() for word in skill.options.reserved_words):
         yield Violation(
             'the name holds the reserved word "{limit}"', node.span, "rename the skill", test=Name(node.text)
         )
 
 
 @rule("quiet")
-def tag_in_description(skill: Skill) -> Facts:
+def tag_in_description(skill: Skill) -> Violations:
     """The description holds something that looks like an XML tag.
 
     Hosts put descriptions inside XML. An upload refuses tags there, and an editor strips them.
@@ -55,7 +56,7 @@ def tag_in_description(skill: Skill) -> Facts:
 
 
 @rule("quiet")
-def listing_entry_too_long(skill: Skill) -> Facts:
+def listing_entry_too_long(skill: Skill) -> Violations:
     """`description` and `when_to_use` together are longer than a host lists.
 
     The end is cut off, and with it perhaps the words that would trigger the skill.
@@ -67,14 +68,17 @@ def listing_entry_too_long(skill: Skill) -> Facts:
     Good frontmatter:
         description: <1000 letters>
     """
-    if nodes := [node for key in skill.vocabulary.listed_keys if (node := skill.frontmatter.get(key))]:
-        entry = Measure("listing-entry", "".join(node.text for node in nodes))
+    if nodes := [node for key in skill.options.listed_keys if (node := skill.frontmatter.get(key))]:
+        text = "".join([node.text for node in nodes])
+        if not skill.options.may_exceed("listing-entry", text):
+            return
+        entry = Measure("listing-entry", text)
         message = "the listed text is {measured} long, and is cut after {limit}"
         yield Violation(message, nodes[-1].span, "put the trigger words first", defect="description-length", test=entry)
 
 
 @rule("quiet")
-def internal_skill(skill: Skill) -> Facts:
+def internal_skill(skill: Skill) -> Violations:
     """`metadata.internal` is true.
 
     An installer then leaves the skill out. If that is meant, ignore this rule.
@@ -93,7 +97,7 @@ def internal_skill(skill: Skill) -> Facts:
 
 
 @rule("quiet", "file")
-def invalid_sidecar(document: SkillFile) -> Facts:
+def invalid_sidecar(document: SkillFile) -> Violations:
     """`agents/openai.yaml` is not valid.
 
     Its host ignores the file or the value without a word, and a plugin submission is blocked.
@@ -119,7 +123,7 @@ def invalid_sidecar(document: SkillFile) -> Facts:
 
 
 @rule("quiet", fixes="unsafe", merges_repeats=True)
-def argument_substitution(skill: Skill) -> Facts:
+def argument_substitution(skill: Skill) -> Violations:
     """A dollar sign and a digit will be replaced with one of the skill's arguments.
 
     It happens in prose and in code, in a skill that neither declares nor uses arguments. Amounts such as $2,500 and
@@ -139,7 +143,7 @@ def argument_substitution(skill: Skill) -> Facts:
     for match in matches:
         at = match.start()
         is_older = bool(match[1]) or "awk " in skill.text[max(at - 200, 0) : at].rpartition("\n")[2]
-        if not skill.folder.shipping.targets if is_older else not takes_arguments:
+        if not skill.folder.packaging.targets if is_older else not takes_arguments:
             is_code = skill.main.markdown.context_at(at) in ("span", "block")
             advice = (
                 "reword it, or move the code into a script" if is_code else "put a backslash before the dollar sign"
@@ -149,12 +153,12 @@ def argument_substitution(skill: Skill) -> Facts:
                 Span(*match.span()),
                 f"{advice}; if an argument is meant, declare argument-hint",
                 fix=Fix("escape the dollar sign", (Edit(at, at, "\\"),)),
-                is_fix_particular=is_code,
+                is_fix_host_specific=is_code,
             )
 
 
 @rule("quiet", merges_repeats=True)
-def accidental_command(skill: Skill) -> Facts:
+def accidental_command(skill: Skill) -> Violations:
     """`!` before a backtick, inside code, will be run as a shell command when the skill loads.
 
     The host looks for the two characters without parsing Markdown. Outside code they are taken as meant.

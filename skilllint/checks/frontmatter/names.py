@@ -5,7 +5,7 @@ from unicodedata import normalize
 
 from skilllint.base.wording import quote, series
 from skilllint.checks.frontmatter.field_values import length_of
-from skilllint.checks.rule import Facts, rule
+from skilllint.checks.rule import Violations, rule
 from skilllint.findings import Edit, Fix
 from skilllint.parse.scalars import written
 from skilllint.parse.yaml_tree import BLOCK_STYLES, Node
@@ -44,7 +44,7 @@ def name_traits(name: str) -> list[str]:
 
 def name_from_folder(skill: Skill) -> str | None:
     """The folder's name as a YAML value, if it would be a valid name."""
-    return None if name_traits(skill.folder.name) or skill.folder.shipping.is_clone else written(skill.folder.name)
+    return None if name_traits(skill.folder.name) or skill.folder.packaging.is_clone else written(skill.folder.name)
 
 
 def _name(skill: Skill) -> Node | None:
@@ -58,7 +58,7 @@ def _fix(skill: Skill, node: Node) -> Fix | None:
 
 
 @rule("error", fixes="unsafe", traits={trait: f"the name has {fault}" for trait, fault in NAME_FAULTS.items()})
-def invalid_name(skill: Skill) -> Facts:
+def invalid_name(skill: Skill) -> Violations:
     """The name is not made of lowercase letters, digits and single hyphens.
 
     It becomes a command and part of a URI, so strict hosts refuse anything else.
@@ -81,7 +81,7 @@ def invalid_name(skill: Skill) -> Facts:
 
 
 @rule("error", fixes="unsafe")
-def name_mismatch(skill: Skill) -> Facts:
+def name_mismatch(skill: Skill) -> Violations:
     """The name differs from the folder's.
 
     Strict hosts refuse the skill. Others list it under one name and look it up under the other. A skill at a
@@ -94,7 +94,7 @@ def name_mismatch(skill: Skill) -> Facts:
         name: refunds
     """
     node, folder = _name(skill), skill.folder.name
-    if node is None or skill.folder.shipping.is_clone:
+    if node is None or skill.folder.packaging.is_clone:
         return
     if normalize("NFKC", node.text.strip()) != normalize("NFKC", folder):
         message = f"the name {quote(node.text)} differs from the folder's, {quote(folder)}"
@@ -104,7 +104,7 @@ def name_mismatch(skill: Skill) -> Facts:
 
 
 @rule("warning")
-def name_too_long(skill: Skill) -> Facts:
+def name_too_long(skill: Skill) -> Violations:
     """The name is longer than a host allows.
 
     Nearly every host enforces the specification's limit.

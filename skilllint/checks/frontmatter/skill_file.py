@@ -7,7 +7,7 @@ from contextlib import suppress
 
 from skilllint.base import paths
 from skilllint.base.wording import quote
-from skilllint.checks.rule import Facts, rule
+from skilllint.checks.rule import Violations, rule
 from skilllint.findings import Edit, Fix, Span
 from skilllint.parse.fences import FENCE
 from skilllint.parse.lines import BOM, first_offset
@@ -18,7 +18,7 @@ _START = Span(0, 0)
 
 
 @rule("error", traits={"lowercase": "it is spelt skill.md"})
-def skill_file_case(skill: Skill) -> Facts:
+def skill_file_case(skill: Skill) -> Violations:
     """The main file is not spelt SKILL.md.
 
     Hosts look for that exact name, so the skill works on macOS and Windows and vanishes on Linux.
@@ -47,7 +47,7 @@ def skill_file_case(skill: Skill) -> Facts:
         "nul": "the body holds NUL",
     },
 )
-def invalid_encoding(skill: Skill) -> Facts:
+def invalid_encoding(skill: Skill) -> Violations:
     """SKILL.md is not UTF-8 text.
 
     Some hosts refuse it and others garble it. Windows PowerShell 5 writes UTF-16 unless told otherwise.
@@ -87,7 +87,7 @@ def _is_wide(data: bytes) -> bool:
 
 
 @rule("warning", fixes="safe")
-def byte_order_mark(skill: Skill) -> Facts:
+def byte_order_mark(skill: Skill) -> Violations:
     """SKILL.md starts with a byte order mark.
 
     Editors hide the mark, but some hosts then see no frontmatter.
@@ -110,7 +110,7 @@ def byte_order_mark(skill: Skill) -> Facts:
 
 
 @rule("error", fixes="safe", traits={"at-fence": "a fence ends or starts with it"})
-def bare_carriage_return(skill: Skill) -> Facts:
+def bare_carriage_return(skill: Skill) -> Violations:
     """A frontmatter line ends with a carriage return alone.
 
     Hosts know LF and CRLF. With any other line end they cannot find the fences.
@@ -140,7 +140,7 @@ def bare_carriage_return(skill: Skill) -> Facts:
 
 
 @rule("error")
-def missing_frontmatter(skill: Skill) -> Facts:
+def missing_frontmatter(skill: Skill) -> Violations:
     """SKILL.md has no frontmatter.
 
     Hosts learn a skill's name and purpose from the YAML between two `---` lines at the top of the file.
@@ -166,7 +166,7 @@ def missing_frontmatter(skill: Skill) -> Facts:
 
 
 @rule("error", fixes="mixed")
-def frontmatter_not_first(skill: Skill) -> Facts:
+def frontmatter_not_first(skill: Skill) -> Violations:
     """Something stands before the frontmatter.
 
     Hosts look for the opening fence on line 1 only. Even a blank line hides it.
@@ -207,7 +207,7 @@ def frontmatter_not_first(skill: Skill) -> Facts:
         "no-body": "nothing follows the fields",
     },
 )
-def unclosed_frontmatter(skill: Skill) -> Facts:
+def unclosed_frontmatter(skill: Skill) -> Violations:
     """The frontmatter has no closing fence.
 
     Hosts cannot tell where the YAML ends and the instructions begin.
@@ -256,7 +256,7 @@ def unclosed_frontmatter(skill: Skill) -> Facts:
         "no-body": "nothing follows the fence",
     },
 )
-def untidy_fence(skill: Skill) -> Facts:
+def untidy_fence(skill: Skill) -> Violations:
     """A frontmatter fence is not exactly `---`.
 
     Hosts disagree about spaces around a fence, extra dashes, `---yaml` and `...`.

@@ -2,7 +2,7 @@
 
 from skilllint.base.wording import quote
 from skilllint.checks.frontmatter.field_types import field_at, label
-from skilllint.checks.rule import FIELD, Facts, rule
+from skilllint.checks.rule import FIELD, Violations, rule
 from skilllint.parse.scalars import TYPE_OF_TAG
 from skilllint.parse.yaml_tree import FLOW
 from skilllint.project.skill import Skill
@@ -12,7 +12,7 @@ _COLLECTION_TAGS = ("tag:yaml.org,2002:map", "tag:yaml.org,2002:seq")
 
 
 @rule("quiet")
-def flow_style(skill: Skill) -> Facts:
+def flow_style(skill: Skill) -> Violations:
     """A list or mapping is written in brackets.
 
     It is valid YAML, but the reference validator's parser knows only the indented form.
@@ -34,7 +34,7 @@ def flow_style(skill: Skill) -> Facts:
 
 
 @rule("quiet", traits={"alias": "the anchor is used"})
-def yaml_anchor(skill: Skill) -> Facts:
+def yaml_anchor(skill: Skill) -> Violations:
     """A value uses a YAML anchor or alias.
 
     Some hosts refuse them, because a few lines can expand without end. In prose, a first word that
@@ -67,7 +67,7 @@ def yaml_anchor(skill: Skill) -> Facts:
         FIELD: "the field that has it",
     },
 )
-def yaml_tag(skill: Skill) -> Facts:
+def yaml_tag(skill: Skill) -> Violations:
     """A value starts with `!`, which makes its first word a YAML tag.
 
     Hosts lose that word or refuse the skill. Standard tags such as `!!str` are reported only for a

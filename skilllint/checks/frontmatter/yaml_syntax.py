@@ -4,7 +4,7 @@ import re
 
 from skilllint.base.wording import quote
 from skilllint.checks.frontmatter.field_types import as_spacing_slip, field_at, label
-from skilllint.checks.rule import FIELD, Facts, rule
+from skilllint.checks.rule import FIELD, Violations, rule
 from skilllint.findings import Edit, Fix, Related, Span
 from skilllint.parse.frontmatter import UNUSUAL_CHARACTER, Frontmatter
 from skilllint.parse.lines import LINE_END, line_spans
@@ -13,7 +13,7 @@ from skilllint.parse.schema import fields
 from skilllint.parse.yaml_errors import Slip, unfolded
 from skilllint.parse.yaml_tree import BLOCK_STYLES, FLOW, QUOTES, REPAIRED, Visit
 from skilllint.project.skill import Skill
-from skilllint.violations import UNREPORTED, Violation, Written
+from skilllint.violations import Violation, Written
 
 _QUOTE_IT = "quote the value"
 _EXPLANATIONS = {
@@ -42,7 +42,7 @@ _PLAINLY_TEXT = ("colon", "final-colon", "symbol")
 
 
 @rule("error", fixes="mixed", traits=_TRAITS)
-def yaml_syntax(skill: Skill) -> Facts:
+def yaml_syntax(skill: Skill) -> Violations:
     """The frontmatter is not valid YAML.
 
     Most hosts refuse the skill, some drop it without a word, and a few guess. The usual cause is prose
@@ -59,7 +59,7 @@ def yaml_syntax(skill: Skill) -> Facts:
         return
     if frontmatter.failure and "\n<<<<<<< " in skill.text[: fences.content.end]:
         yield Violation(
-            "a merge conflict breaks the YAML", traits=("other",), defect=UNREPORTED, test=_written(frontmatter)
+            "a merge conflict breaks the YAML", traits=("other",), is_verdict_only=True, test=_written(frontmatter)
         )
         return
     if tabs := [slip for slip in frontmatter.slips if slip.cause == "tab"]:
@@ -71,8 +71,8 @@ def yaml_syntax(skill: Skill) -> Facts:
             text = quote(frontmatter.text[slip.at.start : slip.at.end])
             fix = _fix(frontmatter, slip, repaired.get(slip.value.start) if slip.value else None)
             key = slip.key if re.fullmatch(r"[\w.-]+", slip.key) else "value"
-            fact = Violation(message.format(key=key, text=text), slip.at, advice, _traits(frontmatter, slip), fix)
-            yield fact._replace(subject=key, test=_written(frontmatter, slip))
+            violation = Violation(message.format(key=key, text=text), slip.at, advice, _traits(frontmatter, slip), fix)
+            yield violation._replace(subject=key, test=_written(frontmatter, slip))
     failure, root = frontmatter.failure, frontmatter.root
     if not failure and (root is None or root.kind == "object"):
         return
@@ -84,8 +84,8 @@ def yaml_syntax(skill: Skill) -> Facts:
     elif root and root.kind != "object":
         line = skill.main.lines.line_at(root.span.start)
         advice = "write each field as key: value"
-        fact = Violation("the frontmatter is not a mapping", line, advice, ("no-mapping", "other"), test=written)
-        yield as_spacing_slip(skill.text, line, fact)
+        violation = Violation("the frontmatter is not a mapping", line, advice, ("no-mapping", "other"), test=written)
+        yield as_spacing_slip(skill.text, line, violation)
 
 
 def _written(frontmatter: Frontmatter, slip: Slip | None = None) -> Written:
@@ -142,7 +142,7 @@ def _quoted_in_place(written: str, indent: str) -> str:
 
 
 @rule("error", traits={FIELD: "the repeated field"})
-def duplicate_key(skill: Skill) -> Facts:
+def duplicate_key(skill: Skill) -> Violations:
     """A key is given twice.
 
     YAML forbids it. Some parsers keep the last value without a word; most hosts refuse the skill.
@@ -176,7 +176,7 @@ def duplicate_key(skill: Skill) -> Facts:
         "mark": "it is a byte order mark",
     },
 )
-def control_character(skill: Skill) -> Facts:
+def control_character(skill: Skill) -> Violations:
     """The frontmatter holds a control character.
 
     YAML forbids most of them, and parsers disagree about whether the others end a line.
@@ -203,7 +203,7 @@ def control_character(skill: Skill) -> Facts:
 
 
 @rule("warning")
-def stray_tab(skill: Skill) -> Facts:
+def stray_tab(skill: Skill) -> Violations:
     """A tab stands outside quotes in the frontmatter.
 
     YAML allows it between words, but the parsers that Python hosts use stop there.
@@ -228,7 +228,7 @@ def stray_tab(skill: Skill) -> Facts:
 
 
 @rule("warning", fixes="safe")
-def unindented_continuation(skill: Skill) -> Facts:
+def unindented_continuation(skill: Skill) -> Violations:
     """A quoted or bracketed value goes on in a line that is not indented.
 
     YAML 1.2 forbids it. Some parsers let it pass, so the skill loads on some hosts only.

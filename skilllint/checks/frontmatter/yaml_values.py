@@ -12,20 +12,20 @@ from skilllint.checks.frontmatter.field_types import (
     quote_as_written,
     typed,
 )
-from skilllint.checks.rule import Facts, rule
+from skilllint.checks.rule import Violations, rule
 from skilllint.findings import Edit, Fix, Span
 from skilllint.parse.fences import FENCE
 from skilllint.parse.frontmatter import reads_as_comment
 from skilllint.parse.scalars import is_ambiguous, number, quoted
 from skilllint.parse.yaml_tree import BLOCK_STYLES, FLOW, QUOTES, REPAIRED, Visit
 from skilllint.project.skill import Skill
-from skilllint.violations import UNREPORTED, Violation
+from skilllint.violations import Violation
 
 _HASH = re.compile(r"[ \t]++(#([^\r\n]*))")
 
 
 @rule("warning", fixes="unsafe")
-def truncated_value(skill: Skill) -> Facts:
+def truncated_value(skill: Skill) -> Violations:
     """Text after ` #` is lost, because YAML reads it as a comment.
 
     The skill loads everywhere, with the end of the value missing. A remark after a finished sentence or
@@ -40,7 +40,7 @@ def truncated_value(skill: Skill) -> Facts:
     for path, _, node in skill.frontmatter.visits:
         if node.style == REPAIRED and _HASH.search(skill.text, *node.span):
             yield Violation(
-                f'hosts that repair {label(path)} cut it at " #"', node.span, level="quiet", defect=UNREPORTED
+                f'hosts that repair {label(path)} cut it at " #"', node.span, level="quiet", is_verdict_only=True
             )
         if not node.is_plain or not (match := _HASH.match(skill.text, node.span.end)):
             continue
@@ -68,7 +68,7 @@ def truncated_value(skill: Skill) -> Facts:
         "loses-description": "cutting there loses the whole description",
     },
 )
-def dashes_in_value(skill: Skill) -> Facts:
+def dashes_in_value(skill: Skill) -> Violations:
     """`---` stands inside the frontmatter.
 
     Hosts that split the file at the next three dashes cut the value there, and lose the keys after it.
@@ -106,7 +106,7 @@ def dashes_in_value(skill: Skill) -> Facts:
 
 
 @rule("warning", fixes="mixed", traits={kind: f"in YAML 1.1 {meaning}" for kind, meaning in TYPE_TRAITS.items()})
-def ambiguous_value(skill: Skill) -> Facts:
+def ambiguous_value(skill: Skill) -> Violations:
     """YAML 1.1 and 1.2 read this plain value differently.
 
     `yes`, `on`, `2031-04-09`, `1:30` and `010` are booleans, dates or other numbers to the older
@@ -145,7 +145,7 @@ def _must_be_text(visit: Visit) -> bool:
 
 
 @rule("warning", fixes="safe", traits={**TYPE_TRAITS, "yaml-1.1": "it is no text in YAML 1.1"})
-def non_string_key(skill: Skill) -> Facts:
+def non_string_key(skill: Skill) -> Violations:
     """A key is read as a number, a boolean or the like.
 
     Frontmatter travels as JSON, whose keys are text.
@@ -169,7 +169,7 @@ def non_string_key(skill: Skill) -> Facts:
 
 
 @rule("error", fixes="unsafe", traits={"not-finite": "it is infinite or undefined"})
-def non_json_number(skill: Skill) -> Facts:
+def non_json_number(skill: Skill) -> Violations:
     """A number is infinite, undefined or too long for JSON.
 
     MCP sends frontmatter as JSON, and a host must refuse a skill whose entry differs from its file.

@@ -1,16 +1,15 @@
 """What only the skills of a delivery together can show."""
 
 from collections import Counter
-from functools import lru_cache
 from itertools import accumulate
 
 from skilllint.base.wording import quote
 from skilllint.checks.body.leftovers import is_placeholder_text
-from skilllint.checks.rule import Facts, rule
+from skilllint.checks.rule import Violations, rule
 from skilllint.findings import Related
-from skilllint.project.delivery import Delivery, Member
+from skilllint.project.delivery import DeliveredSkill, Delivery
 from skilllint.project.metadata import SkillMetadata
-from skilllint.violations import UNREPORTED, Measure, Violation
+from skilllint.violations import Measure, Violation
 
 
 @rule(
@@ -18,7 +17,7 @@ from skilllint.violations import UNREPORTED, Measure, Violation
     "delivery",
     traits={"ordered": "the route's order of search is known", "first": "this skill is met first"},
 )
-def duplicate_name(delivery: Delivery) -> Facts:
+def duplicate_name(delivery: Delivery) -> Violations:
     """Two skills that reach a host together have the same name.
 
     Some hosts keep one and hide the other without a word.
@@ -31,29 +30,43 @@ def duplicate_name(delivery: Delivery) -> Facts:
         refunds/SKILL.md
         retail/returns/SKILL.md
     """
-    ordered = ("ordered",) * (delivery.route != "folder")
-    by_name: dict[str, list[Member]] = {}
+    by_name: dict[str | None, list[DeliveredSkill]] = {}
     for member in delivery.members:
-        if member.head.name:
-            by_name.setdefault(member.head.name, []).append(member)
-    for name, (first, *namesakes) in by_name.items():
-        if others := [other for other in namesakes if other.head.origin != first.head.origin]:
-            fact = Violation(f"another skill is also named {quote(name)}", help="rename one of them", key="name")
-            yield fact._replace(level="quiet", defect=UNREPORTED, place=first.place.path, traits=("first", *ordered))
-            related = (Related(first.head.main, "the other skill", *first.head.name_place),)
-            fact = fact._replace(
-                message=f"{first.head.shown} is also named {quote(name)}", related=related, traits=ordered
+        by_name.setdefault(member.metadata.name, []).append(member)
+    ordered = () if delivery.route == "folder" else ("ordered",)
+    for name, namesakes in by_name.items():
+        if not name or len(namesakes) == 1:
+            continue
+        first = namesakes[0]
+        others = [other for other in namesakes if other.metadata.real_path != first.metadata.real_path]
+        if not others:
+            continue
+        yield Violation(
+            f"another skill is also named {quote(name)}",
+            help="rename one of them",
+            traits=("first", *ordered),
+            level="quiet",
+            location=first.location.path,
+            key="name",
+            is_verdict_only=True,
+        )
+        for other in others:
+            yield Violation(
+                f"{first.metadata.display_path} is also named {quote(name)}",
+                help="rename one of them",
+                traits=ordered,
+                related=(Related(first.metadata.main_path, "the other skill", *first.metadata.name_range),),
+                location=other.location.path,
+                key="name",
             )
-            yield from (fact._replace(place=other.place.path) for other in others)
 
 
-@lru_cache(maxsize=4096)
-def _compared(description: str) -> str:
-    return " ".join(description.lower().split())
+def _normalized_description(skill: SkillMetadata) -> str:
+    return " ".join(dict(skill.listing_entry.fields).get("description", "").lower().split())
 
 
 @rule("warning", "delivery")
-def duplicate_description(delivery: Delivery) -> Facts:
+def duplicate_description(delivery: Delivery) -> Violations:
     """Two skills that reach a host together have the same description.
 
     The model has only their names to tell them apart. Usually one was copied from the other.
@@ -66,18 +79,26 @@ def duplicate_description(delivery: Delivery) -> Facts:
         refunds/SKILL.md
         returns/SKILL.md
     """
-    firsts: dict[str, SkillMetadata] = {}
-    for head, place in (each for each in delivery.members if not each.place.is_nested):
-        text = _compared(dict(head.offered.fields).get("description", ""))
-        first = firsts.setdefault(text, head)
-        if text and first.name != head.name and head.cost.listing_characters and not is_placeholder_text(text):
-            advice, related = "say what sets this skill apart", (Related(first.main, "the other skill"),)
-            message = f"{first.shown} has the same description"
-            yield Violation(message, help=advice, related=related, key="description", place=place.path)
+    first_by_checksum: dict[int, SkillMetadata] = {}
+    for skill, location in delivery.members:
+        if location.is_nested:
+            continue
+        first = first_by_checksum.setdefault(skill.description_checksum, skill)
+        if first.name == skill.name or not skill.cost.listing_characters:
+            continue
+        text = _normalized_description(skill)
+        if text and text == _normalized_description(first) and not is_placeholder_text(text):
+            yield Violation(
+                f"{first.display_path} has the same description",
+                help="say what sets this skill apart",
+                related=(Related(first.main_path, "the other skill"),),
+                location=location.path,
+                key="description",
+            )
 
 
 @rule("quiet", "delivery")
-def too_many_skills(delivery: Delivery) -> Facts:
+def too_many_skills(delivery: Delivery) -> Violations:
     """A catalog has more skills than a host allows.
 
     Nested skills count.
@@ -88,12 +109,14 @@ def too_many_skills(delivery: Delivery) -> Facts:
     Good folder:
         queue-{1..50}/SKILL.md
     """
+    if not delivery.options.may_exceed("skills", len(delivery.members)):
+        return
     message = "the catalog has {measured}; the limit is {limit}"
     yield Violation(message, help="split it between servers", test=Measure("skills", len(delivery.members)))
 
 
 @rule("quiet", "delivery")
-def too_many_folders(delivery: Delivery) -> Facts:
+def too_many_folders(delivery: Delivery) -> Violations:
     """A host may stop searching the catalog before it reaches this skill.
 
     It goes level by level and gives up after a number of folders. Those inside skills count too.
@@ -108,16 +131,21 @@ def too_many_folders(delivery: Delivery) -> Facts:
         refunds/case{1..2000}/notes.md
         returns/SKILL.md
     """
-    at_depth = Counter(each.depth + below for each in delivery.members for below in (0, *each.head.folder_depths))
+    total = sum([1 + len(member.metadata.folder_depths) for member in delivery.members])
+    if not delivery.options.may_exceed("discovery-folders", total):
+        return
+    at_depth = Counter(each.depth + below for each in delivery.members for below in (0, *each.metadata.folder_depths))
     down_to = dict(zip(sorted(at_depth), accumulate(at_depth[depth] for depth in sorted(at_depth)), strict=True))
     message = "the catalog has {measured} down to this skill's level; the search ends after {limit}"
-    fact = Violation(message, help="move the skill up, or split the catalog", key="name")
+    violation = Violation(message, help="move the skill up, or split the catalog", key="name")
     for member in delivery.members:
-        yield fact._replace(test=Measure("discovery-folders", down_to[member.depth]), place=member.place.path)
+        yield violation._replace(
+            test=Measure("discovery-folders", down_to[member.depth]), location=member.location.path
+        )
 
 
 @rule("quiet", "delivery")
-def listing_budget(delivery: Delivery) -> Facts:
+def listing_budget(delivery: Delivery) -> Violations:
     """The skills of one folder or plugin do not fit in a host's listing, even with no others installed.
 
     The host leaves out descriptions, and those skills stop being chosen. Without `context-size` this goes by each
@@ -131,7 +159,9 @@ def listing_budget(delivery: Delivery) -> Facts:
     """
     if not delivery.members:
         return
-    total = Measure("listing-budget", tuple(member.head.offered for member in delivery.members))
-    longest = max(delivery.members, key=lambda member: member.head.cost.listing_characters)
+    total = Measure("listing-budget", tuple(member.metadata.listing_entry for member in delivery.members))
+    longest = max(delivery.members, key=lambda member: member.metadata.cost.listing_characters)
     message = "listing these skills takes {measured}; the budget can be as small as {limit}"
-    yield Violation(message, help=f"shorten the descriptions; the longest is in {longest.head.shown}", test=total)
+    yield Violation(
+        message, help=f"shorten the descriptions; the longest is in {longest.metadata.display_path}", test=total
+    )

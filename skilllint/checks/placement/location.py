@@ -2,17 +2,17 @@
 
 from skilllint.base import paths
 from skilllint.base.wording import quote
-from skilllint.checks.rule import Facts, rule
+from skilllint.checks.rule import Violations, rule
 from skilllint.findings import Fix
 from skilllint.project.delivery import Delivery
 from skilllint.project.discovery import CATALOG_NAME
 from skilllint.project.plugins import Plugin, listing_edit
 from skilllint.project.tree import SkillLocation
-from skilllint.violations import UNREPORTED, Listed, Measure, Violation
+from skilllint.violations import Listed, Measure, Violation
 
 
 @rule("quiet", "delivery", traits={"inner": "the skill lies inside another", "outer": "the skill holds another"})
-def nested_skill(delivery: Delivery) -> Facts:
+def nested_skill(delivery: Delivery) -> Violations:
     """A skill lies inside another.
 
     MCP allows it. Several hosts never look inside a skill, and uploads refuse a second SKILL.md.
@@ -25,18 +25,20 @@ def nested_skill(delivery: Delivery) -> Facts:
         refunds/SKILL.md
         partial/SKILL.md
     """
-    for head, place in delivery.members:
-        if place.is_nested:
+    for skill, location in delivery.members:
+        if location.is_nested:
             message, advice = "this skill lies inside another", "move it beside the other"
-            yield Violation(message, help=advice, traits=("inner",), defect="place", place=place.path)
-        if head.inner_skill:
-            message = f"the skill holds another skill, {quote(head.inner_skill)}"
+            yield Violation(message, help=advice, traits=("inner",), defect="place", location=location.path)
+        if skill.inner_skill:
+            message = f"the skill holds another skill, {quote(skill.inner_skill)}"
             advice = "move the inner skill out, or give its SKILL.md another name"
-            yield Violation(message, help=advice, traits=("outer",), path=paths.parent(head.main), place=place.path)
+            yield Violation(
+                message, help=advice, traits=("outer",), path=paths.parent(skill.main_path), location=location.path
+            )
 
 
 @rule("quiet", "delivery", traits={"own": "the dot folder is the skill's own"})
-def hidden_folder(delivery: Delivery) -> Facts:
+def hidden_folder(delivery: Delivery) -> Violations:
     """A skill lies in a dot folder of its catalog.
 
     Several hosts skip such folders. Those above the catalog, such as `.claude`, do not count.
@@ -47,16 +49,18 @@ def hidden_folder(delivery: Delivery) -> Facts:
     Good folder:
         refunds/SKILL.md
     """
-    for _, place in delivery.members:
-        steps = place.in_catalog.split("/")
+    for _, location in delivery.members:
+        if "/." not in location.path[len(location.catalog.rstrip("/")) :]:
+            continue
+        steps = location.in_catalog.split("/")
         if hidden := next((step for step in steps if step.startswith(".") and step != "."), None):
             traits = ("own",) if hidden == steps[-1] else ()
             message = f"the skill lies in the dot folder {quote(hidden)}"
-            yield Violation(message, None, "move it out", traits, defect="place", place=place.path)
+            yield Violation(message, None, "move it out", traits, defect="place", location=location.path)
 
 
 @rule("quiet", "delivery", traits={"portable": "its plugin has the manifest that several hosts share"})
-def skill_too_deep(delivery: Delivery) -> Facts:
+def skill_too_deep(delivery: Delivery) -> Violations:
     """A skill lies deeper in its catalog than a host looks.
 
     The catalog is the nearest folder above that is named `skills`, within the repository, or else
@@ -71,16 +75,18 @@ def skill_too_deep(delivery: Delivery) -> Facts:
     message = "the skill is {measured} down in its catalog; the search ends after {limit}"
     advice = "move it up, or list it in the manifest" if delivery.plugin else "move it up"
     for member in delivery.members:
-        if member.depth > 1 and "portable" in delivery.traits:
+        if member.depth <= 1:
+            continue
+        if "portable" in delivery.traits:
             deep = "the skill lies in a subfolder, but this plugin format has skills one level down"
-            yield Violation(deep, None, "move it up", ("portable",), defect="place", place=member.place.path)
-        elif member.depth > 1:
+            yield Violation(deep, None, "move it up", ("portable",), defect="place", location=member.location.path)
+        else:
             depth = Measure("discovery-depth", member.depth)
-            yield Violation(message, help=advice, defect="place", test=depth, place=member.place.path)
+            yield Violation(message, help=advice, defect="place", test=depth, location=member.location.path)
 
 
 @rule("quiet", "delivery", traits={"plugin": "the link is part of a plugin"})
-def linked_folder(delivery: Delivery) -> Facts:
+def linked_folder(delivery: Delivery) -> Violations:
     """A skill's folder is reached through a symbolic link.
 
     Most hosts follow the link. Some skip it without a word.
@@ -92,21 +98,21 @@ def linked_folder(delivery: Delivery) -> Facts:
     Good folder:
         refunds/SKILL.md
     """
-    for _, place in delivery.members:
-        if place.is_linked:
+    for _, location in delivery.members:
+        if location.is_linked:
             message = "the skill's folder is reached through a symlink"
             yield Violation(
                 message,
                 None,
                 "put a copy in its place",
                 ("plugin",) * (delivery.route == "plugin"),
-                path=place.path,
-                place=place.path,
+                path=location.path,
+                location=location.path,
             )
 
 
 @rule("warning", "delivery", fixes="unsafe")
-def unlisted_skill(delivery: Delivery) -> Facts:
+def unlisted_skill(delivery: Delivery) -> Violations:
     """A skill lies where a plugin's manifest, or an installer, does not look.
 
     It reaches nobody by that way. A whole folder of skills that is left out is taken to be left out on purpose.
@@ -119,17 +125,17 @@ def unlisted_skill(delivery: Delivery) -> Facts:
         .codex-plugin/plugin.json: {"name": "support", "skills": ["./skills/returns", "./skills/refunds"]}
         skills/returns/SKILL.md
     """
-    for member in () if "root-skill" in delivery.traits else delivery.strays:
-        fact = _unlisted(delivery, member.place.path)._replace(place=member.place.path)
-        yield fact if _is_oversight(delivery, member.place) else fact._replace(defect=UNREPORTED)
+    for member in () if "root-skill" in delivery.traits else delivery.unlisted:
+        violation = _unlisted(delivery, member.location.path)._replace(location=member.location.path)
+        yield violation if _is_oversight(delivery, member.location) else violation._replace(is_verdict_only=True)
 
 
 def _unlisted(delivery: Delivery, path: str) -> Violation:
     """In the list that lacks the skill, if there is one, and else at the skill."""
-    offer, plugin, inside = delivery.offer, delivery.plugin, f"./{paths.relative(path, delivery.root)}"
-    if offer is None:
+    marketplace, plugin, inside = delivery.marketplace, delivery.plugin, f"./{paths.relative(path, delivery.root)}"
+    if marketplace is None:
         return Violation("the installer does not look here", help="move the skill into skills/", key="name")
-    shown = paths.relative(((plugin and plugin.manifest) or offer.manifest).absolute, offer.root)
+    shown = paths.relative(((plugin and plugin.manifest) or marketplace.manifest).absolute, marketplace.root)
     if plugin is None:
         return Violation(f"no plugin in {shown} holds this skill", help="move it into one, or add an entry", key="name")
     if _is_with_manifest(plugin, path):
@@ -139,11 +145,11 @@ def _unlisted(delivery: Delivery, path: str) -> Violation:
     last = next(reversed(plugin.skill_paths), None)
     if last is None or (edit := listing_edit(last, inside)) is None:
         return Violation(f"{shown} does not list this skill", help=f"add {quote(inside)} to its skills", key="name")
-    fact = Violation(
+    violation = Violation(
         f"{quote(inside)} is not listed, so that skill does not load", last.manifest.json.span(last.at[:-1])
     )
     fix = Fix("add it to the list", (edit,))
-    return fact._replace(
+    return violation._replace(
         help="add it to the list, or move the skill away", fix=fix, path=last.manifest.absolute, subject=inside
     )
 
@@ -153,9 +159,9 @@ def _is_with_manifest(plugin: Plugin, path: str) -> bool:
     return folder != plugin.root and paths.below(path, folder) is not None
 
 
-def _is_oversight(delivery: Delivery, place: SkillLocation) -> bool:
-    plugin, folder, inside = delivery.plugin, paths.parent(place.path), paths.relative(place.path, delivery.root)
-    if place.is_nested or paths.is_sample(inside):
+def _is_oversight(delivery: Delivery, location: SkillLocation) -> bool:
+    plugin, folder, inside = delivery.plugin, paths.parent(location.path), paths.relative(location.path, delivery.root)
+    if location.is_nested or paths.is_sample(inside):
         return False
     if plugin is None:
         return folder in delivery.delivered_folders
@@ -163,11 +169,11 @@ def _is_oversight(delivery: Delivery, place: SkillLocation) -> bool:
     if any(path.faults for path in plugin.skill_paths) or (plugin.marketplace and not plugin.entry):
         return False
     is_expected = folder in delivery.delivered_folders or folder == paths.join(plugin.root, CATALOG_NAME)
-    return is_expected or _is_with_manifest(plugin, place.path) or not (delivery.members or inside.startswith("."))
+    return is_expected or _is_with_manifest(plugin, location.path) or not (delivery.members or inside.startswith("."))
 
 
 @rule("quiet", "delivery")
-def hidden_by_root_skill(delivery: Delivery) -> Facts:
+def hidden_by_root_skill(delivery: Delivery) -> Violations:
     """A SKILL.md at the repository's root hides the skills below it.
 
     An installer that finds one there offers it alone, with the whole repository as its folder.
@@ -180,13 +186,13 @@ def hidden_by_root_skill(delivery: Delivery) -> Facts:
         .git/HEAD
         skills/returns/SKILL.md
     """
-    for _, place in delivery.strays if "root-skill" in delivery.traits else ():
+    for _, location in delivery.unlisted if "root-skill" in delivery.traits else ():
         message = f"the {paths.SKILL_FILE} at the repository's root hides this skill"
-        yield Violation(message, help="move that one into skills/", place=place.path, defect="place")
+        yield Violation(message, help="move that one into skills/", location=location.path, defect="place")
 
 
 @rule("quiet", "delivery")
-def shadowed_by_command(delivery: Delivery) -> Facts:
+def shadowed_by_command(delivery: Delivery) -> Violations:
     """A skill has the name of one of a host's built-in commands.
 
     Typing the name starts only one of the two.
@@ -197,8 +203,14 @@ def shadowed_by_command(delivery: Delivery) -> Facts:
     Good folder:
         order-status/SKILL.md
     """
-    for _, place in delivery.members:
-        name = Listed("commands", paths.name(place.path))
+    for _, location in delivery.members:
+        name = location.path.rpartition("/")[2]
+        if name not in delivery.options.commands:
+            continue
         yield Violation(
-            "/{limit} is also a built-in command", help="rename the skill", test=name, place=place.path, key="name"
+            "/{limit} is also a built-in command",
+            help="rename the skill",
+            test=Listed("commands", name),
+            location=location.path,
+            key="name",
         )

@@ -2,13 +2,13 @@
 
 from skilllint.base import paths
 from skilllint.base.wording import quote
-from skilllint.checks.rule import Facts, rule
+from skilllint.checks.rule import Violations, rule
 from skilllint.project.misplaced import MisplacedFile
 from skilllint.violations import Violation
 
 
-@rule("error", "stray")
-def misnamed_skill_file(stray: MisplacedFile) -> Facts:
+@rule("error", "misplaced")
+def misnamed_skill_file(stray: MisplacedFile) -> Violations:
     """A skill's main file has another name, such as `SKILL.md.txt` or `SKILLS.md`.
 
     No host finds the skill. Windows hides the `.txt` that Notepad adds.
@@ -24,8 +24,8 @@ def misnamed_skill_file(stray: MisplacedFile) -> Facts:
         yield Violation(message, help=f"rename it to {paths.SKILL_FILE}")
 
 
-@rule("warning", "stray")
-def flat_skill_file(stray: MisplacedFile) -> Facts:
+@rule("warning", "misplaced")
+def flat_skill_file(stray: MisplacedFile) -> Violations:
     """A skill is saved as one loose file among the folders of skills.
 
     Hosts look only for folders that hold a SKILL.md.
@@ -41,8 +41,8 @@ def flat_skill_file(stray: MisplacedFile) -> Facts:
         yield Violation("this file has a skill's frontmatter, but hosts look only in folders", help=advice)
 
 
-@rule("warning", "stray")
-def missing_skill_file(stray: MisplacedFile) -> Facts:
+@rule("warning", "misplaced")
+def missing_skill_file(stray: MisplacedFile) -> Violations:
     """A folder among skills has no SKILL.md.
 
     It is no skill to any host. Folders named like `shared`, `docs` or `_notes` are left alone.
@@ -60,8 +60,8 @@ def missing_skill_file(stray: MisplacedFile) -> Facts:
         yield Violation(f"this folder lies among skills, but has no {paths.SKILL_FILE}", help=advice)
 
 
-@rule("error", "stray")
-def dangling_link(stray: MisplacedFile) -> Facts:
+@rule("error", "misplaced")
+def dangling_link(stray: MisplacedFile) -> Violations:
     """A link among skills leads nowhere.
 
     The skill that it stood for was moved or removed, and hosts skip the link without a word.

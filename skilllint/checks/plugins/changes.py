@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from skilllint.base.wording import quote
-from skilllint.checks.rule import Facts, rule
+from skilllint.checks.rule import Violations, rule
 from skilllint.findings import KeyPath
 from skilllint.parse.source_file import SourceFile
 from skilllint.violations import Violation
@@ -23,7 +23,7 @@ class UnchangedVersion(NamedTuple):
 
 
 @rule("info", "change")
-def removed_skill(name: str) -> Facts:
+def removed_skill(name: str) -> Violations:
     """The change removes a skill.
 
     Its users lose it with their next update. This note is shown even without `--verbose`, and does not fail the check.
@@ -32,7 +32,7 @@ def removed_skill(name: str) -> Facts:
 
 
 @rule("info", "change")
-def renamed_skill(rename: Rename) -> Facts:
+def renamed_skill(rename: Rename) -> Violations:
     """The change renames a skill.
 
     Commands, settings and URIs that use the old name stop working. This note is shown even without `--verbose`.
@@ -41,7 +41,7 @@ def renamed_skill(rename: Rename) -> Facts:
 
 
 @rule("warning", "change")
-def unchanged_version(plugin: UnchangedVersion) -> Facts:
+def unchanged_version(plugin: UnchangedVersion) -> Violations:
     """A plugin's content changed, but its version did not.
 
     Hosts cache each version, so users who have already installed the plugin never get the change.

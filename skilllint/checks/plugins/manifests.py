@@ -1,11 +1,11 @@
 """A plugin's or a marketplace's manifest, taken by itself."""
 
 from skilllint.base.wording import quote
-from skilllint.checks.rule import Facts, rule
+from skilllint.checks.rule import Violations, rule
 from skilllint.checks.schema_faults import schema_faults
 from skilllint.findings import Edit, Fix, Span
 from skilllint.parse.lines import BOM
-from skilllint.project.plugins import Reading
+from skilllint.project.plugins import HostManifest
 from skilllint.violations import Violation
 
 _KINDS = {
@@ -16,7 +16,7 @@ _KINDS = {
 
 
 @rule("error", "manifest", fixes="safe", traits={**_KINDS, "byte-order-mark": "only such a mark is in the way"})
-def invalid_json(reading: Reading) -> Facts:
+def invalid_json(reading: HostManifest) -> Violations:
     """A manifest is not valid JSON.
 
     Hosts then refuse the plugin, or the whole marketplace. Some refuse a byte order mark too.
@@ -51,7 +51,7 @@ def invalid_json(reading: Reading) -> Facts:
         "tolerated": "the host's schema says that it loads the plugin all the same",
     },
 )
-def invalid_manifest(reading: Reading) -> Facts:
+def invalid_manifest(reading: HostManifest) -> Violations:
     """A manifest lacks a field, or has one that its host does not accept.
 
     Each host has a JSON Schema of its own for each manifest. Keys that a host does not know are left alone.
@@ -72,7 +72,7 @@ def invalid_manifest(reading: Reading) -> Facts:
 
 
 @rule("warning", "manifest")
-def duplicate_plugin(reading: Reading) -> Facts:
+def duplicate_plugin(reading: HostManifest) -> Violations:
     """A marketplace has two entries of one name.
 
     Hosts keep the first, or refuse the whole marketplace.

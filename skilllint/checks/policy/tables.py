@@ -1,11 +1,12 @@
 """A repository's own policy. None of these does anything until the config has a `[[policy]]` table."""
 
+from typing import NamedTuple
 from urllib.parse import unquote
 
 from skilllint.base import paths
 from skilllint.base.patterns import spans_of
 from skilllint.base.wording import quote
-from skilllint.checks.rule import Facts, rule
+from skilllint.checks.rule import Violations, rule
 from skilllint.checks.schema_faults import schema_faults
 from skilllint.findings import Span
 from skilllint.parse.source_file import SourceFile
@@ -15,11 +16,13 @@ from skilllint.violations import Violation
 
 
 def _too_slow(error: TimeoutError) -> Violation:
-    return Violation(f"the pattern {quote(str(error))} takes too long, so it was not checked", help="simplify it")
+    return Violation(
+        f"the pattern {quote(str(error))} takes too long, so it was not checked", help="simplify it", is_transient=True
+    )
 
 
 @rule("error")
-def policy_schema(skill: Skill) -> Facts:
+def policy_schema(skill: Skill) -> Violations:
     """The frontmatter does not fit the repository's own JSON Schema.
 
     A policy names it with `schema`. Its properties count as known keys, and the editor completes them.
@@ -36,7 +39,7 @@ def policy_schema(skill: Skill) -> Facts:
 
 
 @rule("error")
-def missing_heading(skill: Skill) -> Facts:
+def missing_heading(skill: Skill) -> Violations:
     """SKILL.md lacks a heading that the repository's policy demands.
 
     A policy lists them under `headings`. Letter case does not count, and the level only if the entry starts with `#`.
@@ -51,14 +54,14 @@ def missing_heading(skill: Skill) -> Facts:
 
 
 @rule("error", "file")
-def forbidden_text(document: SkillFile) -> Facts:
+def forbidden_text(document: SkillFile) -> Violations:
     """A file holds text that the repository's policy forbids.
 
     A policy lists regular expressions under `forbidden`, each with its own message. One that takes more than a second
     is reported instead.
     """
     skill = document.skill
-    for policy in skill.vocabulary.policies if document.is_read and not document.is_binary else ():
+    for policy in skill.options.policies if document.is_read and not document.is_binary else ():
         for pattern, message in policy.forbidden if policy.covers(skill.folder.path, document.path) else ():
             try:
                 # So that $ holds before CRLF too, with every offset kept.
@@ -70,8 +73,14 @@ def forbidden_text(document: SkillFile) -> Facts:
                 yield _too_slow(error)
 
 
+class SkillIndex(NamedTuple):
+    file: SourceFile
+    root: str  # where links that begin with / start
+    skills: dict[str, str]  # each name, by the skill's absolute path
+
+
 @rule("error", "index")
-def missing_from_index(index: tuple[SourceFile, str, dict[str, str]]) -> Facts:
+def missing_from_index(index: SkillIndex) -> Violations:
     """A file that must link to every skill leaves one out.
 
     A policy names the file with `index`. A link to the skill's folder, or to anything in it, counts.

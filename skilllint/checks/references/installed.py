@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from skilllint.base import paths
 from skilllint.base.wording import quote
-from skilllint.checks.rule import Facts, rule
+from skilllint.checks.rule import Violations, rule
 from skilllint.findings import Position, Related
 from skilllint.fs.ignore import Patterns
 from skilllint.fs.repository import ATTRIBUTES, submodules
@@ -51,7 +51,7 @@ def _with_attribute(skill: Skill, attribute: str, value: str) -> Iterator[tuple[
 
 
 @rule("warning")
-def left_out_of_archives(skill: Skill) -> Facts:
+def left_out_of_archives(skill: Skill) -> Violations:
     """`export-ignore` covers SKILL.md, or a file that it names.
 
     A clone has the file. A release's zip and `git archive` do not, and uploads are often made from those.
@@ -71,7 +71,7 @@ def left_out_of_archives(skill: Skill) -> Facts:
 
 
 @rule("quiet")
-def kept_in_lfs(skill: Skill) -> Facts:
+def kept_in_lfs(skill: Skill) -> Violations:
     """SKILL.md, or a file that it names, is kept in Git LFS.
 
     An installer that skips LFS delivers a pointer in its place.
@@ -90,7 +90,7 @@ def kept_in_lfs(skill: Skill) -> Facts:
 
 
 @rule("quiet", traits={"whole": "the whole skill is in it", "part": "a folder of the skill is one"})
-def in_submodule(skill: Skill) -> Facts:
+def in_submodule(skill: Skill) -> Violations:
     """A skill, or a folder of it, is in a Git submodule.
 
     A host that clones without submodules gets an empty folder.
@@ -104,7 +104,7 @@ def in_submodule(skill: Skill) -> Facts:
         .gitmodules: path = vendor/tools
     """
     folder, advice = skill.folder, "commit a copy in its place"
-    for module in submodules(skill.source, folder.top) if folder.top else ():
+    for module in submodules(skill.source, folder.repository) if folder.repository else ():
         if paths.below(folder.path, module) is not None:
             yield Violation("the skill is in a submodule", help=advice, traits=("whole",), path="")
         elif inside := paths.below(module, folder.path):
@@ -112,7 +112,7 @@ def in_submodule(skill: Skill) -> Facts:
 
 
 @rule("quiet")
-def dropped_by_name(skill: Skill) -> Facts:
+def dropped_by_name(skill: Skill) -> Violations:
     """SKILL.md names a file that an installer never copies.
 
     The installer goes by the name alone, at any depth.
@@ -126,7 +126,7 @@ def dropped_by_name(skill: Skill) -> Facts:
         refunds/fields.json
     """
     for path in skill.files:
-        for name in skill.vocabulary.dropped_files.intersection(path.split("/")):
+        for name in skill.options.dropped_files.intersection(path.split("/")):
             if paths.name(path) in skill.text:
                 test = Listed("dropped_files", name)
                 yield Violation(f"nothing named {quote(name)} is installed", help="rename it", path=path, test=test)

@@ -12,7 +12,7 @@ from skilllint.checks.references.intent import (
     is_placeholder,
     teaches_skills,
 )
-from skilllint.checks.rule import Facts, rule
+from skilllint.checks.rule import Violations, rule
 from skilllint.findings import Edit, Fix, Span
 from skilllint.project.references import Reference, rewritten
 from skilllint.project.skill import SkillFile
@@ -41,7 +41,7 @@ def _checked(document: SkillFile) -> list[Reference]:
 
 
 @rule("error", "file", fixes="unsafe", merges_repeats=True, traits={"ignored": "it exists, but does not ship"})
-def missing_reference(document: SkillFile) -> Facts:
+def missing_reference(document: SkillFile) -> Violations:
     """A link or path names a file that is not there.
 
     The model searches for it, or makes its content up. A link in SKILL.md is an error. A link in a
@@ -95,7 +95,7 @@ def _pointing_at(document: SkillFile, reference: Reference, target: str, *, safe
 
 
 @rule("error", "file", fixes="safe", merges_repeats=True)
-def reference_case(document: SkillFile) -> Facts:
+def reference_case(document: SkillFile) -> Violations:
     """A link or path differs from its file in letter case or Unicode form.
 
     It works on macOS and Windows, and fails on Linux and over MCP.
@@ -120,7 +120,7 @@ def reference_case(document: SkillFile) -> Facts:
 
 
 @rule("warning", "file")
-def missing_anchor(document: SkillFile) -> Facts:
+def missing_anchor(document: SkillFile) -> Violations:
     """A link names a heading that its file does not have.
 
     The section was renamed or removed. Punctuation and letter case are not compared, as renderers differ.
@@ -157,7 +157,7 @@ def _letters(anchor: str) -> str:
 
 
 @rule("warning", "file")
-def reference_outside_skill(document: SkillFile) -> Facts:
+def reference_outside_skill(document: SkillFile) -> Violations:
     """A link or path leads out of the skill's folder.
 
     It works in your checkout, but a skill is installed, uploaded and served alone. Within a plugin it is fine, as the
@@ -171,7 +171,7 @@ def reference_outside_skill(document: SkillFile) -> Facts:
         refunds/SKILL.md: Follow [the policy](policy.md).
         refunds/policy.md
     """
-    shipping, seen = document.skill.folder.shipping, set()
+    shipping, seen = document.skill.folder.packaging, set()
     for reference in _checked(document):
         if reference.status != "outside" or not reference.target or reference.target in seen:
             continue
@@ -192,7 +192,7 @@ def reference_outside_skill(document: SkillFile) -> Facts:
 
 
 @rule("warning", "file")
-def plugin_path_without_plugin(document: SkillFile) -> Facts:
+def plugin_path_without_plugin(document: SkillFile) -> Violations:
     """A path starts at `${CLAUDE_PLUGIN_ROOT}`, but no manifest makes the skill part of a plugin.
 
     The variable is set only for a plugin's skills.
@@ -210,7 +210,7 @@ def plugin_path_without_plugin(document: SkillFile) -> Facts:
 
 
 @rule("warning", "file", fixes="unsafe", merges_repeats=True)
-def root_relative_path(document: SkillFile) -> Facts:
+def root_relative_path(document: SkillFile) -> Violations:
     """A path to one of the skill's files starts at the repository's root or at an install folder.
 
     It breaks as soon as the skill is installed anywhere else.
@@ -235,7 +235,7 @@ def root_relative_path(document: SkillFile) -> Facts:
 
 
 @rule("warning", "file")
-def home_path(document: SkillFile) -> Facts:
+def home_path(document: SkillFile) -> Violations:
     """A path leads into one person's home folder.
 
     It exists on the author's machine only. Placeholders and the usual container users are left alone.

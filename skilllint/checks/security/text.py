@@ -5,7 +5,7 @@ from unicodedata import bidirectional
 
 from skilllint.base.secrets import find_secrets
 from skilllint.base.wording import quote
-from skilllint.checks.rule import Facts, rule
+from skilllint.checks.rule import Violations, rule
 from skilllint.findings import Edit, Fix, Span
 from skilllint.parse.source_file import SourceFile
 from skilllint.project.abilities import load_time_commands, spelt_by_tags
@@ -27,7 +27,7 @@ _OVERRIDES = "\u202d\u202e"
 
 
 @rule("error", "file")
-def secret(document: SourceFile) -> Facts:
+def secret(document: SourceFile) -> Violations:
     """A file holds a credential.
 
     Everything in a skill is handed to models and to whoever installs it. Only providers' exact shapes are
@@ -45,7 +45,7 @@ def secret(document: SourceFile) -> Facts:
 
 
 @rule("error", "file", fixes="unsafe")
-def hidden_text(document: SourceFile) -> Facts:
+def hidden_text(document: SourceFile) -> Violations:
     """A file holds Unicode tag characters.
 
     People cannot see them, but models read them as text. They are a known way to smuggle instructions.
@@ -66,7 +66,7 @@ def hidden_text(document: SourceFile) -> Facts:
 
 
 @rule("error", "file")
-def bidi_override(document: SourceFile) -> Facts:
+def bidi_override(document: SourceFile) -> Violations:
     """A file holds a character that reorders text.
 
     A reader then sees something other than what the model is given. Embeddings and isolates are left alone
@@ -91,7 +91,7 @@ def bidi_override(document: SourceFile) -> Facts:
 
 
 @rule("warning", "file")
-def remote_code_on_load(document: SourceFile) -> Facts:
+def remote_code_on_load(document: SourceFile) -> Violations:
     """A command that runs as the skill loads hands a download to an interpreter.
 
     Whoever controls that address runs code on each user's machine, and nobody has reviewed it.

@@ -5,21 +5,21 @@ from typing import NamedTuple
 
 from skilllint.base import paths
 from skilllint.base.secrets import mask
-from skilllint.engine.content import check_skills
-from skilllint.engine.lint import Runner, lint
-from skilllint.engine.memo import Memo
-from skilllint.engine.project import Project
-from skilllint.engine.serving import Places, is_too_large, unservable
-from skilllint.engine.settings import Settings
+from skilllint.cache import Cache
 from skilllint.findings import Finding, Json, Report, in_order
 from skilllint.fs.disk import DISK
 from skilllint.fs.filesystem import FileSystem
 from skilllint.fs.recording import Reads
+from skilllint.linter import lint
 from skilllint.preview.catalog.frontmatter import entry_fault, frontmatter_of
 from skilllint.preview.catalog.snapshot import File, Snapshot
 from skilllint.preview.catalog.uris import can_be_named
 from skilllint.project.packing import Withheld, withheld_files
 from skilllint.project.tree import SkillDirectory, Tree
+from skilllint.runner import Project
+from skilllint.settings import Settings
+from skilllint.stages.serving import ServedPaths, is_too_large, unservable
+from skilllint.stages.skills import SkillChecker, check_skills
 
 _UNNAMEABLE = "its name cannot stand in a URI"
 
@@ -53,23 +53,23 @@ class Publisher:
 
     def __init__(self) -> None:
         self._settings: Settings | None = None
-        self._memo = Memo()
+        self._cache = Cache()
         self._read: dict[str, _Read] = {}
+        self._reads: Reads = {}
 
-    def publish(self, project: Project, source: FileSystem = DISK, run: Runner = check_skills) -> Publication:
+    def publish(self, project: Project, source: FileSystem = DISK, run: SkillChecker = check_skills) -> Publication:
         if project.settings != self._settings:
-            self._settings, self._memo = project.settings, Memo()
-        self._memo.begin()
+            self._settings, self._cache = project.settings, Cache()
         tree = project.read_what_exists(source)
         report = lint(
-            tree, project.settings, memo=self._memo, run=lambda stale, settings: run(self._frozen(stale), settings)
+            tree, project.settings, cache=self._cache, run=lambda stale, settings: run(self._frozen(stale), settings)
         )
         self._read = {folder.path: self._read[folder.path] for folder in tree.skills}
-        self._memo.keep_only(self._read)
+        self._reads = tree.source.reads
         return _Selection(tree, report, self._read).publication()
 
     def reads(self) -> list[Reads]:
-        return self._memo.reads
+        return [self._reads]
 
     def _frozen(self, folders: Sequence[SkillDirectory]) -> list[SkillDirectory]:
         """The skills with their bytes in memory, which are kept for the snapshot."""
@@ -86,7 +86,7 @@ class Publisher:
 class _Selection:
     def __init__(self, tree: Tree, report: Report, read: Mapping[str, _Read]) -> None:
         self._skills = tree.skills
-        self._places = Places(tree)
+        self._places = ServedPaths(tree)
         self._report = report
         self._read = read
         self._frontmatters: dict[str, Json] = {}
@@ -98,18 +98,20 @@ class _Selection:
         faulty = {finding.skill for finding in self._report.findings if finding.severity == "error"}
         findings, places = list(self._report.findings), {}
         for folder in self._skills:
-            frontmatter, shown = self._read[folder.path].frontmatter, folder.shown
+            frontmatter, shown = self._read[folder.path].frontmatter, folder.display_path
             place = self._places.of(folder, name if isinstance(name := (frontmatter or {}).get("name"), str) else None)
             obstacle = None if shown in faulty else self._obstacle(folder, place)
             findings += unservable(folder, obstacle) if obstacle else ()
             if shown not in faulty and not obstacle:
                 places[shown] = place
                 self._add(folder, place)
-            elif (outer := self._places.outer(folder.path)) and outer.shown in places:
+            elif (outer := self._places.outer(folder.path)) and outer.display_path in places:
                 self._withheld[shown] = "a nested skill that is left out"
         report = self._report._replace(findings=in_order(findings))
         mains = {
-            each.shown: self._read[each.path].files.get(each.main) for each in self._skills if each.shown not in places
+            each.display_path: self._read[each.path].files.get(each.main)
+            for each in self._skills
+            if each.display_path not in places
         }
         unserved = {path: mask(main.data.decode("utf-8", "replace")) for path, main in mains.items() if main}
         snapshot = Snapshot(self._frontmatters, self._files)
@@ -126,7 +128,7 @@ class _Selection:
         files, frontmatter, withheld = self._read[folder.path]
         self._frontmatters[place] = frontmatter or {}
         self._places.take(folder, place)
-        self._withheld |= {paths.join(folder.shown, path): "ignored" for path in sorted(folder.ignored)}
+        self._withheld |= {paths.join(folder.display_path, path): "ignored" for path in sorted(folder.ignored)}
         for path, entry in folder.entries.items():
             # A nested skill brings its own files, so that both manifests name the same bytes.
             if entry.kind == "folder" or (
@@ -139,6 +141,6 @@ class _Selection:
             why = _UNNAMEABLE if path in files else "not a file that can be read"
             is_named = paths.name(path).encode("utf-8", "replace") in files[folder.main].data
             why, is_needed = withheld.get(path, (why, is_named))
-            self._withheld[paths.join(folder.shown, path)] = why
+            self._withheld[paths.join(folder.display_path, path)] = why
             if is_needed:
-                self._needed[paths.join(folder.shown, path)] = folder.shown
+                self._needed[paths.join(folder.display_path, path)] = folder.display_path

@@ -3,14 +3,14 @@
 from collections.abc import Mapping
 
 from skilllint.base import paths
-from skilllint.engine.lint import lint
-from skilllint.engine.settings import Settings
 from skilllint.findings import Report
 from skilllint.fs.filesystem import FileStat, MemoryFileSystem
 from skilllint.fs.ignore import GITIGNORE
+from skilllint.linter import lint
 from skilllint.preview.catalog.archive import read_snapshot
 from skilllint.preview.catalog.publisher import Publication
 from skilllint.project.discovery import discover
+from skilllint.settings import Settings
 
 
 def lint_served(contents: Mapping[str, bytes], settings: Settings) -> Report:

@@ -7,13 +7,13 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 import watchfiles
 
 from skilllint.base import paths
-from skilllint.engine.config import CONFIG_FILES
-from skilllint.engine.project import Project
+from skilllint.config import CONFIG_FILES
 from skilllint.fs.disk import DISK
 from skilllint.fs.filesystem import stat_or_none
 from skilllint.fs.ignore import GITIGNORE
-from skilllint.fs.recording import Question, Reads, place_of, still_hold
+from skilllint.fs.recording import Query, Reads, are_unchanged, path_of_query
 from skilllint.project.discovery import SKIPPED
+from skilllint.runner import Project
 
 _QUIET_MILLISECONDS = 30
 _LONGEST_WAIT_MILLISECONDS = 300
@@ -25,7 +25,7 @@ def changes(
 ) -> Iterator[None]:
     """Yields once watching has begun, so that nothing falls in between, and then after each burst of changes.
 
-    `reads` gives what the last run rested on. Its questions about places outside the roots are asked again and again.
+    `reads` gives what the last run rested on. Its querys about places outside the roots are asked again and again.
     """
     while not (stop and stop.is_set()):
         watched = _surroundings(project())
@@ -35,15 +35,15 @@ def changes(
         for burst in _bursts(folders, stop):
             if _surroundings(project()) != watched:
                 break
-            if burst or is_first or not still_hold(outside, DISK):
+            if burst or is_first or not are_unchanged(outside, DISK):
                 is_first = False
                 yield
                 outside = {q: answer for each in reads() for q, answer in each.items() if _is_polled(q, folders)}
 
 
-def _is_polled(question: Question, watched: Sequence[str]) -> bool:
+def _is_polled(query: Query, watched: Sequence[str]) -> bool:
     """Asking git costs too much for that."""
-    return question[0] != "ignored" and all(paths.below(place_of(question), folder) is None for folder in watched)
+    return query[0] != "ignored" and all(paths.below(path_of_query(query), folder) is None for folder in watched)
 
 
 def _is_searched(path: str, root: str) -> bool:

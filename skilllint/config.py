@@ -9,10 +9,10 @@ from skilllint.base.errors import UsageError
 from skilllint.base.patterns import compiled
 from skilllint.base.schemas import schema_fault, violations
 from skilllint.base.wording import quote, series, unknown
-from skilllint.engine.settings import Settings
 from skilllint.fs.disk import DISK
 from skilllint.fs.filesystem import FileSystem, read_file, stat_or_none
 from skilllint.parse.source_file import SourceFile
+from skilllint.settings import Settings
 
 CONFIG_FILE = "skilllint.toml"
 CONFIG_FILES = (CONFIG_FILE, "pyproject.toml")

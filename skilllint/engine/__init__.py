@@ -1,1 +1,0 @@
-"""Runs the checks over a tree, and decides with the settings what becomes a finding."""

@@ -1,0 +1,81 @@
+"""The plugins that each host can install from a tree. This reads only manifests, and no skill."""
+
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, field
+
+from skilllint.base import paths
+from skilllint.hosts.profile import HostProfile
+from skilllint.project.manifests import Manifests
+from skilllint.project.plugin_reader import PluginReader
+from skilllint.project.plugins import Marketplace, WrittenPath
+from skilllint.project.tree import Packaging, SkillDirectory, Tree
+
+
+@dataclass
+class _Searchers:
+    """The hosts and plugins that look for skills in one folder."""
+
+    hosts: set[str] = field(default_factory=set)
+    hosts_with_own_manifest: set[str] = field(default_factory=set)
+    plugin_roots: set[str] = field(default_factory=set)
+
+
+class PluginIndex:
+    def __init__(self, tree: Tree, hosts: Mapping[str, HostProfile], named_targets: Collection[str] = ()) -> None:
+        self.hosts = hosts
+        self.host_folders = tuple(dict.fromkeys(f"/{folder}" for host in hosts.values() for folder in host.folders))
+        self._has_named_targets = bool(named_targets)
+        self._named_agents = [name for name in named_targets if hosts[name].default != "always"]
+
+        routes = {name: host.plugins for name, host in hosts.items() if host.plugins}
+        self.manifests = Manifests(tree, routes.values())
+        self.marketplaces: list[Marketplace] = []
+        for name, route in routes.items():
+            self.marketplaces += PluginReader(tree, self.manifests, name, route).marketplaces()
+
+        self._searchers: dict[str, _Searchers] = {}
+        for marketplace in self.marketplaces:
+            for plugin in marketplace.plugins:
+                has_own_manifest = marketplace.is_for_this_host(plugin)
+                for folder in plugin.folders:
+                    if folder not in self._searchers:
+                        self._searchers[folder] = _Searchers()
+                    searchers = self._searchers[folder]
+                    searchers.hosts.add(marketplace.host)
+                    searchers.plugin_roots.add(plugin.root)
+                    if has_own_manifest:
+                        searchers.hosts_with_own_manifest.add(marketplace.host)
+
+    @property
+    def written_paths(self) -> list[WrittenPath]:
+        """Every path in the manifests, once."""
+        plugins = (plugin for marketplace in self.marketplaces for plugin in marketplace.plugins)
+        found = (path for plugin in plugins for path in (*plugin.paths, plugin.source) if path)
+        return list({(each.manifest, each.at): each for each in found}.values())
+
+    def with_packaging(self, folder: SkillDirectory) -> SkillDirectory:
+        """Adds what the manifests mean for the checks of this skill's files."""
+        is_clone = folder.path == folder.repository and not paths.parent(folder.path).endswith(self.host_folders)
+        searchers = self._searchers_of(folder)
+        if not (searchers or is_clone or folder.packaging.plugin):
+            return folder
+
+        roots = [root for each in searchers for root in each.plugin_roots if paths.below(folder.path, root) is not None]
+        targets: tuple[str, ...] = ()
+        if not self._has_named_targets:
+            targets = tuple(sorted({host for each in searchers for host in each.hosts_with_own_manifest}))
+        alone_for: tuple[str, ...] = ()
+        if roots and self._named_agents:
+            installing = {host for each in searchers for host in each.hosts}
+            alone_for = tuple(name for name in self._named_agents if name not in installing)
+        return folder._replace(packaging=Packaging(max(roots, key=len, default=None), targets, alone_for, is_clone))
+
+    def _searchers_of(self, folder: SkillDirectory) -> list[_Searchers]:
+        if not self._searchers:
+            return []
+        found = []
+        for location in folder.locations:
+            # A search of a parent folder stops at the outer skill.
+            searched = (location.path,) if location.is_nested else (location.path, *paths.ancestors(location.path))
+            found += [self._searchers[each] for each in searched if each in self._searchers]
+        return found

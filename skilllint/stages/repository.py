@@ -1,0 +1,44 @@
+"""Checks what is outside skills and manifests: unreadable folders, misplaced skill files and index files."""
+
+from collections.abc import Iterator, Mapping
+
+from skilllint.base import paths
+from skilllint.checks.own_limits import unreadable_file
+from skilllint.checks.policy.tables import SkillIndex, missing_from_index
+from skilllint.fs.filesystem import FileStat
+from skilllint.hosts.verdicts import without_hosts
+from skilllint.parse.source_file import SourceFile
+from skilllint.project.metadata import SkillMetadata
+from skilllint.project.misplaced import find_misplaced
+from skilllint.project.policy import Policy
+from skilllint.project.tree import Tree
+from skilllint.settings import Settings
+from skilllint.stages.candidates import Candidate, FileResult, Owner, make_candidate
+from skilllint.stages.rules import run_rules, violations_of
+
+
+def check_repository(tree: Tree, metadata: Mapping[str, SkillMetadata], settings: Settings) -> list[FileResult]:
+    """`metadata` is keyed by each skill's absolute path."""
+    owner = Owner(tree.base, tree.base)
+    found: list[Candidate] = []
+    for path, reason in tree.unreadable:
+        file = SourceFile(tree.source, path, FileStat("unreadable", detail=reason))
+        found += (make_candidate(each, path, owner) for each in violations_of(unreadable_file, file))
+    for misplaced, rule, violation in run_rules("misplaced", list(find_misplaced(tree))):
+        found.append(make_candidate(without_hosts(rule.name, rule.level, violation), misplaced.path, owner))
+    for policy in settings.policies:
+        if policy.index_file:
+            file = SourceFile.at(tree.source, tree.source.resolve(policy.index_file))
+            index = SkillIndex(file, settings.root, dict(_skills_to_index(tree, metadata, policy)))
+            found += (
+                make_candidate(each, policy.index_file, owner) for each in violations_of(missing_from_index, index)
+            )
+    return [FileResult((candidate,)) for candidate in found]
+
+
+def _skills_to_index(tree: Tree, metadata: Mapping[str, SkillMetadata], policy: Policy) -> Iterator[tuple[str, str]]:
+    for folder in tree.skills:
+        skill = metadata[folder.path]
+        is_link = skill.real_path != paths.join(folder.path, folder.main)
+        if policy.covers(folder.path) and not is_link and not folder.locations[0].is_nested:
+            yield folder.path, skill.listing_entry.name
