@@ -39,6 +39,10 @@ def path_of(case):
     return case.get("path", "." if "delivered" in case or "cwd" in case else "skills")
 
 
+def environment_of(case, root):
+    return {name: value.replace("{root}", root.as_posix()) for name, value in case.get("env", {}).items()}
+
+
 def make_repository(case, project):
     """With "commit", all is committed that git does not ignore, and the paths in "force" too."""
     git = ["git", "-C", project, "-c", "user.name=test", "-c", "user.email=test@example.invalid"]
@@ -103,11 +107,15 @@ def _differences(case, truth, said, root):
     return [f"{case['id']} on {host}: said {real.get(host)}, really {truth[host]}" for host in wrong]
 
 
-def wrong_sights(case, root):
+def wrong_on_machine(case, root):
     """Writes the machine out, and returns each host for which `doctor` differs from the recording."""
     write_case(case, root)
     for folder in (case["cwd"], *(f"{each}/.git" for each in case["git"])):
         (root / folder).mkdir(parents=True, exist_ok=True)
+    return wrong_doctor_answers(case, root)
+
+
+def wrong_doctor_answers(case, root):
     computer = Computer(UnfilteredDisk(), str(root / "home"), str(root / case["cwd"]), {})
     diagnoses = diagnose(computer, skilllint.Settings(targets=["all"]))
     said = {each.host.name: [seen.path for seen in each.sees] for each in diagnoses}

@@ -7,37 +7,43 @@ Linux only; see tools/oracle.py for what the hosts need and how they are isolate
 """
 
 import argparse
-import os
+import contextlib
 import tempfile
+from collections.abc import Callable
 from pathlib import Path
+from typing import NamedTuple
 
 import skilllint
-from tools import cases, listings, oracle, random_machines, random_repositories, random_skills, routes
+from tools import cases, lifecycles, listings, oracle, random_machines, random_repositories, random_skills, routes
+
+
+class Kind(NamedTuple):
+    files: tuple[str, ...]  # in tests/cases
+    make_cases: Callable | None
+
+
+class Result(NamedTuple):
+    recorded: list
+    wrong: list[str]
+    summary: str
+
 
 KINDS = {
-    "loaders": (("loaders", "combined"), random_skills.make_cases),
-    "delivery": (("delivery", "random-delivery"), random_repositories.make_cases),
-    "installed": (("installed", "random-installed"), random_machines.make_cases),
-    "listings": (("listings",), listings.make_cases),
+    "loaders": Kind(("loaders", "combined"), random_skills.make_cases),
+    "delivery": Kind(("delivery", "random-delivery"), random_repositories.make_cases),
+    "installed": Kind(("installed", "random-installed"), random_machines.make_cases),
+    "lifecycles": Kind(("lifecycles",), None),
+    "listings": Kind(("listings",), listings.make_cases),
 }
 
 
-def with_verdicts(batch, loaders):
-    """The cases with the loaders' verdicts, and skilllint's own view of them."""
+def loader_verdicts(batch, tools, host):
+    """One loader's verdict on each case, by its id."""
     with tempfile.TemporaryDirectory() as scratch:
         for case in batch:
             cases.write_case(case, Path(scratch))
-        answers = {host: oracle.ask(loaders, host, Path(scratch, "skills")) for host in oracle.HOSTS}
-        here = os.getcwd()
-        os.chdir(scratch)
-        try:
-            skills = skilllint.lint(skilllint.read_tree("skills")).skills
-        finally:
-            os.chdir(here)
-    return [
-        case | {"verdicts": {host: _verdict(case, rows[case["skill"]]) for host, rows in answers.items()}}
-        for case in batch
-    ], skills
+        rows = oracle.ask(tools, host, Path(scratch, "skills"))
+    return {case["id"]: _verdict(case, rows[case["skill"]]) for case in batch}
 
 
 def _verdict(case, row):
@@ -48,23 +54,49 @@ def _verdict(case, row):
     return "altered" if is_altered else "loads"
 
 
-def ask_loaders(batch, arguments):
-    recorded, skills = with_verdicts(batch, arguments.hosts)
+def ask_loaders(batch, tools):
+    answers = {host: loader_verdicts(batch, tools, host) for host in oracle.HOSTS}
+    recorded = [case | {"verdicts": {host: answers[host][case["id"]] for host in answers}} for case in batch]
+    with tempfile.TemporaryDirectory() as scratch, contextlib.chdir(scratch):
+        for case in batch:
+            cases.write_case(case, Path(scratch))
+        skills = skilllint.lint(skilllint.read_tree("skills")).skills
     wrong, unknown, total = cases.compare(recorded, skills)
-    return recorded, wrong, f"{total} verdicts, {unknown} unknown"
+    return Result(recorded, wrong, f"{total} verdicts, {unknown} unknown")
 
 
-def ask_hosts(batch, arguments):
-    if arguments.kind == "listings":
-        recorded, score = [listings.record(arguments.hosts, case) for case in batch], listings.wrong_counts
+def run_lifecycles(tools):
+    recorded, wrong = [], []
+    for host, source in lifecycles.SCENARIOS:
+        steps, wrong_steps = lifecycles.record(tools, host, source)
+        recorded += steps
+        wrong += wrong_steps
+    return Result(recorded, wrong, f"{len(recorded)} steps")
+
+
+def ask_hosts(kind, batch, tools, *, from_git=False):
+    if kind == "loaders":
+        return ask_loaders(batch, tools)
+    if kind == "lifecycles":
+        return run_lifecycles(tools)
+    if kind == "listings":
+        recorded = [listings.record(tools, case) for case in batch]
+        score = listings.wrong_counts
     else:
-        recorded = [routes.record(arguments.hosts, case, from_git=arguments.git) for case in batch]
-        score = cases.wrong_sights if arguments.kind == "installed" else cases.wrong_deliveries
+        recorded = [routes.record(tools, case, from_git=from_git) for case in batch]
+        score = cases.wrong_on_machine if kind == "installed" else cases.wrong_deliveries
     wrong = []
     for case in recorded:
         with tempfile.TemporaryDirectory() as scratch:
             wrong += score(case, Path(scratch).resolve() / "repo")
-    return recorded, wrong, f"{len(batch)} cases"
+    return Result(recorded, wrong, f"{len(batch)} cases")
+
+
+def install_pinned(tools):
+    pins = tools / "pins.txt"
+    if not pins.exists() or pins.read_text() != str(oracle.PINS):
+        oracle.install(tools)
+        pins.write_text(str(oracle.PINS))
 
 
 def main():
@@ -73,22 +105,21 @@ def main():
     parser.add_argument("--hosts", type=lambda text: Path(text).resolve(), default=".tools/hosts", help="their folder")
     parser.add_argument("--try", dest="seed", type=int)
     parser.add_argument("--count", type=int, default=100)
-    parser.add_argument("--git", action="store_true", help="install from a git address, not from a folder")
+    parser.add_argument("--git", action="store_true", help="install from a git URL, not from a folder")
     arguments = parser.parse_args()
-    pins = arguments.hosts / "pins.txt"
-    if not pins.exists() or pins.read_text() != str(oracle.PINS):
-        oracle.install(arguments.hosts)
-        pins.write_text(str(oracle.PINS))
-    names, make_cases = KINDS[arguments.kind]
+    kind = KINDS[arguments.kind]
     if arguments.seed is None:
-        batches = {name: cases.load(name) for name in names}
+        batches = {name: cases.load(name) for name in kind.files}
+    elif kind.make_cases:
+        batches = {"new": kind.make_cases(arguments.seed, arguments.count)}
     else:
-        batches = {"new": make_cases(arguments.seed, arguments.count)}
+        parser.error(f"{arguments.kind} has no random cases")
+    install_pinned(arguments.hosts)
     for name, batch in batches.items():
-        recorded, wrong, tally = (ask_loaders if arguments.kind == "loaders" else ask_hosts)(batch, arguments)
-        if name in names:
-            cases.save(name, recorded)
-        print(*wrong, f"{name}: {tally}, {len(wrong)} wrong", sep="\n")
+        result = ask_hosts(arguments.kind, batch, arguments.hosts, from_git=arguments.git)
+        if name in kind.files:
+            cases.save(name, result.recorded)
+        print(*result.wrong, f"{name}: {result.summary}, {len(result.wrong)} wrong", sep="\n")
 
 
 if __name__ == "__main__":

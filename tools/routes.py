@@ -5,7 +5,8 @@ Hosts run offline, and may start a plugin's hooks and servers, so ask only about
 "delivered" is null when the host has no manifest to read. Every local plugin of a marketplace
 is installed. A lone plugin is listed in a catalog of ours for hosts that install only from one.
 A linked skill is named by the folder that really holds it.
-In installed.json, "git" lists the repositories and {root} stands for the parent of home/.
+In installed.json, "git" lists the repositories, "env" sets variables, "hosts" limits who is asked,
+etc/ stands for /etc, and {root} for the parent of home/.
 """
 
 from __future__ import annotations
@@ -134,12 +135,28 @@ def opencode_sees(user: User) -> list[Path]:
     return [path for row in oracle.opencode(user.box) if "error" not in row and (path := Path(row["path"])).is_file()]
 
 
+def openclaw_sees(user: User) -> list[Path]:
+    config = user.box.home / ".openclaw/openclaw.json"
+    rows = oracle.openclaw_skills(
+        user.box, "loadVisibleSkills", json.loads(config.read_bytes()) if config.exists() else {}
+    )
+    return paths_of(rows)
+
+
+def paths_of(rows: list[Row]) -> list[Path]:
+    return [Path(row["path"]) for row in rows if "error" not in row]
+
+
 SEES: dict[str, Callable[[User], list[Path]]] = {
     "claude-code": claude_sees,
     "codex": codex_sees,
     "copilot-cli": copilot_sees,
     "gemini": gemini_sees,
     "opencode": opencode_sees,
+    "pi": lambda user: paths_of(oracle.pi(user.box)),
+    "openclaw": openclaw_sees,
+    "cline": lambda user: paths_of(oracle.cline(user.box)),
+    "hermes": lambda user: paths_of(oracle.hermes_skills(user.box)),
 }
 ROUTES = ["claude-code", "codex", "copilot-cli", "gemini", "skills-cli"]
 
@@ -234,8 +251,17 @@ def deliver(tools: Path, host: str, repo: Path, *, from_git: bool = False) -> Ro
         }
 
 
-def sees(tools: Path, host: str, home: Path, cwd: Path) -> list[Path]:
-    return sorted({path.parent.resolve() for path in SEES[host](user_at(tools, host, home, cwd))})
+def sees(tools: Path, host: str, root: Path, case: Row) -> list[str]:
+    """The skills that a host lists on the machine below `root`."""
+    user = user_at(tools, host, root / "home", root / case["cwd"])
+    user.box.environment = cases.environment_of(case, root)
+    if (root / "etc").exists():
+        user.box.etc = root / "etc"
+    found = set()
+    for path in SEES[host](user):
+        skill = path.parent if path.name.lower() == "skill.md" else path
+        found.add((root / skill.relative_to("/") if skill.is_relative_to("/etc") else skill).resolve())
+    return sorted(path.relative_to(root).as_posix() for path in found)
 
 
 def record(tools: Path, case: Row, *, from_git: bool = False) -> Row:
@@ -249,9 +275,8 @@ def record(tools: Path, case: Row, *, from_git: bool = False) -> Row:
     with tempfile.TemporaryDirectory() as scratch:
         base = Path(scratch).resolve()
         if "cwd" in case:
-            roots = {host: write(base / host) for host in SEES}
-            seen = {host: sees(tools, host, root / "home", root / case["cwd"]) for host, root in roots.items()}
-            return case | {"sees": {h: [p.relative_to(roots[h]).as_posix() for p in seen[h]] for h in SEES}}
+            hosts = case.get("hosts", SEES)
+            return case | {"sees": {host: sees(tools, host, write(base / host), case) for host in hosts}}
         repo = write(base / "repo")
         rows = {host: deliver(tools, host, repo, from_git=from_git) for host in ROUTES}
         result: dict[str, Any] = {

@@ -35,6 +35,16 @@ def pattern_traits(written: Written) -> tuple[str, ...]:
     return tuple(name for name, each in patterns().items() if re.search(each["match"], getattr(written, each["in"])))
 
 
+def hosts_blind_to(rule: str, text: str) -> list[str]:
+    """The hosts that find no frontmatter in a SKILL.md, and so never meet this rule's violation."""
+    blind = []
+    for name, profile in bundled_profiles().items():
+        fences = profile.get("fences")
+        if fences and rule in fences["rules"] and not re.match(fences["match"], text):
+            blind.append(name)
+    return blind
+
+
 def load_hosts(own: Mapping[str, Profile], context: int | None = None) -> dict[str, HostProfile]:
     """All hosts, the best evidenced first."""
     profiles = dict(bundled_profiles())

@@ -9,6 +9,7 @@ from skilllint.base.secrets import mask
 from skilllint.checks.rule import Rule
 from skilllint.findings import Outcomes, Reason
 from skilllint.fs.recording import Reads
+from skilllint.hosts.load import hosts_blind_to
 from skilllint.hosts.verdicts import EvaluatedViolation
 from skilllint.parse.directives import MARKER
 from skilllint.project.metadata import SkillMetadata, read_metadata
@@ -96,6 +97,8 @@ class _ResultBuilder:
         if violation.is_transient:
             self._is_cacheable = False
         if evaluated := self._evaluator.evaluate(rule.name, rule.level, violation):
+            if evaluated.outcomes and (blind := hosts_blind_to(rule.name, self._skill.text)):
+                evaluated = evaluated.for_hosts(tuple(host for host in self._settings.profiles if host not in blind))
             self._pending.setdefault(path, []).append(evaluated)
 
     def finish_file(self, file: SkillFile) -> None:

@@ -69,7 +69,7 @@ def test_a_bundled_profile_is_valid_and_has_its_evidence(name):
 
 @pytest.mark.parametrize("case", cases.load("installed") + cases.load("random-installed"), ids=lambda case: case["id"])
 def test_doctor_agrees_with_the_recorded_hosts(case, folder):
-    assert cases.wrong_sights(case, folder.path) == []
+    assert cases.wrong_on_machine(case, folder.path) == []
 
 
 @pytest.mark.parametrize("case", cases.load("listings"), ids=lambda case: case["id"])

@@ -139,7 +139,7 @@ def bare_carriage_return(skill: Skill) -> Violations:
         )
 
 
-@rule("error")
+@rule("error", traits={"empty": "the file is empty"})
 def missing_frontmatter(skill: Skill) -> Violations:
     """SKILL.md has no frontmatter.
 
@@ -160,6 +160,7 @@ def missing_frontmatter(skill: Skill) -> Violations:
             "the file has no frontmatter" if skill.text.strip() else "the file is empty",
             skill.main.lines.line(1),
             "start it with a name and a description between two --- lines",
+            traits=() if skill.text.strip() else ("empty",),
             defect="unread",
             subject="frontmatter",
         )
