@@ -3,7 +3,8 @@
 import gc
 import os
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from importlib import import_module
 from typing import Annotated, Any
 
 import typer
@@ -12,58 +13,28 @@ from typer.core import TyperGroup
 from skilllint.base.errors import UsageError
 from skilllint.base.version import __version__
 from skilllint.base.wording import inert
-from skilllint.cli import (
-    build,
-    check,
-    compat,
-    doctor,
-    explain,
-    extract,
-    init,
-    inspect,
-    new,
-    preview,
-    rename,
-    trigger,
-    verify,
-)
 from skilllint.cli.terminal import log, show, unwind_on_signals
 
-_GROUPS: dict[str, list[Callable[..., None]]] = {
-    "For authors": [
-        check.check,
-        compat.compat,
-        explain.explain,
-        init.init,
-        new.new,
-        rename.rename,
-        extract.extract,
-        trigger.trigger,
-    ],
-    "For those who serve or upload skills": [preview.preview, build.build, verify.verify],
-    "For those who install them": [doctor.doctor, inspect.inspect],
+# Each command is the function of that name in the module of that name.
+_COMMANDS_BY_GROUP = {
+    "For authors": ("check", "compat", "explain", "init", "new", "rename", "extract", "trigger"),
+    "For those who serve or upload skills": ("preview", "build", "verify"),
+    "For those who install them": ("doctor", "inspect"),
 }
+_COMMANDS = [name for names in _COMMANDS_BY_GROUP.values() for name in names]
 
 
-class _Grouped(TyperGroup):
+def _load_command(name: str) -> Callable[..., None]:
+    function: Callable[..., None] = getattr(import_module(f"skilllint.cli.{name}"), name)
+    return function
+
+
+class _GroupedHelp(TyperGroup):
     def format_commands(self, ctx: Any, formatter: Any) -> None:
-        for title, commands in _GROUPS.items():
+        for title, names in _COMMANDS_BY_GROUP.items():
+            summaries = [(f"{name:<7}", (_load_command(name).__doc__ or "").partition("\n")[0]) for name in names]
             with formatter.section(title):
-                formatter.write_dl(
-                    [(f"{each.__name__:<7}", (each.__doc__ or "").partition("\n")[0]) for each in commands]
-                )
-
-
-app = typer.Typer(
-    cls=_Grouped,
-    no_args_is_help=True,
-    rich_markup_mode=None,
-    pretty_exceptions_enable=False,
-    context_settings={"help_option_names": ["-h", "--help"]},
-)
-for commands in _GROUPS.values():
-    for command in commands:
-        app.command()(command)
+                formatter.write_dl(summaries)
 
 
 def _print_version(wanted: bool) -> None:
@@ -72,7 +43,6 @@ def _print_version(wanted: bool) -> None:
         raise typer.Exit
 
 
-@app.callback()
 def _skilllint(
     context: typer.Context,
     version: Annotated[
@@ -80,13 +50,29 @@ def _skilllint(
     ] = False,
 ) -> None:
     """Lint Agent Skills, see which reach each host, and serve them over MCP."""
-    # The two that run an event loop write no files, and see to their own ends.
-    if context.invoked_subcommand not in (preview.preview.__name__, verify.verify.__name__):
+    # These two run an event loop, which handles signals itself. They write no files.
+    if context.invoked_subcommand not in ("preview", "verify"):
         unwind_on_signals()
 
 
+def make_app(arguments: Sequence[str] = ()) -> typer.Typer:
+    """If `arguments` start with a command, only that one is loaded, which shortens start-up."""
+    app = typer.Typer(
+        cls=_GroupedHelp,
+        no_args_is_help=True,
+        rich_markup_mode=None,
+        pretty_exceptions_enable=False,
+        context_settings={"help_option_names": ["-h", "--help"]},
+    )
+    app.callback()(_skilllint)
+    for name in arguments[:1] if arguments and arguments[0] in _COMMANDS else _COMMANDS:
+        app.command()(_load_command(name))
+    return app
+
+
 def run() -> None:
-    gc.freeze()  # what is loaded by now lives to the end
+    app = make_app(sys.argv[1:])
+    gc.freeze()  # modules live until exit, so the garbage collector can skip them
     try:
         # On Windows, Typer would expand $VAR and %VAR% in every argument, descriptions and requests included.
         app(prog_name="skilllint", windows_expand_args=False)
@@ -98,4 +84,4 @@ def run() -> None:
         log(inert(f"error: {subject}{error.strerror or error}"))
         sys.exit(2)
     finally:
-        gc.freeze()  # spares the collections at exit
+        gc.freeze()  # skips a slow collection at exit

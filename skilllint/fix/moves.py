@@ -214,8 +214,8 @@ def check_name(name: str, settings: Settings) -> None:
         raise UsageError(f"the name is {len(name)} characters long; your config allows {most}.")
     for target in settings.selected_targets:
         host = settings.profiles[target]
-        if limit := host.exceeded(Measure("name-length", name)):
-            raise UsageError(f"the name is {limit.describe(len(name))} long; the limit is {limit.max}.")
+        if failed := host.run_test(Measure("name-length", name)):
+            raise UsageError(f"the name is {failed.measured} long; the limit is {failed.limit}.")
         if objection := host.run_test(Name(name)):
             raise UsageError(f'{target} rejects names that contain "{objection.limit}". Choose another.')
 

@@ -22,6 +22,7 @@ class Recording:
     def __init__(self, wrapped: FileSystem) -> None:
         self.wrapped = wrapped
         self.reads: dict[Query, Any] = {}
+        self._spellings: dict[str, dict[str, str]] = {}  # for each folder, its names by their exact and lowercase form
 
     def list(self, folder: str) -> Mapping[str, Kind]:
         listing: Mapping[str, Kind] | Failed = self.outcome(("list", folder))
@@ -61,32 +62,32 @@ class Recording:
         """The result of a query, or `Failed`."""
         reads = self.reads
         if query not in reads:
-            reads[query] = run_query(self.wrapped, query)
+            if type(self.wrapped) is Recording:
+                reads[query] = self.wrapped.outcome(query)
+            elif query[0] == "spell":
+                reads[query] = self._spell(query[1], query[2])
+            else:
+                try:
+                    reads[query] = getattr(self.wrapped, query[0])(*query[1:])
+                except OSError as error:
+                    reads[query] = Failed(error.errno, error.strerror or str(error))
         return reads[query]
 
-
-def run_query(source: FileSystem, query: Query) -> object:
-    method = query[0]
-    if method == "spell":
-        _, folder, wanted = query
-        names = list_or_nothing(source, folder)
-        if wanted in names:
-            return wanted
-        lower = wanted.lower()
-        return min((name for name in names if name.lower() == lower), default=None)
-    if type(source) is Recording:
-        return source.outcome(query)
-    try:
-        return getattr(source, method)(*query[1:])
-    except OSError as error:
-        return Failed(error.errno, error.strerror or str(error))
+    def _spell(self, folder: str, name: str) -> str | None:
+        # The listing is not recorded: a result depends only on this one name, and not on the folder's other entries.
+        if folder not in self._spellings:
+            listed = self.reads.get(("list", folder))
+            names = sorted(
+                listed if isinstance(listed, Mapping) else list_or_nothing(self.wrapped, folder), reverse=True
+            )
+            self._spellings[folder] = {each.lower(): each for each in names} | {each: each for each in names}
+        spellings = self._spellings[folder]
+        return spellings.get(name) or spellings.get(name.lower())
 
 
 def are_unchanged(reads: Reads, source: FileSystem) -> bool:
-    for query, answer in reads.items():  # noqa: SIM110 - this loop is hot, and a generator is slower
-        if run_query(source, query) != answer:
-            return False
-    return True
+    outcome = (source if type(source) is Recording else Recording(source)).outcome
+    return all(outcome(query) == answer for query, answer in reads.items())
 
 
 def path_of_query(query: Query) -> str:

@@ -59,9 +59,9 @@ class Listing(NamedTuple):
     def lines(self, skills: Iterable[ListingEntry]) -> list[Line]:
         found = []
         for skill in skills:
-            if not self.is_hidden(skill):
-                fields = dict(skill.fields)
-                text = " - ".join(each for key in self.fields if (each := fields.get(key, "").strip()))
+            fields = dict(skill.fields)
+            if fields.get(self.hidden_by) not in _TRUE:
+                text = " - ".join([each for key in self.fields if key in fields and (each := fields[key].strip())])
                 text = text[: self.longest_entry] if self.has_descriptions else ""
                 # Without a description, a host names the skill a second time, in its path.
                 size = self.per_skill + len(skill.name) + (len(text) if self.has_descriptions else len(skill.name))

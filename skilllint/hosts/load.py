@@ -1,4 +1,4 @@
-"""Reads the bundled profiles and lays a user's own over them."""
+"""Reads the bundled host profiles, and merges those from the config into them."""
 
 import os
 import re
@@ -8,7 +8,7 @@ from typing import Any
 
 import yaml
 
-from skilllint.base.data import DATA_FOLDER, read_data
+from skilllint.base.data import DATA_FOLDER, read_data, read_schema
 from skilllint.base.errors import UsageError
 from skilllint.base.wording import unknown
 from skilllint.hosts.profile import HostProfile
@@ -46,8 +46,10 @@ def hosts_blind_to(rule: str, text: str) -> list[str]:
 
 
 def load_hosts(own: Mapping[str, Profile], context: int | None = None) -> dict[str, HostProfile]:
-    """All hosts, the best evidenced first."""
+    """All hosts, those with the strongest evidence first."""
     profiles = dict(bundled_profiles())
+    for name, bundled in profiles.items():
+        _require_known_keys(name, bundled)
     for name, profile in own.items():
         profiles[name] = _merged(profiles.get(name, {}), profile)
     hosts = [HostProfile.from_data(name, _with_inherited(name, profiles, ()), context) for name in profiles]
@@ -55,15 +57,23 @@ def load_hosts(own: Mapping[str, Profile], context: int | None = None) -> dict[s
     return {host.name: host for host in hosts}
 
 
-def _with_inherited(name: str, profiles: Mapping[str, Profile], heirs: tuple[str, ...]) -> Profile:
+def _require_known_keys(name: str, profile: Profile) -> None:
+    """A quick check on every run. The tests also validate the bundled profiles against the whole schema."""
+    known = read_schema("host")["properties"]
+    for key in profile:
+        if key not in known:
+            raise unknown(f"key in hosts/{name}.yaml:", key, known)
+
+
+def _with_inherited(name: str, profiles: Mapping[str, Profile], children: tuple[str, ...]) -> Profile:
     if name not in profiles:
         raise unknown("host", name, profiles)
-    if name in heirs:
-        raise UsageError(f"hosts extend each other in a circle: {' -> '.join([*heirs, name])}")
+    if name in children:
+        raise UsageError(f"hosts extend each other in a circle: {' -> '.join([*children, name])}")
     profile = profiles[name]
     if "extends" not in profile:
         return profile
-    parent = _with_inherited(profile["extends"], profiles, (*heirs, name))
+    parent = _with_inherited(profile["extends"], profiles, (*children, name))
     return _merged({key: parent[key] for key in _INHERITED if key in parent}, profile)
 
 

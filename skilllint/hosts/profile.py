@@ -34,7 +34,7 @@ class Limit(NamedTuple):
         if isinstance(text := measure.amount, int):
             return text
         if not isinstance(text, str):
-            return (self.listing or Listing(per_skill=1)).fitted(text, None).characters
+            return sum([line.characters for line in (self.listing or Listing(per_skill=1)).lines(text)])
         if self.trimmed is True:
             text = text.strip()
         elif self.trimmed and measure.is_last:
@@ -131,15 +131,10 @@ class HostProfile(NamedTuple):
         listing, least = self.listing or Listing(), self.limits.get("listing-budget")
         return listing.fitted(skills, listing.budget(least.max) if least else None)
 
-    def exceeded(self, measure: Measure) -> Limit | None:
-        limit = self.limits.get(measure.limit)
-        return limit if limit and limit.measure(measure) > limit.max else None
-
     def run_test(self, test: Test) -> FailedTest | None:
         """Returns None if the amount, file type, name or field type is acceptable to this host."""
         match test:
-            case Measure() if limit := self.exceeded(test):
-                amount = limit.measure(test)
+            case Measure() if (limit := self.limits.get(test.limit)) and (amount := limit.measure(test)) > limit.max:
                 measured, excess = limit.describe(amount), round(amount / max(limit.max, 1), 2)
                 return FailedTest(limit.describe(limit.max), limit.beyond, measured, limit.max, (limit.name,), excess)
             case FileType(suffix) if self.file_types and suffix not in self.file_types:

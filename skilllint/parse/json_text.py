@@ -89,7 +89,8 @@ class JsonText:
                 siblings.append(node)
                 opened.append((node, []))
             elif token.startswith('"'):
-                siblings.append(Node("scalar", span, json.loads(token), style='"'))
+                text = json.loads(token) if "\\" in token else token[1:-1]
+                siblings.append(Node("scalar", span, text, style='"'))
             else:
                 siblings.append(Node("scalar", span, token))
         return top.items[0] if top.items else top

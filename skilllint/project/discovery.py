@@ -1,4 +1,4 @@
-"""Finds the skills below some paths, and every way to each."""
+"""Finds the skills below some paths, and every path (including symlinks) at which each is found."""
 
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
@@ -15,65 +15,66 @@ from skilllint.project.tree import SkillDirectory, SkillLocation, Tree
 
 CATALOG_NAME = "skills"
 SKIPPED = frozenset({GIT, "node_modules"})
+_MAIN_SPELLINGS = (paths.SKILL_FILE, "skill.md", "Skill.md", "SKILL.MD")
 _VIRTUAL_ENVIRONMENT_MARKER = "pyvenv.cfg"
-_MOST_WAYS_THROUGH_A_LINK = 8
+_MOST_VISITS_PER_LINK = 8
 _VANISHED = FileStat("unreadable", detail="it vanished during the run")
 
 
 class Filters(NamedTuple):
     exclude: Sequence[Patterns] = ()
-    host_folders: Sequence[str] = ()  # such as `.claude/skills`, which a host reads whatever git says
+    host_folders: Sequence[str] = ()  # such as `.claude/skills`, which a host reads even if git ignores them
 
 
 def discover(
     source: FileSystem, roots: Iterable[str], base: str, filters: Filters | None = None, towards: str | None = None
 ) -> Tree:
-    """The skills at, below or around each of `roots`, each once. `towards` narrows the search to one path."""
+    """Finds each skill that is at or below one of `roots`, or contains it. `towards` limits the search to one path."""
     return _Walk(Recording(source), base, tuple(roots), filters or Filters(), towards).tree()
 
 
 def main_file(listing: Mapping[str, Kind]) -> str | None:
     if listing.get(paths.SKILL_FILE, "folder") != "folder":
         return paths.SKILL_FILE
-    names = (name for name in listing if len(name) == len(paths.SKILL_FILE) and paths.is_skill_file(name))
-    return min((name for name in names if listing[name] != "folder"), default=None)
+    names = [name for name in listing if name.lower() == "skill.md" and listing[name] != "folder"]
+    return min(names) if names else None
 
 
 def enclosing_skill(source: FileSystem, path: str) -> str | None:
-    """The nearest skill folder above `path`, within its repository."""
+    """The nearest skill folder above `path`, within its repository. No parent folder is listed."""
     for folder in paths.ancestors(path):
-        listing = list_or_nothing(source, folder)
-        if main_file(listing):
-            return folder
-        if GIT in listing:
+        for name in _MAIN_SPELLINGS:
+            if stat_or_none(source, paths.join(folder, name)) not in (None, FOLDER):
+                return folder
+        if stat_or_none(source, paths.join(folder, GIT)):
             break
     return None
 
 
 @dataclass
-class _Found:
+class _FoundSkill:
     path: str
     main: str
-    top: str | None
+    repository: str | None
     locations: dict[str, SkillLocation]
-    is_named: bool
+    is_checked: bool
     entries: dict[str, FileStat] = field(default_factory=dict)
     ignored: set[str] = field(default_factory=set)
 
 
-class _Step(NamedTuple):
-    """A folder to list, with all that holds there."""
+class _Visit(NamedTuple):
+    """A folder to list, with the state of the search at that point."""
 
     path: str
     real: str
-    top: str | None
-    catalog: str  # the nearest folder named `skills`, or else the one that was named
+    repository: str | None
+    catalog: str  # the nearest folder named `skills`, or else the path that the user gave
     exclude: Sequence[Patterns]
     ignores: Ignores
     is_linked: bool = False
-    is_named: bool = True  # as opposed to a search for neighbours
+    is_checked: bool = True  # false in a search for neighbours
     outer: str | None = None  # the nearest skill above
-    owners: tuple[_Found, ...] = ()  # the skills whose files are being listed
+    owners: tuple[_FoundSkill, ...] = ()  # the skills whose files are being listed
 
 
 class _Walk:
@@ -86,38 +87,38 @@ class _Walk:
         self._filters = filters
         self._towards = towards
         self._host_folders = tuple(f"/{folder}" for folder in filters.host_folders)
-        self._found: dict[str, _Found] = {}  # by real path
+        self._found: dict[str, _FoundSkill] = {}  # by real path
         self._unreadable: dict[str, str] = {}
-        self._files: dict[str, str] = {}  # by real path, like the next
-        self._links: dict[str, str] = {}
-        self._unfollowed: list[_Step] = []
+        self._files: dict[str, str] = {}  # by real path
+        self._links: dict[str, str] = {}  # by real path
+        self._unfollowed: list[_Visit] = []
         self._times_followed: Counter[str] = Counter()
         self._catalogs = {root: self._named_catalog(root) for root in roots}
         searched = {source.resolve(catalog or root) for root, catalog in self._catalogs.items()}
         self._ignores = IgnoreFinder(source, base, sorted(searched))
 
     def tree(self) -> Tree:
-        # Links come last, so that a skill is reported at its real place when that is searched too.
+        # Links come last, so that a skill is reported at its real path when that is searched too.
         for root in sorted(self._roots, key=self._is_behind_link):
             self._search(root)
         self._follow_links()
         for catalog in dict.fromkeys(() if self._towards else self._catalogs.values()):
             if catalog and self._catalogs.keys().isdisjoint((catalog, *paths.ancestors(catalog))):
-                self._descend(self._start(catalog)._replace(is_named=False))
+                self._descend(self._start(catalog)._replace(is_checked=False))
         self._follow_links()
         found = sorted(self._found.values(), key=lambda each: each.path)
         return Tree(
             self._source,
             self._base,
             self._roots,
-            tuple(self._folder(each) for each in found if each.is_named),
-            tuple(self._folder(each) for each in found if not each.is_named),
+            tuple(self._folder(each) for each in found if each.is_checked),
+            tuple(self._folder(each) for each in found if not each.is_checked),
             tuple(self._unreadable.items()),
             tuple(self._files.values()),
             tuple(self._links.values()),
         )
 
-    def _folder(self, found: _Found) -> SkillDirectory:
+    def _folder(self, found: _FoundSkill) -> SkillDirectory:
         return SkillDirectory(
             self._source,
             self._base,
@@ -126,7 +127,7 @@ class _Walk:
             found.main,
             dict(sorted(found.entries.items())),
             frozenset(found.ignored),
-            found.top,
+            found.repository,
             tuple(found.locations.values()),
         )
 
@@ -138,7 +139,7 @@ class _Walk:
         return main_file(list_or_nothing(self._source, folder)) is not None
 
     def _named_catalog(self, root: str) -> str | None:
-        """The nearest `skills` folder above `root`. What lies around a repository is no part of it."""
+        """The nearest `skills` folder above `root`. The search stops at the root of the repository."""
         top = repository_of(self._source, root)
         is_within_base = paths.below(root, self._base) or (root == self._base and not self._is_skill(root))
         bound = top or (self._base if is_within_base else "/")
@@ -158,9 +159,9 @@ class _Walk:
         elif not is_folder:
             self._files[root] = root
 
-    def _start(self, root: str) -> _Step:
+    def _start(self, root: str) -> _Visit:
         real, is_skill = self._source.resolve(root), self._is_skill(root)
-        return _Step(
+        return _Visit(
             root,
             real,
             repository_of(self._source, root),
@@ -178,121 +179,131 @@ class _Walk:
             for link in links:
                 target = self._source.resolve(link.real)
                 listing = list_or_nothing(self._source, target)
-                leads_back = paths.below(paths.parent(link.real), target) is not None
+                is_loop = paths.below(paths.parent(link.real), target) is not None
                 is_catalog = paths.name(link.path) == CATALOG_NAME
-                if leads_back or not (main_file(listing) or is_catalog or paths.name(link.catalog) == CATALOG_NAME):
+                if is_loop or not (main_file(listing) or is_catalog or paths.name(link.catalog) == CATALOG_NAME):
                     continue
                 self._times_followed[link.real] += 1
-                if listing and self._times_followed[link.real] <= _MOST_WAYS_THROUGH_A_LINK:
+                if listing and self._times_followed[link.real] <= _MOST_VISITS_PER_LINK:
                     ignores = link.ignores if target in self._found else self._ignores.at(target)
                     is_linked = link.is_linked or not is_catalog
                     self._descend(link._replace(real=target, ignores=ignores, is_linked=is_linked))
 
-    def _descend(self, start: _Step) -> bool:
-        """Returns whether it met a skill."""
-        met_skill = False
+    def _descend(self, start: _Visit) -> bool:
+        """Searches below a folder. Returns whether it found a skill."""
+        has_found_skill = False
         pending = [start]
         while pending:
-            step = pending.pop()
-            listing = self._list(step)
-            if _VIRTUAL_ENVIRONMENT_MARKER in listing and step is not start:
+            visit = pending.pop()
+            listing = self._list(visit)
+            if _VIRTUAL_ENVIRONMENT_MARKER in listing and visit is not start:
                 continue
-            if GIT in listing and step is not start:
-                step = self._entering_repository(step)
+            if GIT in listing and visit is not start:
+                visit = self._entering_repository(visit)
             if GITIGNORE in listing:
-                step = step._replace(ignores=step.ignores.with_file_in(self._source, step.real))
-            if (main := main_file(listing)) and (entered := self._entering_skill(step, main)):
-                met_skill, step = True, entered
-                if not step.is_named:
+                visit = visit._replace(ignores=visit.ignores.with_file_in(self._source, visit.real))
+            if (main := main_file(listing)) and (entered := self._entering_skill(visit, main)):
+                has_found_skill, visit = True, entered
+                if not visit.is_checked:
                     continue
-            if paths.name(step.path) == CATALOG_NAME and step.path != step.top and not step.is_linked:
-                step = step._replace(catalog=step.path)
-            pending += reversed(self._children(step, listing))
-        return met_skill
+            if paths.name(visit.path) == CATALOG_NAME and visit.path != visit.repository and not visit.is_linked:
+                visit = visit._replace(catalog=visit.path)
+            pending += reversed(self._children(visit, listing))
+        return has_found_skill
 
-    def _entering_repository(self, step: _Step) -> _Step:
-        top = repository_of(self._source, step.path)
-        is_own_catalog = top == step.path and not self._is_skill(step.path)
-        catalog = step.path if is_own_catalog else step.catalog
-        return step._replace(top=top, catalog=catalog, ignores=self._ignores.at(step.real))
+    def _entering_repository(self, visit: _Visit) -> _Visit:
+        top = repository_of(self._source, visit.path)
+        is_own_catalog = top == visit.path and not self._is_skill(visit.path)
+        catalog = visit.path if is_own_catalog else visit.catalog
+        return visit._replace(repository=top, catalog=catalog, ignores=self._ignores.at(visit.real))
 
-    def _entering_skill(self, step: _Step, main: str) -> _Step | None:
-        if is_matched(step.exclude, f"{step.path}/{main}", is_folder=False):
+    def _entering_skill(self, visit: _Visit, main: str) -> _Visit | None:
+        if is_matched(visit.exclude, f"{visit.path}/{main}", is_folder=False):
             return None
-        if step.ignores.hides(paths.join(step.real, main), is_folder=False):
-            if not self._is_read_by_host(step):
+        if visit.ignores.hides(paths.join(visit.real, main), is_folder=False):
+            if not self._is_read_by_host(visit):
                 return None
-            step = step._replace(ignores=Ignores())
-        is_nested = step.outer is not None and bool(paths.below(step.outer, step.catalog))
-        place = SkillLocation(step.path, step.catalog, step.is_linked, is_nested)
-        if known := self._found.get(step.real):
-            known.locations.setdefault(step.path, place)
-            return step._replace(outer=step.path)
-        found = self._found[step.real] = _Found(step.path, main, step.top, {step.path: place}, step.is_named)
-        found.entries[main] = self._stat(paths.join(step.real, main))
-        return step._replace(outer=step.path, owners=(*step.owners, found))
+            visit = visit._replace(ignores=Ignores())
+        is_nested = visit.outer is not None and bool(paths.below(visit.outer, visit.catalog))
+        location = SkillLocation(visit.path, visit.catalog, visit.is_linked, is_nested)
+        if known := self._found.get(visit.real):
+            known.locations.setdefault(visit.path, location)
+            return visit._replace(outer=visit.path)
+        found = self._found[visit.real] = _FoundSkill(
+            visit.path, main, visit.repository, {visit.path: location}, visit.is_checked
+        )
+        found.entries[main] = self._stat(paths.join(visit.real, main))
+        return visit._replace(outer=visit.path, owners=(*visit.owners, found))
 
-    def _is_read_by_host(self, step: _Step) -> bool:
-        return not step.owners and step.catalog.endswith(self._host_folders)
+    def _is_read_by_host(self, visit: _Visit) -> bool:
+        return not visit.owners and visit.catalog.endswith(self._host_folders)
 
-    def _children(self, step: _Step, listing: Mapping[str, Kind]) -> list[_Step]:
-        """Notes what a folder holds, and returns the folders to list next."""
-        prefix, real_prefix = step.path.rstrip("/") + "/", step.real.rstrip("/") + "/"
-        owners, exclude, ignores = step.owners, step.exclude, step.ignores
-        is_in_skill = step.outer is not None and paths.below(step.outer, step.catalog) is not None
+    def _children(self, visit: _Visit, listing: Mapping[str, Kind]) -> list[_Visit]:
+        """Records the entries of a folder, and returns the folders to list next."""
+        prefix, real_prefix = visit.path.rstrip("/") + "/", visit.real.rstrip("/") + "/"
+        owners, exclude, ignores = visit.owners, visit.exclude, visit.ignores
+        is_in_skill = visit.outer is not None and paths.below(visit.outer, visit.catalog) is not None
         within = [(owner, prefix[len(owner.path) :].lstrip("/")) for owner in owners]
+        can_ignore = bool(ignores.by_git or ignores.files)
         children = []
         for name, kind in sorted(listing.items()):
             path, real, is_folder = prefix + name, real_prefix + name, kind == "folder"
             if self._towards and not owners and paths.below(self._towards, path) is None:
                 continue
             is_excluded = name in SKIPPED or (exclude and is_matched(exclude, path, is_folder=is_folder))
-            if is_excluded or ignores.hides(real, is_folder=is_folder):
+            if is_excluded or (can_ignore and ignores.hides(real, is_folder=is_folder)):
                 for owner, folder in within:
                     owner.ignored.add(folder + name)
                 if not is_excluded and not owners:
-                    children += self._despite_git(step, name, kind)
+                    children += self._read_though_ignored(visit, name, kind)
                 continue
             for owner, folder in within:
-                if (entry := FOLDER if is_folder else self._stat(real)) != _VANISHED:
+                entry = FOLDER if is_folder else self._stat(real)
+                if entry is not _VANISHED:
                     owner.entries[folder + name] = entry
             if is_folder:
-                children.append(_Step(path, real, *step[2:]))
-            elif not (owners or is_in_skill):
-                self._note(_Step(path, real, *step[2:]), kind)
+                children.append(_Visit(path, real, *visit[2:]))
+            elif owners or is_in_skill:
+                continue
+            elif kind == "link":
+                self._add_outside_entry(_Visit(path, real, *visit[2:]), kind)
+            elif visit.is_checked:
+                self._files.setdefault(real, path)
         return children
 
-    def _despite_git(self, step: _Step, name: str, kind: Kind) -> list[_Step]:
-        """What a host reads at or below an ignored entry."""
-        path = paths.join(step.path, name)
-        ways = [name] if self._is_read_by_host(step) or path.endswith(self._host_folders) else []
-        ways += (folder for folder in self._filters.host_folders if folder.startswith(f"{name}/"))
+    def _read_though_ignored(self, visit: _Visit, name: str, kind: Kind) -> list[_Visit]:
+        """The folders at or below a git-ignored entry that a host still reads."""
+        path = paths.join(visit.path, name)
+        subpaths = [name] if self._is_read_by_host(visit) or path.endswith(self._host_folders) else []
+        subpaths += (folder for folder in self._filters.host_folders if folder.startswith(f"{name}/"))
         folders = []
-        for way in ways:
-            child = step._replace(path=paths.join(step.path, way), real=paths.join(step.real, way), ignores=Ignores())
-            found = kind if way == name else (stat_or_none(self._source, child.real) or FileStat("special")).kind
+        for subpath in subpaths:
+            child = visit._replace(
+                path=paths.join(visit.path, subpath), real=paths.join(visit.real, subpath), ignores=Ignores()
+            )
+            found = kind if subpath == name else (stat_or_none(self._source, child.real) or FileStat("special")).kind
             if found == "folder":
                 folders.append(child)
             elif found != "special":
-                self._note(child, found)
+                self._add_outside_entry(child, found)
         return folders
 
-    def _note(self, step: _Step, kind: Kind) -> None:
-        """An entry outside skills that is no folder."""
+    def _add_outside_entry(self, visit: _Visit, kind: Kind) -> None:
+        """Records a file or a symlink that is outside every skill."""
         if kind == "link":
-            self._unfollowed.append(step)
-        if step.is_named:
-            (self._links if kind == "link" else self._files).setdefault(step.real, step.path)
+            self._unfollowed.append(visit)
+        if visit.is_checked:
+            (self._links if kind == "link" else self._files).setdefault(visit.real, visit.path)
 
-    def _list(self, step: _Step) -> Mapping[str, Kind]:
+    def _list(self, visit: _Visit) -> Mapping[str, Kind]:
         try:
-            return self._source.list(step.real)
+            return self._source.list(visit.real)
         except OSError as error:
             entry = _unreadable(error)
-            for owner in step.owners:
-                owner.entries[paths.relative(step.path, owner.path)] = entry
-            if step.is_named and not step.owners:
-                self._unreadable[step.path] = entry.detail
+            for owner in visit.owners:
+                owner.entries[paths.relative(visit.path, owner.path)] = entry
+            if visit.is_checked and not visit.owners:
+                self._unreadable[visit.path] = entry.detail
             return {}
 
     def _stat(self, path: str) -> FileStat:

@@ -136,3 +136,25 @@ def test_an_editors_draft_that_vanishes_during_the_run_is_no_fault(folder, monke
     monkeypatch.setattr(DiskFileSystem, gone_before, too_late)
     assert skilllint.lint(skilllint.read_tree("skills")).findings == ()
     assert os.listdir("skills/refunds") == ["SKILL.md"]
+
+
+@posix_only
+def test_a_finding_in_a_linked_skill_md_is_reported_once_at_the_real_file(folder):
+    folder.write({"skills/refunds/SKILL.md": skill(body="<<<<<<< a\nx\n=======\ny\n>>>>>>> b\n")})
+    for catalog in (".agents/skills", "vendor/skills"):  # one sorts before the real file, and one after
+        (folder / catalog / "refunds").mkdir(parents=True)
+        (folder / catalog / "refunds/SKILL.md").symlink_to("../../../skills/refunds/SKILL.md")
+    findings = folder.json("check")["findings"]
+    assert [each["path"] for each in findings if each["rule"] == "conflict-markers"] == [MAIN]
+    findings = folder.json("check", "vendor")["findings"]
+    assert [each["path"] for each in findings if each["rule"] == "conflict-markers"] == [
+        "vendor/skills/refunds/SKILL.md"
+    ]
+
+
+def test_outside_git_no_parent_folder_is_listed(folder):
+    tree = skilllint.read_tree(folder.write({MAIN: skill(body="[a](gone.md)\n")}) / "skills")
+    skilllint.lint(tree)
+    listed = [query[1] for query in tree.source.reads if query[0] == "list"]
+    assert listed
+    assert all(path.startswith(folder.path.as_posix()) for path in listed)

@@ -28,6 +28,6 @@ def entry_fault(frontmatter: Json | None, folder_name: str) -> str | None:
         return "its frontmatter cannot be read"
     for key in ("name", "description"):
         value = frontmatter.get(key)
-        if not (value and isinstance(value, str)) or _specification().exceeded(Measure(f"{key}-length", value)):
+        if not (value and isinstance(value, str)) or _specification().run_test(Measure(f"{key}-length", value)):
             return f"its {key} is missing or too long"
     return "its name is not valid" if frontmatter["name"] != folder_name or name_traits(folder_name) else None
