@@ -39,21 +39,21 @@ def verify(
     import asyncio
 
     from skilllint.checks.serving import unverified
-    from skilllint.preview.audit import Audit, Caps
+    from skilllint.preview.audit import Audit, Limits
     from skilllint.preview.verify import compare, report_of, run_audit
 
     server, name = _server(words)
     settings = options.open_project(None, targets=listed(target), strict=strict, without_baseline=True).settings
     local = _local_snapshot(against) if against else None
-    audit = Audit(Caps(max_pages, max_mib * MIB, timeout))
+    audit = Audit(Limits(max_pages, max_mib * MIB, timeout))
     is_complete = asyncio.run(run_audit(audit, server, _headers(header or []), skill or [], legacy=legacy))
     is_empty = is_complete and not audit.entries and not allow_empty
-    if is_empty and not audit.noticed:
+    if is_empty and not audit.violations:
         audit.note(unverified, ("the server lists no skills", "name one with --skill URI, or pass --allow-empty"))
-    noticed = len(audit.noticed)
+    count_before_comparing = len(audit.violations)
     if local and is_complete:
         compare(audit, local)
-    is_equal = local and is_complete and len(audit.noticed) == noticed
+    is_equal = local and is_complete and len(audit.violations) == count_before_comparing
     report = report_of(audit, name, settings)
     show_report(report, form, verbose=verbose)
     total = size(sum(len(file.data) for file in audit.files.values()))

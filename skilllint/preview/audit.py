@@ -13,7 +13,7 @@ from skilllint.preview.catalog.frontmatter import frontmatter_of
 from skilllint.preview.catalog.snapshot import File
 from skilllint.preview.catalog.uris import path_of, skill_uri
 from skilllint.preview.entries import Entry, read_entry
-from skilllint.preview.sdk_client import Connection, Refusal
+from skilllint.preview.sdk_client import Connection, ServerError
 from skilllint.stages.rules import run_rule
 from skilllint.violations import Violation
 
@@ -21,17 +21,17 @@ _READ_DIRECTORY = "resources/directory/read"
 _LEGACY_NOT_FOUND = -32002
 
 
-class Caps(NamedTuple):
+class Limits(NamedTuple):
     pages: int
     bytes: int
     seconds: float
 
 
-class CapReached(Exception):
+class LimitReached(Exception):
     """Its arguments are the limit and the option that increases it."""
 
 
-class Noticed(NamedTuple):
+class AuditViolation(NamedTuple):
     rule: Rule
     violation: Violation
     uri: str | None  # None for the server as a whole
@@ -41,9 +41,9 @@ class Noticed(NamedTuple):
 class Audit:
     """Its results so far stay valid if it is interrupted."""
 
-    def __init__(self, caps: Caps) -> None:
-        self.caps = caps
-        self.noticed: list[Noticed] = []
+    def __init__(self, limits: Limits) -> None:
+        self.limits = limits
+        self.violations: list[AuditViolation] = []
         self.entries: dict[str, Entry] = {}  # by place; only those that were audited to the end
         self.files: dict[str, File] = {}
         self.protocol: str | None = None
@@ -51,11 +51,13 @@ class Audit:
 
     def note(self, rule: Rule, subject: object, uri: str | None = None, entry: Entry | None = None) -> None:
         place = entry and entry.place
-        self.noticed += (Noticed(stating, violation, uri, place) for _, stating, violation in run_rule(rule, [subject]))
+        self.violations += (
+            AuditViolation(stating, violation, uri, place) for _, stating, violation in run_rule(rule, [subject])
+        )
 
     def count_bytes(self, so_far: int) -> None:
-        if self._received + so_far > self.caps.bytes:
-            raise CapReached(size(self.caps.bytes), "--max-mib")
+        if self._received + so_far > self.limits.bytes:
+            raise LimitReached(size(self.limits.bytes), "--max-mib")
 
     async def run(self, connection: Connection, named: list[str]) -> None:
         self._server, self.protocol = connection, connection.version
@@ -85,8 +87,8 @@ class Audit:
     async def _call(self, method: str, entry: Entry | None = None, **params: str) -> Json | None:
         try:
             result = await self._server.call(method, **params)
-        except Refusal as refusal:
-            self.note(serving.failed_request, (method, quote(str(refusal))), params.get("uri"), entry)
+        except ServerError as error:
+            self.note(serving.failed_request, (method, quote(str(error))), params.get("uri"), entry)
             return None
         self._received += len(str(result))
         self.count_bytes(0)
@@ -97,7 +99,7 @@ class Audit:
     async def _walk(self, method: str, key: str, entry: Entry | None = None, **params: str) -> list[Any] | None:
         items: list[Any] = []
         seen = set()
-        for _ in range(self.caps.pages):
+        for _ in range(self.limits.pages):
             if (page := await self._call(method, entry, **params)) is None:
                 return None
             cursor = page.get("nextCursor")
@@ -110,7 +112,7 @@ class Audit:
                 return items
             seen.add(cursor)
             params["cursor"] = cursor
-        raise CapReached(f"{self.caps.pages:,} pages of {method}", "--max-pages")
+        raise LimitReached(f"{self.limits.pages:,} pages of {method}", "--max-pages")
 
     async def _get(self, uri: str, entry: Entry | None = None) -> Any:
         result = await self._call("skills/get", entry, uri=uri)
@@ -123,15 +125,15 @@ class Audit:
 
     async def _skill(self, listed: Entry) -> Entry:
         """A mismatch may come from an update during the audit, so a changed entry is checked again."""
-        start = len(self.noticed)
+        start = len(self.violations)
         await self._files(listed)
-        first_try = self.noticed[start:]
+        first_try = self.violations[start:]
         fresh = read_entry(await self._get(listed.uri, listed))
         if fresh is None or fresh == listed:
             return listed
-        del self.noticed[start : start + len(first_try)]
+        del self.violations[start : start + len(first_try)]
         if any(each.uri for each in first_try) and await self._is_still_listed(listed):
-            self.noticed += first_try
+            self.violations += first_try
         for path in listed.records.keys() - fresh.records.keys():
             self.files.pop(path, None)
         await self._files(fresh)
@@ -195,8 +197,8 @@ class Audit:
             code = None
             try:
                 await self._server.call(method, uri=uri)
-            except Refusal as refusal:
-                code = refusal.code
+            except ServerError as error:
+                code = error.code
             if not (code == _LEGACY_NOT_FOUND and method == "resources/read" and not self._server.is_modern):
                 self.note(serving.wrong_error_code, (f"{method} of {what}", code))
 

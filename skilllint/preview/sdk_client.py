@@ -23,7 +23,7 @@ _ADVICE_BY_STATUS = {
 }
 
 
-class Refusal(Exception):
+class ServerError(Exception):
     """An error reply from the server."""
 
     def __init__(self, code: int, message: str) -> None:
@@ -47,7 +47,7 @@ class Connection:
         try:
             return dict((await self._client.request(method, _AnyFields(**params))).model_extra or {})
         except MCPError as error:
-            raise Refusal(error.code, error.message) from None
+            raise ServerError(error.code, error.message) from None
 
 
 class _CountingStream(httpx2.AsyncByteStream):

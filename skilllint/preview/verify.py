@@ -1,4 +1,4 @@
-"""Runs an audit within its caps, and makes a report of it."""
+"""Runs an audit within its limits, and makes a report of it."""
 
 import asyncio
 from collections.abc import Iterator, Mapping, Sequence
@@ -9,7 +9,7 @@ from skilllint.checks import serving
 from skilllint.checks.references import links as references
 from skilllint.findings import Finding, Report, in_order
 from skilllint.hosts.verdicts import without_hosts
-from skilllint.preview.audit import Audit, CapReached, Noticed
+from skilllint.preview.audit import Audit, AuditViolation, LimitReached
 from skilllint.preview.catalog.snapshot import Snapshot
 from skilllint.preview.catalog.stored import lint_served
 from skilllint.preview.catalog.uris import uri_of
@@ -23,27 +23,27 @@ from skilllint.violations import Violation
 async def run_audit(
     audit: Audit, server: str | Sequence[str], headers: Mapping[str, str], named: list[str], *, legacy: bool
 ) -> bool:
-    """Whether it ran to its end. A server that cannot be reached raises UsageError."""
+    """Returns whether the audit finished. A server that cannot be reached raises UsageError."""
     try:
         async with (
-            asyncio.timeout(audit.caps.seconds),
+            asyncio.timeout(audit.limits.seconds),
             connect(server, headers, audit.count_bytes, legacy=legacy) as connection,
         ):
             await audit.run(connection, named)
     except Exception as error:
         cause = _first_cause(error)
         if isinstance(cause, TimeoutError):
-            cause = CapReached(f"{audit.caps.seconds:g} s", "--timeout")
-        said = f"no answer within {cause.args[0]}" if isinstance(cause, CapReached) else _described(cause)
+            cause = LimitReached(f"{audit.limits.seconds:g} s", "--timeout")
+        reason = f"no answer within {cause.args[0]}" if isinstance(cause, LimitReached) else _describe(cause)
         if audit.protocol is None:
-            raise UsageError(f"cannot speak MCP with that server: {said}.") from None
-        if isinstance(cause, CapReached):
+            raise UsageError(f"cannot speak MCP with that server: {reason}.") from None
+        if isinstance(cause, LimitReached):
             violation = Violation(
                 f"the audit stopped after {cause.args[0]}", help=f"raise {cause.args[1]}", level="error"
             )
-            audit.noticed.append(Noticed(serving.unverified, violation, None, None))
+            audit.violations.append(AuditViolation(serving.unverified, violation, None, None))
         else:
-            audit.note(serving.failed_request, ("the connection", said))
+            audit.note(serving.failed_request, ("the connection", reason))
         return False
     return True
 
@@ -52,7 +52,7 @@ def _first_cause(error: BaseException) -> BaseException:
     return _first_cause(error.exceptions[0]) if isinstance(error, BaseExceptionGroup) else error
 
 
-def _described(error: BaseException) -> str:
+def _describe(error: BaseException) -> str:
     return str(getattr(error, "strerror", None) or error).partition("\n")[0].rstrip(".") or type(error).__name__
 
 
@@ -89,14 +89,14 @@ def report_of(audit: Audit, server_name: str, settings: Settings) -> Report:
         if not (finding.skill in dynamic and finding.rule == references.missing_reference.name)
     ]
     for place in entries.keys() - {skill.path for skill in linted.skills}:
-        gap = ("the skill lies in a folder that is never linted", "serve it from another place")
+        gap = ("the skill is in a folder that is never linted", "serve it from another path")
         audit.note(serving.unverified, gap, entries[place].uri, entries[place])
     findings += dict.fromkeys(_findings(audit, server_name, uris, settings))
     return Report(tuple(skill._replace(path=shown(skill.path)) for skill in linted.skills), in_order(findings))
 
 
 def _findings(audit: Audit, server_name: str, uris: Mapping[str, str], settings: Settings) -> Iterator[Finding]:
-    for rule, violation, uri, place in audit.noticed:
+    for rule, violation, uri, place in audit.violations:
         message = violation.message + ("" if uri else f" (protocol {audit.protocol})")
         evaluated = without_hosts(rule.name, rule.level, violation._replace(message=message))
         for finding in findings_about("/", [evaluated], Owner("/", "/", uris.get(place or "")), settings):

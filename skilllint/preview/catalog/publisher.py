@@ -1,6 +1,6 @@
-"""Decides what is served: it lints the very bytes that go into the snapshot."""
+"""Decides what is served, by linting the same bytes that go into the snapshot."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from typing import NamedTuple
 
 from skilllint.base import paths
@@ -21,17 +21,17 @@ from skilllint.settings import Settings
 from skilllint.stages.serving import ServedPaths, is_too_large, unservable
 from skilllint.stages.skills import SkillChecker, check_skills
 
-_UNNAMEABLE = "its name cannot stand in a URI"
+_INVALID_IN_URI = "its name cannot be used in a URI"
 
 
 class Publication(NamedTuple):
     snapshot: Snapshot
     report: Report
-    places: Mapping[str, str]  # each served skill's place in the catalog, by its path in the report
+    places: Mapping[str, str]  # each served skill's path in the catalog, by its path in the report
     withheld: Mapping[str, str]  # why a file of a served skill is not served, by its path
-    needed: Mapping[str, str] = {}  # those of them that a SKILL.md refers to, each with its skill
+    needed: Mapping[str, str] = {}  # the withheld files that a SKILL.md refers to, each with its skill
     unserved: Mapping[str, str] = {}  # the masked SKILL.md of each skill that is left out
-    problem: str | None = None  # with the config; earlier settings hold meanwhile
+    problem: str | None = None  # an error in the config; the previous settings stay in use
 
     def omitted(self) -> dict[str, list[Finding]]:
         """The skills that are left out, with their errors."""
@@ -42,19 +42,19 @@ class Publication(NamedTuple):
         return errors
 
 
-class _Read(NamedTuple):
+class _LoadedSkill(NamedTuple):
     files: dict[str, File]
     frontmatter: Json | None
     withheld: Mapping[str, Withheld]
 
 
 class Publisher:
-    """Reads again only the skills that have changed since its last publication."""
+    """Rereads only the skills that have changed since the last publication."""
 
     def __init__(self) -> None:
         self._settings: Settings | None = None
         self._cache = Cache()
-        self._read: dict[str, _Read] = {}
+        self._loaded: dict[str, _LoadedSkill] = {}
         self._reads: Reads = {}
 
     def publish(self, project: Project, source: FileSystem = DISK, run: SkillChecker = check_skills) -> Publication:
@@ -62,85 +62,98 @@ class Publisher:
             self._settings, self._cache = project.settings, Cache()
         tree = project.read_what_exists(source)
         report = lint(
-            tree, project.settings, cache=self._cache, run=lambda stale, settings: run(self._frozen(stale), settings)
+            tree,
+            project.settings,
+            cache=self._cache,
+            run=lambda stale, settings: run(list(map(self._load, stale)), settings),
         )
-        self._read = {folder.path: self._read[folder.path] for folder in tree.skills}
+        self._loaded = {skill.path: self._loaded[skill.path] for skill in tree.skills}
         self._reads = tree.source.reads
-        return _Selection(tree, report, self._read).publication()
+        return _PublicationBuilder(tree, report, self._loaded).build()
 
     def reads(self) -> list[Reads]:
         return [self._reads]
 
-    def _frozen(self, folders: Sequence[SkillDirectory]) -> list[SkillDirectory]:
-        """The skills with their bytes in memory, which are kept for the snapshot."""
-        frozen = []
-        for folder in folders:
-            contents = {} if is_too_large(folder) else folder.read_files()
-            files = {p: File.of(data, is_executable=bool(folder.entries[p].executable)) for p, data in contents.items()}
-            frozen.append(folder.with_contents(contents))
-            frontmatter = frontmatter_of(contents.get(paths.SKILL_FILE, b""))
-            self._read[folder.path] = _Read(files, frontmatter, withheld_files(frozen[-1]) if contents else {})
-        return frozen
+    def _load(self, skill: SkillDirectory) -> SkillDirectory:
+        """Reads a skill into memory, so that the linter and the snapshot get the same bytes."""
+        contents = {} if is_too_large(skill) else skill.read_files()
+        in_memory = skill.with_contents(contents)
+        files = {}
+        for path, data in contents.items():
+            files[path] = File.of(data, is_executable=bool(skill.entries[path].executable))
+        frontmatter = frontmatter_of(contents.get(paths.SKILL_FILE, b""))
+        self._loaded[skill.path] = _LoadedSkill(files, frontmatter, withheld_files(in_memory) if contents else {})
+        return in_memory
 
 
-class _Selection:
-    def __init__(self, tree: Tree, report: Report, read: Mapping[str, _Read]) -> None:
+class _PublicationBuilder:
+    def __init__(self, tree: Tree, report: Report, loaded: Mapping[str, _LoadedSkill]) -> None:
         self._skills = tree.skills
-        self._places = ServedPaths(tree)
+        self._served_paths = ServedPaths(tree)
         self._report = report
-        self._read = read
+        self._loaded = loaded
         self._frontmatters: dict[str, Json] = {}
         self._files: dict[str, File] = {}
+        self._places: dict[str, str] = {}
         self._withheld: dict[str, str] = {}
         self._needed: dict[str, str] = {}
+        self._unserved: dict[str, str] = {}
 
-    def publication(self) -> Publication:
-        faulty = {finding.skill for finding in self._report.findings if finding.severity == "error"}
-        findings, places = list(self._report.findings), {}
-        for folder in self._skills:
-            frontmatter, shown = self._read[folder.path].frontmatter, folder.display_path
-            place = self._places.of(folder, name if isinstance(name := (frontmatter or {}).get("name"), str) else None)
-            obstacle = None if shown in faulty else self._obstacle(folder, place)
-            findings += unservable(folder, obstacle) if obstacle else ()
-            if shown not in faulty and not obstacle:
-                places[shown] = place
-                self._add(folder, place)
-            elif (outer := self._places.outer(folder.path)) and outer.display_path in places:
-                self._withheld[shown] = "a nested skill that is left out"
-        report = self._report._replace(findings=in_order(findings))
-        mains = {
-            each.display_path: self._read[each.path].files.get(each.main)
-            for each in self._skills
-            if each.display_path not in places
-        }
-        unserved = {path: mask(main.data.decode("utf-8", "replace")) for path, main in mains.items() if main}
+    def build(self) -> Publication:
+        findings = list(self._report.findings)
+        with_errors = {finding.skill for finding in findings if finding.severity == "error"}
+        for skill in self._skills:
+            name = (self._loaded[skill.path].frontmatter or {}).get("name")
+            served_path = self._served_paths.of(skill, name if isinstance(name, str) else None)
+            if skill.display_path in with_errors:
+                self._leave_out(skill)
+            elif obstacle := self._obstacle(skill, served_path):
+                findings += unservable(skill, obstacle)
+                self._leave_out(skill)
+            else:
+                self._add(skill, served_path)
         snapshot = Snapshot(self._frontmatters, self._files)
-        return Publication(snapshot, report, places, self._withheld, self._needed, unserved)
+        report = self._report._replace(findings=in_order(findings))
+        return Publication(snapshot, report, self._places, self._withheld, self._needed, self._unserved)
 
-    def _obstacle(self, folder: SkillDirectory, place: str) -> str | None:
-        if not can_be_named(place):
-            return _UNNAMEABLE
-        return self._places.obstacle(folder, place) or entry_fault(
-            self._read[folder.path].frontmatter, paths.name(place)
-        )
+    def _obstacle(self, skill: SkillDirectory, served_path: str) -> str | None:
+        if not can_be_named(served_path):
+            return _INVALID_IN_URI
+        if obstacle := self._served_paths.obstacle(skill, served_path):
+            return obstacle
+        return entry_fault(self._loaded[skill.path].frontmatter, paths.name(served_path))
 
-    def _add(self, folder: SkillDirectory, place: str) -> None:
-        files, frontmatter, withheld = self._read[folder.path]
-        self._frontmatters[place] = frontmatter or {}
-        self._places.take(folder, place)
-        self._withheld |= {paths.join(folder.display_path, path): "ignored" for path in sorted(folder.ignored)}
-        for path, entry in folder.entries.items():
-            # A nested skill brings its own files, so that both manifests name the same bytes.
-            if entry.kind == "folder" or (
-                "/" in path and self._places.outer(paths.join(folder.path, path)) is not folder
-            ):
+    def _leave_out(self, skill: SkillDirectory) -> None:
+        outer = self._served_paths.outer(skill.path)
+        if outer and outer.display_path in self._places:
+            self._withheld[skill.display_path] = "a nested skill that is left out"
+        if main := self._loaded[skill.path].files.get(skill.main):
+            self._unserved[skill.display_path] = mask(main.data.decode("utf-8", "replace"))
+
+    def _add(self, skill: SkillDirectory, served_path: str) -> None:
+        loaded = self._loaded[skill.path]
+        self._places[skill.display_path] = served_path
+        self._frontmatters[served_path] = loaded.frontmatter or {}
+        self._served_paths.take(skill, served_path)
+        self._withheld |= {paths.join(skill.display_path, path): "ignored" for path in sorted(skill.ignored)}
+        for path, entry in skill.entries.items():
+            if entry.kind == "folder":
                 continue
-            if path in files and path not in withheld and can_be_named(path):
-                self._files[paths.join(place, path)] = files[path]
+            # A nested skill adds its own files, so that both manifests list the same bytes.
+            if "/" in path and self._served_paths.outer(paths.join(skill.path, path)) is not skill:
                 continue
-            why = _UNNAMEABLE if path in files else "not a file that can be read"
-            is_named = paths.name(path).encode("utf-8", "replace") in files[folder.main].data
-            why, is_needed = withheld.get(path, (why, is_named))
-            self._withheld[paths.join(folder.display_path, path)] = why
-            if is_needed:
-                self._needed[paths.join(folder.display_path, path)] = folder.display_path
+            if path in loaded.files and path not in loaded.withheld and can_be_named(path):
+                self._files[paths.join(served_path, path)] = loaded.files[path]
+            else:
+                self._withhold(skill, path)
+
+    def _withhold(self, skill: SkillDirectory, path: str) -> None:
+        loaded = self._loaded[skill.path]
+        if path in loaded.withheld:
+            reason, is_needed = loaded.withheld[path]
+        else:
+            reason = _INVALID_IN_URI if path in loaded.files else "not a file that can be read"
+            is_needed = paths.name(path).encode("utf-8", "replace") in loaded.files[skill.main].data
+        self._withheld[paths.join(skill.display_path, path)] = reason
+        if is_needed:
+            self._needed[paths.join(skill.display_path, path)] = skill.display_path
