@@ -8,8 +8,8 @@ import subprocess
 from pathlib import Path
 
 import skilllint
+from skilllint.doctor.computer import Computer
 from skilllint.doctor.diagnosis import diagnose
-from skilllint.doctor.host_setup import Computer
 from skilllint.fs.disk import UnfilteredDisk
 from skilllint.output.reach import ways
 
@@ -32,7 +32,9 @@ def write_case(case, project):
     for name, spec in case["files"].items():
         for n in range(spec.get("count", 1) if isinstance(spec, dict) else 1):
             path = Path(os.path.normpath(project / path_of(case) / name.replace("{n}", str(n))))
-            write_file(path, spec.replace("{root}", str(project)) if "cwd" in case and isinstance(spec, str) else spec)
+            write_file(
+                path, spec.replace("{root}", project.as_posix()) if "cwd" in case and isinstance(spec, str) else spec
+            )
 
 
 def path_of(case):
@@ -102,26 +104,51 @@ def wrong_deliveries(case, project):
 
 def _differences(case, truth, said, root):
     """A recording names a linked skill by the folder that really holds it."""
-    real = {host: sorted({os.path.relpath((root / path).resolve(), root) for path in said[host]}) for host in said}
+    real = {
+        host: sorted({Path(os.path.relpath((root / path).resolve(), root)).as_posix() for path in said[host]})
+        for host in said
+    }
     wrong = (host for host in truth if real.get(host, []) != sorted(truth[host] or []))
     return [f"{case['id']} on {host}: said {real.get(host)}, really {truth[host]}" for host in wrong]
 
 
-def wrong_on_machine(case, root):
-    """Writes the machine out, and returns each host for which `doctor` differs from the recording."""
+def write_machine(case, root):
     write_case(case, root)
     for folder in (case["cwd"], *(f"{each}/.git" for each in case["git"])):
         (root / folder).mkdir(parents=True, exist_ok=True)
+
+
+def diagnose_machine(case, root):
+    """`doctor` on a machine that has been written out. The cases were recorded on Linux, so etc/ is /etc."""
+    computer = Computer(
+        source=UnfilteredDisk(),
+        home=(root / "home").as_posix(),
+        start=(root / case["cwd"]).as_posix(),
+        environment=environment_of(case, root),
+        platform="linux",
+        system_root=root.as_posix(),
+    )
+    return diagnose(computer, skilllint.Settings(targets=list(case["sees"])))
+
+
+def wrong_on_machine(case, root):
+    """Writes the machine out, and returns each host for which `doctor` differs from the recording."""
+    write_machine(case, root)
     return wrong_doctor_answers(case, root)
 
 
 def wrong_doctor_answers(case, root):
-    computer = Computer(UnfilteredDisk(), str(root / "home"), str(root / case["cwd"]), {})
-    diagnoses = diagnose(computer, skilllint.Settings(targets=["all"]))
-    said = {each.host.name: [seen.path for seen in each.sees] for each in diagnoses}
-    for each in (each for each in diagnoses if each.host.machine.twins == "unknown"):
-        # Such a host keeps one of several twins in no fixed order, so any of them is right.
-        kept = [root / path for path in case["sees"].get(each.host.name, ())]
-        twins = {m.name: m.path for m in each.misses if m.rule == "shadowed-skill" and Path(m.path).resolve() in kept}
-        said[each.host.name] = [twins.get(seen.name, seen.path) for seen in each.sees]
-    return _differences(case, case["sees"], said, root)
+    said, wrong = {}, []
+    for diagnosis in diagnose_machine(case, root):
+        host = diagnosis.host
+        path_by_name = {}
+        if host.machine.same_name == "unknown":
+            # Such a host keeps any one of several skills with the same name, so each of them is right.
+            recorded = [root / path for path in case["sees"][host.name]]
+            for miss in diagnosis.misses:
+                if miss.rule == "shadowed-skill" and Path(miss.path).resolve() in recorded:
+                    path_by_name[miss.name] = miss.path
+        said[host.name] = [path_by_name.get(skill.name, skill.path) for skill in diagnosis.sees]
+        if case.get("healthy") and any(miss.is_failure for miss in diagnosis.misses):
+            wrong.append(f"{case['id']} on {host.name}: exit code 1 on a healthy machine")
+    return wrong + _differences(case, case["sees"], said, root)

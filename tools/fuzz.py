@@ -10,8 +10,8 @@ import atheris
 
 with atheris.instrument_imports(include=["skilllint"]):
     import skilllint
+    from skilllint.doctor.computer import Computer
     from skilllint.doctor.diagnosis import diagnose
-    from skilllint.doctor.host_setup import Computer
     from skilllint.fix.fixer import plan_fixes
     from skilllint.fs.filesystem import MemoryFileSystem
     from skilllint.fs.zip import zipped_source

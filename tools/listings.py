@@ -9,8 +9,8 @@ import tempfile
 from pathlib import Path
 
 import skilllint
+from skilllint.doctor.computer import Computer
 from skilllint.doctor.diagnosis import diagnose
-from skilllint.doctor.host_setup import Computer
 from skilllint.fs.disk import UnfilteredDisk
 from tools import cases, endpoint, oracle, routes
 

@@ -15,7 +15,7 @@ from skilllint.settings import ALL, Settings
 
 
 def doctor(
-    name: Annotated[str | None, typer.Argument(metavar="[NAME]", help="Answer for this skill alone.")] = None,
+    name: Annotated[str | None, typer.Argument(metavar="[NAME]", help="Report on this skill only.")] = None,
     target: Annotated[
         list[str] | None, typer.Option(metavar="HOST", help="An agent, or all. Default: those that seem installed.")
     ] = None,
@@ -24,31 +24,36 @@ def doctor(
     verbose: Annotated[bool, typer.Option("--verbose", "-v", help="Name every skill.")] = False,
 ) -> None:
     """Show which skills each agent on this machine sees from here, and why it misses the others."""
-    from skilllint.doctor.diagnosis import diagnose, only_about
-    from skilllint.doctor.host_setup import Computer
-    from skilllint.doctor.output import doctor_json, doctor_text, one_skill_text
+    from skilllint.doctor.computer import Computer
+    from skilllint.doctor.diagnosis import diagnose
+    from skilllint.doctor.output import NO_HOST_FOUND, doctor_json, doctor_text, one_skill_text
 
-    # The config of the repository that one happens to stand in has no say about the machine.
+    # The current repository's config is not read: it describes the repository, not the machine.
     settings = Settings(targets=options.listed(target), context_size=context_size)
-    agents = [each for each, host in settings.profiles.items() if host.machine]
-    if other := next((each for each in settings.targets if each not in (ALL, *agents)), None):
-        raise UsageError(f"{other} is no agent on a machine. The agents are {series(agents, 'and')}.")
-    computer = Computer.this_one(paths.absolute("."))
-    if not (everything := diagnose(computer, settings)):
-        raise UsageError("this machine shows signs of no agent. Name one with --target HOST, or all.")
-    diagnoses = [only_about(each, name) for each in everything] if name else everything
-    is_known = not name or any(each.sees or each.misses for each in diagnoses)
+    agents = [host.name for host in settings.profiles.values() if host.machine]
+    for host in settings.targets:
+        if host != ALL and host not in agents:
+            raise UsageError(f"doctor cannot examine {host}. It knows {series(agents, 'and')}.")
+    computer = Computer.current(paths.absolute("."))
+    complete = diagnose(computer, settings)
+    if not complete:
+        raise UsageError(f"{NO_HOST_FOUND}. Name one with --target HOST, or use --target all.")
+
+    diagnoses = [diagnosis.about(name) for diagnosis in complete] if name else complete
+    is_seen = any(diagnosis.sees for diagnosis in diagnoses)
+    misses = [miss for diagnosis in diagnoses for miss in diagnosis.misses]
     if form == options.PlainFormat.json:
         show([dumps(doctor_json(diagnoses))])
     elif not name:
-        show(doctor_text(diagnoses, computer.shown, style_for(sys.stdout), verbose=verbose))
-    elif is_known:
-        show(one_skill_text(diagnoses, computer.shown, style_for(sys.stdout)))
-    if name and not is_known:
-        names = {seen.name for each in everything for seen in each.sees}
-        names |= {miss.name for each in everything for miss in each.misses}
-        guess = nearest(name, sorted(names), cutoff=0.6)
-        advice = f"Did you mean {quote(guess)}?" if guess else "skilllint doctor --verbose names them all."
+        show(doctor_text(diagnoses, computer.display, style_for(sys.stdout), verbose=verbose))
+    elif is_seen or misses:
+        show(one_skill_text(diagnoses, computer.display, style_for(sys.stdout)))
+
+    if name and not (is_seen or misses):
+        known = {skill.name for diagnosis in complete for skill in diagnosis.sees}
+        known |= {miss.name for diagnosis in complete for miss in diagnosis.misses}
+        guess = nearest(name, sorted(known), cutoff=0.6)
+        advice = f"Did you mean {quote(guess)}?" if guess else "skilllint doctor --verbose lists them all."
         log(inert(f"No skill is named {quote(name)} in any agent's folders. {advice}"))
-    fails = any(miss.is_failure for each in diagnoses for miss in each.misses)
-    raise typer.Exit(int(fails or (bool(name) and not any(each.sees for each in diagnoses))))
+    if (name and not is_seen) or any(miss.is_failure for miss in misses):
+        raise typer.Exit(1)

@@ -1,1 +1,1 @@
-"""Looks at a user's machine as each agent would."""
+"""Finds out which skills each host sees on a user's machine."""

@@ -1,93 +1,124 @@
-"""What each agent on a machine sees and misses."""
+"""Prints what each host sees and misses, as text or JSON."""
 
-from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 
 from skilllint.base.wording import inert, plural
 from skilllint.checks import RULES
-from skilllint.doctor.diagnosis import Diagnosis, Miss
-from skilllint.findings import Json
+from skilllint.doctor.diagnosis import Diagnosis, MissedSkill
+from skilllint.findings import Finding, Json
 from skilllint.output.compat import DOCUMENTED_ONLY, label
 from skilllint.output.json_format import FORMAT_VERSION, finding_json
 from skilllint.output.listing import costliest_words, is_over, listing_json, listing_words
 from skilllint.output.style import Style, wrapped
 
-_MOST_NAMED = 6
-Shorten = Callable[[str], str]
+NO_HOST_FOUND = "no agent was found on this machine"
+_MAX_NAMES = 6
+_NAMES_INDENT = " " * 17
+DisplayPath = Callable[[str], str]
 
 
 def doctor_json(diagnoses: Sequence[Diagnosis]) -> Json:
-    hosts = {
-        each.host.name: {
-            "sees": [{"path": seen.path, "name": seen.name, "scope": seen.scope} for seen in each.sees],
-            "misses": [
-                {key: value for key, value in miss._asdict().items() if key != "is_failure"} for miss in each.misses
-            ],
-            "listing": listing_json(each.host, each.listing),
-        }
-        for each in diagnoses
+    return {
+        "version": FORMAT_VERSION,
+        "hosts": {diagnosis.host.name: _host_json(diagnosis) for diagnosis in diagnoses},
+        "findings": [finding_json(finding) for diagnosis in diagnoses for finding in diagnosis.findings],
     }
-    findings = [finding_json(finding) for each in diagnoses for finding in each.findings]
-    return {"version": FORMAT_VERSION, "hosts": hosts, "findings": findings}
 
 
-def doctor_text(diagnoses: Sequence[Diagnosis], shorten: Shorten, style: Style, *, verbose: bool) -> Iterator[str]:
-    for each in diagnoses:
-        yield f"{style('bold', inert(label(each.host)))} sees {plural(len(each.sees), 'skill')}"
-        for (scope, folder), count in Counter((seen.scope, seen.folder) for seen in each.sees).items():
-            yield f"  {count:>4,}  {scope:<7}  {inert(shorten(folder))}"
-            if verbose:
-                yield wrapped(inert(", ".join(s.name for s in each.sees if s.folder == folder)), " " * 17, " " * 17)
-        if each.sees:
-            yield wrapped(f"listing: {listing_words(each.host, each.listing)}", "  ", "    ")
-        if is_over(each.listing):
-            yield wrapped(inert(f"costliest: {costliest_words(each.listing)}"), "  ", "    ")
-        yield from _settings(each, shorten, style)
-        alike: dict[tuple[str, str, str], list[Miss]] = {}
-        for miss in sorted(each.misses, key=lambda miss: not miss.is_failure):
-            alike.setdefault((miss.rule, miss.message, miss.help), []).append(miss)
-        for misses in alike.values():
-            names = [
-                shorten(miss.path) if miss.is_failure or miss.rule == "shadowed-skill" else miss.name for miss in misses
-            ]
-            more = 0 if verbose or misses[0].is_failure else len(names) - _MOST_NAMED
-            named = ", ".join(names[:_MOST_NAMED]) + f" and {more:,} more" if more > 0 else ", ".join(names)
-            yield from _miss(misses[0], named, style)
+def _host_json(diagnosis: Diagnosis) -> Json:
+    return {
+        "sees": [{"path": skill.path, "name": skill.name, "scope": skill.scope} for skill in diagnosis.sees],
+        "misses": [
+            {"path": miss.path, "name": miss.name, "rule": miss.rule, "message": miss.message, "help": miss.help}
+            for miss in diagnosis.misses
+        ],
+        "listing": listing_json(diagnosis.host, diagnosis.listing),
+    }
+
+
+def doctor_text(diagnoses: Sequence[Diagnosis], display: DisplayPath, style: Style, *, verbose: bool) -> Iterator[str]:
+    for diagnosis in diagnoses:
+        yield f"{style('bold', inert(label(diagnosis.host)))} sees {plural(len(diagnosis.sees), 'skill')}"
+        yield from _seen_folders(diagnosis, display, verbose=verbose)
+        yield from _findings(diagnosis, display, style)
+        for misses in _grouped_by_cause(diagnosis.misses):
+            yield from _miss(misses[0], _names(misses, display, verbose=verbose), style)
         yield ""
     yield from _footnote(diagnoses, style)
-    failures = len({miss.path for each in diagnoses for miss in each.misses if miss.is_failure})
+    failures = {miss.path for diagnosis in diagnoses for miss in diagnosis.misses if miss.is_failure}
     if failures:
-        yield style(
-            "error",
-            f"{plural(failures, 'skill')} in an agent's own folders {'do' if failures > 1 else 'does'} not load there.",
-        )
+        yield style("error", f"{plural(len(failures), 'skill')} in an agent's own folders failed to load.")
     yield "Ask about one skill with: skilllint doctor NAME"
 
 
-def one_skill_text(diagnoses: Sequence[Diagnosis], shorten: Shorten, style: Style) -> Iterator[str]:
-    for each in diagnoses:
-        verb = style("loads", "sees it") if each.sees else style("refused", "does not see it")
-        yield f"{style('bold', inert(label(each.host)))} {verb}"
-        for seen in each.sees:
-            yield inert(f"  {shorten(seen.path)} ({seen.scope})" + (f", unless {seen.doubt}" if seen.doubt else ""))
-        yield from _settings(each, shorten, style)
-        for miss in each.misses:
-            yield from _miss(miss, shorten(miss.path), style)
+def one_skill_text(diagnoses: Sequence[Diagnosis], display: DisplayPath, style: Style) -> Iterator[str]:
+    for diagnosis in diagnoses:
+        answer = style("loads", "sees it") if diagnosis.sees else style("refused", "does not see it")
+        yield f"{style('bold', inert(label(diagnosis.host)))} {answer}"
+        for skill in diagnosis.sees:
+            yield inert(f"  {display(skill.path)} ({skill.scope})")
+            if skill.doubt:
+                yield wrapped(inert(f"it may not load: {skill.doubt}"), "    ", "    ")
+        yield from _findings(diagnosis, display, style)
+        for miss in diagnosis.misses:
+            yield from _miss(miss, display(miss.path), style)
     yield from _footnote(diagnoses, style)
 
 
-def _miss(miss: Miss, subject: str, style: Style) -> Iterator[str]:
-    role = "error" if miss.is_failure else "warning" if RULES[miss.rule].level == "warning" else "info"
-    yield wrapped(inert(f"{miss.rule}: {subject}"), "  ", "    ").replace(miss.rule, style(role, miss.rule), 1)
-    yield wrapped(inert(miss.message), "    ", "    ")
-    yield wrapped(inert(f"fix: {miss.help}"), "    ", "      ")
+def _seen_folders(diagnosis: Diagnosis, display: DisplayPath, *, verbose: bool) -> Iterator[str]:
+    names_by_folder: dict[tuple[str, str], list[str]] = {}
+    for skill in diagnosis.sees:
+        names_by_folder.setdefault((skill.scope, skill.folder), []).append(skill.name)
+    for (scope, folder), names in names_by_folder.items():
+        yield f"  {len(names):>4,}  {scope:<7}  {inert(display(folder))}"
+        if verbose:
+            yield wrapped(inert(", ".join(names)), _NAMES_INDENT, _NAMES_INDENT)
+    if diagnosis.sees:
+        yield wrapped(f"listing: {listing_words(diagnosis.host, diagnosis.listing)}", "  ", "    ")
+    if is_over(diagnosis.listing):
+        yield wrapped(inert(f"costliest: {costliest_words(diagnosis.listing)}"), "  ", "    ")
 
 
-def _settings(diagnosis: Diagnosis, shorten: Shorten, style: Style) -> Iterator[str]:
-    for found in diagnosis.findings:
-        yield from _miss(Miss(found.path, "", found.rule, found.message, found.help, True), shorten(found.path), style)
+def _grouped_by_cause(misses: Sequence[MissedSkill]) -> list[list[MissedSkill]]:
+    """Failures come first."""
+    groups: dict[tuple[str, str, str], list[MissedSkill]] = {}
+    for miss in sorted(misses, key=lambda miss: not miss.is_failure):
+        groups.setdefault((miss.rule, miss.message, miss.help), []).append(miss)
+    return list(groups.values())
+
+
+def _names(misses: Sequence[MissedSkill], display: DisplayPath, *, verbose: bool) -> str:
+    names = []
+    for miss in misses:
+        needs_path = miss.is_failure or miss.rule == "shadowed-skill"
+        names.append(display(miss.path) if needs_path else miss.name)
+    if verbose or misses[0].is_failure or len(names) <= _MAX_NAMES:
+        return ", ".join(names)
+    return f"{', '.join(names[:_MAX_NAMES])} and {len(names) - _MAX_NAMES:,} more"
+
+
+def _miss(miss: MissedSkill, subject: str, style: Style) -> Iterator[str]:
+    if miss.is_failure:
+        severity = "error"
+    elif RULES[miss.rule].level == "warning":
+        severity = "warning"
+    else:
+        severity = "info"
+    return _problem(miss, severity, subject, style)
+
+
+def _findings(diagnosis: Diagnosis, display: DisplayPath, style: Style) -> Iterator[str]:
+    for finding in diagnosis.findings:
+        yield from _problem(finding, finding.severity, display(finding.path), style)
+
+
+def _problem(problem: MissedSkill | Finding, severity: str, subject: str, style: Style) -> Iterator[str]:
+    heading = wrapped(inert(f"{problem.rule}: {subject}"), "  ", "    ")
+    yield heading.replace(problem.rule, style(severity, problem.rule), 1)
+    yield wrapped(inert(problem.message), "    ", "    ")
+    yield wrapped(inert(f"fix: {problem.help}"), "    ", "      ")
 
 
 def _footnote(diagnoses: Sequence[Diagnosis], style: Style) -> Iterator[str]:
-    if any(each.host.is_documented_only for each in diagnoses):
+    if any(diagnosis.host.is_documented_only for diagnosis in diagnoses):
         yield style("dim", DOCUMENTED_ONLY)

@@ -6,7 +6,7 @@ from typing import Any, Literal, NamedTuple
 from skilllint.base.wording import plural, series, size
 from skilllint.findings import ListingEntry, Verdict
 from skilllint.hosts.listing import Listing, Shown
-from skilllint.hosts.machine import Installed, Machine, Trust
+from skilllint.hosts.machine import Machine
 from skilllint.hosts.routes import InstallerRoute, PluginRoute, keyed
 from skilllint.violations import FileType, Listed, Measure, Name, Test, Typed
 
@@ -110,7 +110,7 @@ class HostProfile(NamedTuple):
             markers=tuple(data.get("markers", ())),
             folders=tuple(data.get("folders", ())),
             listing=listing,
-            machine=_machine(data["machine"]) if "machine" in data else None,
+            machine=Machine.from_data(data["machine"]) if "machine" in data else None,
             plugins=PluginRoute(**keyed(data["plugins"])) if "plugins" in data else None,
             installer=InstallerRoute(**keyed(data["installer"])) if "installer" in data else None,
             commands=tuple(data.get("commands", ())),
@@ -157,8 +157,3 @@ class HostProfile(NamedTuple):
             return cases
         present = {*traits, *(failed.traits if failed else ()), OTHERWISE}
         return next((verdict for words, verdict in cases.items() if present.issuperset(words.split())), otherwise)
-
-
-def _machine(data: Mapping[str, Any]) -> Machine:
-    parts = {key: kind(**keyed(data[key])) for key, kind in (("installed", Installed), ("trust", Trust)) if key in data}
-    return Machine(**keyed({**data, **parts}))

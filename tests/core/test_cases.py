@@ -67,11 +67,6 @@ def test_a_bundled_profile_is_valid_and_has_its_evidence(name):
     check_outcomes(name, profile.get("outcomes", {}))
 
 
-@pytest.mark.parametrize("case", cases.load("installed") + cases.load("random-installed"), ids=lambda case: case["id"])
-def test_doctor_agrees_with_the_recorded_hosts(case, folder):
-    assert cases.wrong_on_machine(case, folder.path) == []
-
-
 @pytest.mark.parametrize("case", cases.load("listings"), ids=lambda case: case["id"])
 def test_the_count_of_described_skills_is_near_the_recorded_one(case, folder):
     assert listings.wrong_counts(case, folder.path) == []

@@ -13,18 +13,37 @@ listing:
   {fields: [description, when_to_use], hidden-by: disable-model-invocation, per-skill: 5, per-name: 3, built-in: 6333,
    context: 1000000, budget-per-token: 0.03}
 machine:
-  signs: [~/.claude, .claude]
-  moved: {~/.claude: CLAUDE_CONFIG_DIR}
+  markers: [~/.claude, .claude]
+  moved-by: {~/.claude: CLAUDE_CONFIG_DIR}
+  system-folder:
+    {linux: /etc/claude-code, darwin: /Library/Application Support/ClaudeCode, win32: "C:/Program Files/ClaudeCode"}
+  managed: [$SYSTEM/.claude/skills]
   user: [~/.claude/skills]
-  above: repository-or-all
-  order: [user, project, plugin]
-  twins: first
-  known-by: folder
-  settings: [~/.claude/settings.json, .claude/settings.json, .claude/settings.local.json]
-  switch: skillOverrides
-  installed:
-    {registry: ~/.claude/plugins/installed_plugins.json, key: plugins, path-key: installPath, switch: enabledPlugins,
-     marketplaces: ~/.claude/plugins/marketplaces, has-own-names: true}
+  project-search: up-to-root-or-all
+  order: [managed, user, project, plugin]
+  skipped:
+    - {variable: CLAUDE_CODE_DISABLE_POLICY_SKILLS, scopes: [managed]}
+    - {setting: strictPluginOnlyCustomization, values: [true, skills], scopes: [user, project]}
+  same-name: first
+  named-by: folder
+  settings:
+    [~/.claude/settings.json, .claude/settings.json, .claude/settings.local.json, $SYSTEM/managed-settings.json,
+     $SYSTEM/managed-settings.d/*.json]
+  disabled: {setting: skillOverrides}
+  plugins:
+    registry: ~/.claude/plugins/installed_plugins.json
+    registry-key: plugins
+    path-key: installPath
+    clone-folder: ~/.claude/skills
+    clone-marketplace: skills-dir
+    setting: enabledPlugins
+    prefixes-names: true
+    marketplace-copies: [~/.claude/plugins/marketplaces]
+    marketplace-setting: extraKnownMarketplaces
+    marketplace-path-key: source.path
+    loads-local-in-place: true
+    update-command: claude plugin update {plugin}
+    update-needs-new-version: true
 fields:
   {name: [], description: [string, number, boolean, "null"], license: [], compatibility: [], metadata: [], allowed-tools: [], when_to_use: [],
    argument-hint: [], arguments: [], disable-model-invocation: [], user-invocable: [], disallowed-tools: [],

@@ -8,6 +8,15 @@ folders: [.agents/skills, .claude/skills, .cline/skills, .clinerules/skills]
 notes:
   - It needs only a body. Without well-formed fences the skill loads, but has no description.
   - It never says why a skill did not load.
+machine:
+  markers: [~/.cline, .cline, .clinerules]
+  moved-by: {~/.cline: CLINE_DIR}
+  user: [~/.agents/skills, ~/.cline/skills]
+  project-search: root
+  order: [user, project]
+  loads-root-skill: true
+  same-name: first
+  disabled: {field: disabled}
 fields:
   name: [string, "null"]
   description: [string, "null"]

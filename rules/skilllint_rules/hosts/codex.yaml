@@ -10,14 +10,27 @@ notes:
   - By default its listing holds names and paths only. Setting features.omit_skill_descriptions to false brings descriptions back.
 listing: {has-descriptions: false, per-skill: 25, built-in: 230, context: 272000, budget-per-token: 0.08}
 machine:
-  signs: [~/.codex, .codex]
-  moved: {~/.codex: CODEX_HOME}
+  markers: [~/.codex, .codex]
+  moved-by: {~/.codex: CODEX_HOME}
+  system-folder: {linux: /etc/codex}
+  managed: [$SYSTEM/skills]
   user: [~/.agents/skills, ~/.codex/skills]
-  above: repository
-  twins: all
+  project-search: up-to-root
+  root-markers-setting: project_root_markers
+  internal: [~/.codex/skills/.system]
+  loads-root-skill: true
+  same-name: all
   settings: [~/.codex/config.toml]
-  switch: skills.config
-  installed: {folder: ~/.codex/plugins/cache, has-versions: true, switch: plugins, has-own-names: true}
+  disabled: {setting: skills.config}
+  plugins:
+    folder: ~/.codex/plugins/cache
+    has-version-folders: true
+    setting: plugins
+    prefixes-names: true
+    marketplace-copies: [~/.codex/.tmp/marketplaces]
+    marketplace-setting: marketplaces
+    marketplace-path-key: source
+    update-command: codex plugin add {plugin}
 scalars: text
 fields:
   name: [string]

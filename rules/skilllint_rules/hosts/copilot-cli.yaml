@@ -10,17 +10,32 @@ notes:
   - Of two skills with one name it keeps one.
 listing: {hidden-by: disable-model-invocation, per-skill: 95}
 machine:
-  signs: [~/.copilot]
-  moved: {~/.copilot: COPILOT_HOME}
+  markers: [~/.copilot]
+  moved-by: {~/.copilot: COPILOT_HOME}
   user: [~/.copilot/skills, ~/.agents/skills]
-  above: repository-or-all
-  kind-before-nearness: true
-  twins: first
+  project-search: up-to-root-or-all
+  orders-by-folder-name: true
+  order: [project, user, plugin, added]
+  added:
+    - {variable: COPILOT_SKILLS_DIRS, separator: ",", expands-home: false}
+    - {setting: skillDirectories, expands-home: false}
+  skipped:
+    - {folders: [~/.claude/skills]}
+  loads-root-skill: true
+  same-name: first
   settings: [~/.copilot/settings.json]
-  switch: disabledSkills
-  installed:
-    {registry: ~/.copilot/config.json, key: installedPlugins, path-key: cache_path, switch: enabledPlugins,
-     is-on-by-default: true}
+  disabled: {setting: disabledSkills}
+  plugins:
+    registry: ~/.copilot/config.json
+    registry-key: installedPlugins
+    path-key: cache_path
+    setting: enabledPlugins
+    is-enabled-by-default: true
+    marketplace-copies: [~/.cache/copilot/marketplaces, ~/.copilot/.cache/copilot/marketplaces]
+    marketplace-setting: extraKnownMarketplaces
+    marketplace-path-key: source.path
+    loads-local-in-place: true
+    update-command: copilot plugin update {plugin}
 fields:
   name: [string]
   description: [string]

@@ -9,7 +9,7 @@ notes:
   - Its page states the name rules, but not what happens when they are broken.
 listing: {hidden-by: disable-model-invocation}
 machine:
-  signs: [~/.cursor, .cursor]
+  markers: [~/.cursor, .cursor]
   user: [~/.agents/skills, ~/.cursor/skills, ~/.claude/skills, ~/.codex/skills]
 fields:
   {name: [], description: [], paths: [], globs: [], disable-model-invocation: [], icon: [], color: [], metadata: []}

@@ -10,14 +10,30 @@ notes:
   - It never says why a skill did not load.
 listing: {per-skill: 150}
 machine:
-  signs: [~/.gemini, .gemini]
-  moved: {"~": GEMINI_CLI_HOME}
+  markers: [~/.gemini, .gemini]
+  moved-by: {~/.gemini/trustedFolders.json: GEMINI_CLI_TRUSTED_FOLDERS_PATH, "~": GEMINI_CLI_HOME}
+  system-folder:
+    {linux: /etc/gemini-cli, darwin: /Library/Application Support/GeminiCli, win32: "C:/ProgramData/gemini-cli"}
   user: [~/.agents/skills, ~/.gemini/skills]
-  twins: first
-  settings: [~/.gemini/settings.json, .gemini/settings.json]
-  switch: skills.disabled
-  trust: {file: ~/.gemini/trustedFolders.json, switch: security.folderTrust.enabled, variable: GEMINI_CLI_TRUST_WORKSPACE}
-  installed: {folder: ~/.gemini/extensions, overrides: ~/.gemini/extensions/extension-enablement.json, is-on-by-default: true}
+  skipped:
+    - {setting: skills.enabled, values: [false], scopes: [project, user, plugin]}
+  loads-root-skill: true
+  same-name: first
+  settings: [$SYSTEM/system-defaults.json, ~/.gemini/settings.json, .gemini/settings.json, $SYSTEM/settings.json]
+  disabled: {setting: skills.disabled, ignores-case: true}
+  trust:
+    file: ~/.gemini/trustedFolders.json
+    setting: security.folderTrust.enabled
+    trusts-all: false
+    variable: GEMINI_CLI_TRUST_WORKSPACE
+    ignores-case-on: [darwin, win32]
+  plugins:
+    folder: ~/.gemini/extensions
+    source-file: .gemini-extension-install.json
+    overrides: ~/.gemini/extensions/extension-enablement.json
+    is-enabled-by-default: true
+    update-command: gemini extensions update {plugin}
+    update-needs-new-version: true
 fields:
   name: []
   description: []

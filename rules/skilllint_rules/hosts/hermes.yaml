@@ -9,6 +9,18 @@ notes:
   - It reads no folder of a project, unless skills.external_dirs in its config names one.
   - Its source cuts each description to 60 characters in the system prompt.
   - It leaves out a skill whose platforms field excludes this system. skilllint does not predict that.
+machine:
+  markers: [~/.hermes]
+  moved-by: {~/.hermes: HERMES_HOME}
+  user: [~/.hermes/skills]
+  added:
+    - {setting: skills.external_dirs, relative-to: file}
+  internal: [~/.hermes/skills/.archive, ~/.hermes/skills/.hub]
+  built-in-list: ~/.hermes/skills/.bundled_manifest
+  loads-root-skill: true
+  same-name: first
+  settings: [~/.hermes/config.yaml]
+  disabled: {setting: skills.disabled}
 scalars: yaml-1.1
 fields:
   name: [string]

@@ -12,6 +12,20 @@ notes:
   - By default it loads at most 200 skills from one folder.
   - It leaves out a skill whose metadata.openclaw requires a missing program, variable or system. skilllint does not predict that.
 listing: {hidden-by: disable-model-invocation, per-skill: 150}
+machine:
+  markers: [~/.openclaw]
+  moved-by: {~/.openclaw: OPENCLAW_STATE_DIR}
+  user: [~/.openclaw/workspace/skills, ~/.openclaw/workspace/.agents/skills, ~/.agents/skills, ~/.openclaw/skills]
+  project: []
+  added:
+    - {setting: skills.load.extraDirs}
+  skipped:
+    - {variable: OPENCLAW_STATE_DIR, folders: [~/.agents/skills]}
+  loads-root-skill: true
+  same-name: first
+  settings: [~/.openclaw/openclaw.json]
+  has-json5-settings: true
+  disabled: {setting: skills.entries}
 fields:
   name: []
   description: []

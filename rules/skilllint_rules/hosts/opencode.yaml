@@ -10,12 +10,27 @@ notes:
   - It enforces none of the name and length rules in its documentation. Of two skills with one name it keeps one.
 listing: {per-skill: 150}
 machine:
-  signs: [~/.config/opencode, ~/.opencode, .opencode]
-  moved: {~/.config: XDG_CONFIG_HOME}
+  markers: [~/.config/opencode, ~/.opencode, .opencode]
+  moved-by: {~/.config: XDG_CONFIG_HOME}
+  system-folder: {linux: /etc/opencode, darwin: /Library/Application Support/opencode, win32: "C:/ProgramData/opencode"}
   user:
     [~/.config/opencode/skills, ~/.config/opencode/skill, ~/.opencode/skills, ~/.opencode/skill, ~/.agents/skills,
      ~/.claude/skills]
-  above: repository-or-all
+  project-search: up-to-root-or-all
+  added:
+    - {variable: OPENCODE_CONFIG_DIR, subfolders: [skills, skill]}
+    - {setting: skills.paths}
+  skipped:
+    - {variable: OPENCODE_DISABLE_CLAUDE_CODE, folders: [~/.claude/skills, .claude/skills]}
+    - {variable: OPENCODE_DISABLE_CLAUDE_CODE_SKILLS, folders: [~/.claude/skills, .claude/skills]}
+    - variable: OPENCODE_DISABLE_EXTERNAL_SKILLS
+      folders: [~/.claude/skills, .claude/skills, ~/.agents/skills, .agents/skills]
+    - {variable: OPENCODE_DISABLE_PROJECT_CONFIG, folders: [.opencode/skills, .opencode/skill]}
+  loads-root-skill: true
+  settings:
+    [~/.config/opencode/opencode.json, ~/.config/opencode/opencode.jsonc, opencode.json, opencode.jsonc,
+     .opencode/opencode.json, .opencode/opencode.jsonc, $SYSTEM/opencode.json, $SYSTEM/opencode.jsonc]
+  has-json5-settings: true
 scalars: js-yaml-3
 fields:
   name: [string]

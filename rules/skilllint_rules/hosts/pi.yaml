@@ -10,6 +10,26 @@ notes:
   - It takes a skill.md in any letter case under .agents/skills, but not under .pi/skills.
   - It skips skills that a .gitignore, .ignore or .fdignore file inside the skills folder matches. skilllint does not predict that.
 listing: {hidden-by: disable-model-invocation, per-skill: 150}
+machine:
+  markers: [~/.pi, .pi]
+  moved-by: {~/.pi/agent: PI_CODING_AGENT_DIR}
+  user: [~/.pi/agent/skills, ~/.agents/skills]
+  project-search: up-to-root-or-all
+  start-only: [.pi/skills]
+  order: [project, added, user]
+  added:
+    - {setting: skills, relative-to: file, merges-files: true}
+  loads-root-skill: true
+  flat-files-in: [~/.pi/agent/skills, .pi/skills]
+  same-name: first
+  settings: [~/.pi/agent/settings.json, .pi/settings.json]
+  disabled: {setting: skills, format: path-patterns}
+  trust:
+    file: ~/.pi/agent/trust.json
+    setting: defaultProjectTrust
+    trusts-all: always
+    is-only-default: true
+    ignores-case-on: [win32]
 fields:
   name: []
   description: [string]

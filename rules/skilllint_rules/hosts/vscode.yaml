@@ -9,7 +9,7 @@ notes:
   - Its documentation says that a name unlike the folder's fails silently; some versions use the folder's name instead.
 listing: {hidden-by: disable-model-invocation}
 machine:
-  signs: [~/.vscode]
+  markers: [~/.vscode]
   user: [~/.copilot/skills, ~/.claude/skills, ~/.agents/skills]
 fields:
   {name: [], description: [], argument-hint: [], user-invocable: [], disable-model-invocation: [], context: []}
