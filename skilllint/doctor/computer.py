@@ -1,6 +1,7 @@
 """The machine that `doctor` examines."""
 
 import os
+import re
 import sys
 from collections.abc import Mapping
 from typing import NamedTuple
@@ -8,6 +9,9 @@ from typing import NamedTuple
 from skilllint.base import paths
 from skilllint.fs.disk import UnfilteredDisk
 from skilllint.fs.filesystem import FOLDER, FileSystem, list_or_nothing, stat_or_none
+
+# NUL, and the lone surrogates that do not stand for a byte. A JSON escape can produce both.
+_INVALID_IN_PATH = re.compile(r"[\0\ud800-\udc7f\udd00-\udfff]")
 
 
 class Computer(NamedTuple):
@@ -32,7 +36,7 @@ class Computer(NamedTuple):
 
     def absolute(self, written: str, base: str | None = None) -> str:
         """Normalizes a path from a setting or a variable. A relative one starts at `base` or the current folder."""
-        written = written.replace("\0", "")
+        written = _INVALID_IN_PATH.sub("\ufffd", written)
         if self.platform == "win32":
             written = written.replace("\\", "/").removeprefix("//?/")
         return paths.resolve(base or self.start, written)

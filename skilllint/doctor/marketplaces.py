@@ -46,7 +46,7 @@ def _read_marketplace(
     file = SourceFile.at(computer.source, path, is_main=True)
     name = local_name or as_text(file.json.get("name")) or paths.name(root)
     plugin_root = as_text(file.json.get("metadata", "pluginRoot"))
-    entries = {}
+    entries: dict[str, MarketplaceEntry] = {}
     for index, entry in enumerate(map(as_dict, as_list(file.json.get("plugins")))):
         source = _local_source(entry.get("source"), plugin_root, route)
         folder = computer.absolute(source, root) if source else None
