@@ -13,6 +13,7 @@ from skilllint.project.discovery import discover
 from skilllint.project.find_deliveries import find_deliveries
 from skilllint.project.metadata import SkillMetadata, read_metadata
 from skilllint.project.plugin_index import PluginIndex
+from skilllint.project.samples import without_samples
 from skilllint.project.skill import Skill
 from skilllint.project.tree import SkillDirectory, Tree
 from skilllint.resolve.report import StageResults, resolve
@@ -54,7 +55,7 @@ def lint(
         manifests=index.manifests.all_files(),
         manifest_violations=plugins.violations,
         deliveries=check_deliveries(deliveries, plugins, settings),
-        other_files=check_repository(tree, metadata, settings),
+        other_files=check_repository(tree, folders, metadata, settings),
         conventions=find_conventions(tree, skills, metadata, settings),
     )
 
@@ -96,7 +97,10 @@ def read_tree(
     if overlays:
         source = OverlayFileSystem(DISK, {paths.absolute(path): data for path, data in overlays.items()})
     base = paths.absolute(".")
-    return discover(source, map(paths.absolute, roots or [base]), base, (settings or Settings()).filters)
+    settings = settings or Settings()
+    return without_samples(
+        discover(source, map(paths.absolute, roots or [base]), base, settings.filters), settings.profiles
+    )
 
 
 def tree_from_files(files: Mapping[str, bytes]) -> Tree:

@@ -11,6 +11,7 @@ from skilllint.fs.filesystem import FileSystem, stat_or_none
 from skilllint.fs.repository import repository_of
 from skilllint.linter import lint
 from skilllint.project.discovery import discover
+from skilllint.project.samples import without_samples
 from skilllint.project.tree import Tree
 from skilllint.settings import Settings
 from skilllint.stages.skills import SkillChecker, check_skills
@@ -33,6 +34,9 @@ class Project(NamedTuple):
         return cls(base, tuple(roots or configured or [base]), settings, baseline)
 
     def read(self, source: FileSystem = DISK) -> Tree:
+        return without_samples(self.read_with_samples(source), self.settings.profiles)
+
+    def read_with_samples(self, source: FileSystem = DISK) -> Tree:
         return discover(source, self.roots, self.base, self.settings.filters)
 
     def read_everything(self, source: FileSystem = DISK) -> Tree:
@@ -44,7 +48,9 @@ class Project(NamedTuple):
     def read_what_exists(self, source: FileSystem = DISK, towards: str | None = None) -> Tree:
         """For a server or a watcher, a deleted folder is empty and not an error."""
         roots = [root for root in self.roots if stat_or_none(source, root)]
-        return discover(source, roots, self.base, self.settings.filters, towards)
+        return without_samples(
+            discover(source, roots, self.base, self.settings.filters, towards), self.settings.profiles
+        )
 
     def lint(self, tree: Tree, cache: "Cache | None" = None, run: SkillChecker = check_skills) -> Report:
         return self.without_known(lint(tree, self.settings, cache=cache, run=run))

@@ -84,7 +84,8 @@ class Settings:
         """`extra_targets` are the hosts that a manifest makes targets."""
         evaluators = self._evaluators
         if extra_targets not in evaluators:
-            evaluators[extra_targets] = Evaluator(self.profiles, (*self.selected_targets, *extra_targets), self.limits)
+            targets = (*self.selected_targets, *extra_targets)
+            evaluators[extra_targets] = Evaluator(self.profiles, targets, self.limits, are_named=bool(self.targets))
         return evaluators[extra_targets]
 
     @property
@@ -119,6 +120,7 @@ class Settings:
             reserved_words=frozenset(word for host in hosts for word in host.reserved_words),
             file_types=frozenset.intersection(*file_types) if file_types else None,
             limits=smallest,
+            has_context_size=self.context_size is not None or "listing-budget" in self.limits,
             policies=self.policies,
         )
 

@@ -70,5 +70,7 @@ class Violation(NamedTuple):
     location: str | None = None  # for a delivery rule: the path of the skill that the violation is about
     key: Literal["name", "description"] | None = None  # for a delivery rule: the frontmatter value to point at
     is_fix_host_specific: bool = False  # whether the fix would harm the skill in hosts that are not affected
+    is_hint: bool = False  # turns a warning into a hint, unless the user has named the targets
+    hosts: tuple[str, ...] | None = None  # if only some hosts read the file, those hosts
     is_verdict_only: bool = False  # affects verdicts but is never reported, usually because another finding covers it
     is_transient: bool = False  # whether another run on the same files could differ, so that it must not be cached

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from functools import cache
+from itertools import pairwise
 from typing import NamedTuple
 
 
@@ -48,6 +49,7 @@ _MARKERS = tuple(prefix.encode() for kind in _OTHER_SECRETS for prefix in kind.p
 _PLACEHOLDER_WORDS = ("example", "xxxxx", "your", "sample", "dummy", "fake", "placeholder", "redacted", "00000")
 _PLACEHOLDER_SEQUENCES = ("123456", "abcdefg")
 _FEWEST_DISTINCT_CHARACTERS = 8
+_SHORTEST_COUNTED_RUN = 7  # by chance, in fewer than one random key in a million
 _PRIVATE_FILE = re.compile(
     r"(?:\.env(?:\.(?!.*(?:example|sample|template|dist|defaults|schema)).+)?|\.netrc|\.pypirc|\.git-credentials|\.pgpass"
     r"|id_(?:rsa|dsa|ecdsa|ed25519)|.+\.(?:p12|pfx|keystore)|\.(?:bash|zsh)_history|\.htpasswd|\.credentials\.json)"
@@ -97,9 +99,20 @@ def is_private(path: str) -> bool:
 def _is_placeholder(value: str) -> bool:
     # Only the start is checked, because a long random key sometimes contains a short word by chance.
     start = value.strip()[:64].lower()
-    return len(set(start)) < _FEWEST_DISTINCT_CHARACTERS or any(
-        w in start for w in _PLACEHOLDER_WORDS + _PLACEHOLDER_SEQUENCES
-    )
+    if len(set(start)) < _FEWEST_DISTINCT_CHARACTERS:
+        return True
+    return any(word in start for word in _PLACEHOLDER_WORDS + _PLACEHOLDER_SEQUENCES) or _counts_upwards(start)
+
+
+def _counts_upwards(text: str) -> bool:
+    """Whether someone typed the alphabet or the digits, plainly ("mnopqrs") or interleaved ("a1b2c3d4")."""
+    for characters in (text, text[::2], text[1::2]):
+        run = 1
+        for previous, current in pairwise(characters):
+            run = run + 1 if ord(current) == ord(previous) + 1 else 1
+            if run == _SHORTEST_COUNTED_RUN:
+                return True
+    return False
 
 
 def mask(text: str) -> str:

@@ -11,6 +11,7 @@ from skilllint.cli.reporting import lint_cached
 from skilllint.cli.terminal import log, show, style_for
 from skilllint.findings import INTERNAL_ERROR
 from skilllint.output.json_format import compat_json, dumps
+from skilllint.output.summary import left_out_note
 from skilllint.output.text import concise
 
 
@@ -48,6 +49,7 @@ def compat(
         show(compat_markdown(report, hosts))
     else:
         show(compat_text(report, hosts, style_for(sys.stdout), verbose=verbose))
+        show(left_out_note(report))
     if crashes := [finding for finding in report.findings if finding.rule == INTERNAL_ERROR]:
         log("\n".join(concise(crashes, style_for(sys.stderr))))
         raise typer.Exit(2)

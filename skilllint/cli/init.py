@@ -33,7 +33,7 @@ def init(
         raise UsageError(f"{paths.name(config[0])} has settings already. Edit it instead.")
     settings = load_settings(base) if has_config else Settings(root=base)
     project = Project(base, (base,), settings)
-    tree = project.read()
+    tree = project.read_with_samples()
     report = project.lint(tree)
     skills = own_skills(tree, report)
     targets = options.listed(target) or _likely_targets(settings, report, needs_plugin_host=plugin)

@@ -74,9 +74,15 @@ class Evaluator:
     """Evaluates violations for one set of targets. `own_limits` is the `limits` table of the config."""
 
     def __init__(
-        self, hosts: Mapping[str, HostProfile], targets: Collection[str], own_limits: Mapping[str, int]
+        self,
+        hosts: Mapping[str, HostProfile],
+        targets: Collection[str],
+        own_limits: Mapping[str, int],
+        *,
+        are_named: bool,
     ) -> None:
         self.targets = frozenset(targets)
+        self._are_named = are_named  # whether the user chose the targets
         self._hosts = hosts
         self._own_limits = own_limits
 
@@ -88,6 +94,7 @@ class Evaluator:
         if type(test) is Written:
             traits += pattern_traits(test)
             test = None
+        hosts = hosts or violation.hosts
         # A listing is never seen twice, and the cache would keep every version of a catalog in memory.
         is_listing = type(test) is Measure and type(test.amount) is tuple
         compute = Evaluator.compute if is_listing else _compute_cached
@@ -104,8 +111,11 @@ class Evaluator:
         affects_someone = result.severity or result.outcomes or result.exceeds_own_limit
         is_conditional = violation.test or violation.level
         is_reportable = not violation.is_verdict_only and bool(affects_someone or not is_conditional)
+        severity = result.severity
+        if violation.is_hint and severity == "warning" and not self._are_named:
+            severity = "info"
         return EvaluatedViolation(
-            rule, violation, message, result.outcomes, result.severity, is_reportable, fix, result.excess, level, self
+            rule, violation, message, result.outcomes, severity, is_reportable, fix, result.excess, level, self
         )
 
     def compute(

@@ -112,7 +112,8 @@ class OpenFolder:
         folders = [known[each] for each in paths.ancestors(path) if each in known][::-1]
         if folders and paths.relative(path, folders[-1].path) in folders[-1].entries:
             return [folder.read_from(source, [paths.relative(path, folder.path)]) for folder in folders]
-        if not enclosing_skill(source, path):
+        is_left_out = not set(self.last_scan.tree.left_out).isdisjoint(paths.ancestors(path))
+        if is_left_out or not enclosing_skill(source, path):
             return []
         tree = self.project.read_what_exists(source, towards=path)
         return [self._with_known_locations(folder) for folder in tree.skills if paths.below(path, folder.path)]

@@ -33,6 +33,7 @@ def check_json(report: Report, findings: Sequence[Finding]) -> Json:
         "version": FORMAT_VERSION,
         "skills": [{"path": skill.path, "name": skill.name} for skill in report.skills],
         "findings": [finding_json(finding) for finding in findings],
+        **_left_out(report),
     }
 
 
@@ -81,7 +82,12 @@ def compat_json(report: Report, hosts: Mapping[str, HostProfile]) -> Json:
         "listings": [{"host": host.name, **listing_json(host, shown)} for host, shown in listings(report, hosts)],
         "deliveries": [_way_json(way) for way in ways(report, hosts)],
         "skills": [skill_json(skill, hosts) for skill in report.skills],
+        **_left_out(report),
     }
+
+
+def _left_out(report: Report) -> Json:
+    return {"skipped": list(report.left_out)} if report.left_out else {}
 
 
 def _way_json(way: Way) -> Json:

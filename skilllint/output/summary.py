@@ -8,6 +8,7 @@ from skilllint.findings import REJECTIONS, Finding, Report
 from skilllint.output.reach import fate_on, own_hosts
 from skilllint.output.style import Style
 
+_MOST_FOLDERS_NAMED = 3
 _CHOICES = ("unlisted-skill", "unlisted-plugin")
 
 
@@ -23,7 +24,16 @@ def summary(report: Report, style: Style, *, verbose: bool) -> list[str]:
         lines.append(f"{fixes[True]:,} can be fixed with --fix{more}.")
     elif fixes[False]:
         lines.append(f"{fixes[False]:,} can be fixed with --fix --unsafe-fixes.")
-    return [*lines, *_portability(report)]
+    return [*lines, *left_out_note(report), *_portability(report)]
+
+
+def left_out_note(report: Report) -> list[str]:
+    if not report.left_out:
+        return []
+    folders = ", ".join(report.left_out[:_MOST_FOLDERS_NAMED])
+    if len(report.left_out) > _MOST_FOLDERS_NAMED:
+        folders += f" and {len(report.left_out) - _MOST_FOLDERS_NAMED:,} more"
+    return [inert(f"Skipped as test data or templates: {folders}. To check one, give its path.")]
 
 
 def shown_findings(report: Report, *, verbose: bool) -> list[Finding]:

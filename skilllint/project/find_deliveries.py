@@ -114,15 +114,17 @@ def _plugin_deliveries(
     delivered_folders = frozenset({member.location.path.rpartition("/")[0] or "/" for member in found})
     unlisted = _unlisted_by_plugin(marketplace, search, {member.metadata.display_path for member in found})
 
+    unlisted_by_group = _assign_unlisted(unlisted, [(entries[0].root, members) for entries, members in groups])
+
     hosts = (marketplace.host,)
-    for (plugin, *other_entries), members in groups:
+    for index, ((plugin, *other_entries), members) in enumerate(groups):
         delivery = Delivery(
             hosts,
             "plugin",
             plugin.root,
             members,
             options,
-            unlisted=unlisted.pop(plugin.root, ()),
+            unlisted=unlisted_by_group.get(index, ()),
             traits=plugin.traits,
             marketplace=marketplace,
             plugin=plugin,
@@ -138,7 +140,7 @@ def _plugin_deliveries(
             marketplace.root,
             (),
             options,
-            unlisted=unlisted.pop(None, ()),
+            unlisted=unlisted.get(None, ()),
             traits=("plugin",),
             marketplace=marketplace,
             delivered_folders=delivered_folders,
@@ -158,6 +160,28 @@ def _unlisted_by_plugin(
             root = next((each for each in (path, *paths.ancestors(path)) if each in roots), None)
             unlisted.setdefault(root, []).append(member)
     return unlisted
+
+
+def _assign_unlisted(
+    unlisted: Mapping[str | None, list[DeliveredSkill]], plugins: Sequence[tuple[str, Sequence[DeliveredSkill]]]
+) -> dict[int, list[DeliveredSkill]]:
+    """If plugins share a root, an unlisted skill belongs to the one that ships its siblings, or else to the first.
+
+    `plugins` has each plugin's root and skills. The result is keyed by the index in that list.
+    """
+    first_at_root: dict[str, int] = {}
+    shipping_from: dict[tuple[str, str], int] = {}
+    for index, (root, members) in enumerate(plugins):
+        if root in unlisted:
+            first_at_root.setdefault(root, index)
+            for folder in _parents(members):
+                shipping_from.setdefault((root, folder), index)
+    assigned: dict[int, list[DeliveredSkill]] = {}
+    for root, first in first_at_root.items():
+        for member in unlisted[root]:
+            index = shipping_from.get((root, paths.parent(member.location.path)), first)
+            assigned.setdefault(index, []).append(member)
+    return assigned
 
 
 def with_deep_skills_unlisted(delivery: Delivery, host: HostProfile) -> Delivery:

@@ -15,6 +15,7 @@ class RuleOptions(NamedTuple):
     reserved_words: frozenset[str] = frozenset()  # words that some host does not allow in a name
     file_types: frozenset[str] | None = None  # the suffixes that every host accepts; None if no host has a list
     limits: Mapping[str, int] = {}  # the smallest value of each limit, in any host or the config
+    has_context_size: bool = False  # whether the user gave the size of the model's context
     policies: Sequence[Policy] = ()
 
     def may_exceed(self, limit: str, amount: int | str) -> bool:

@@ -57,7 +57,11 @@ class PluginIndex:
         """Adds what the manifests mean for the checks of this skill's files."""
         is_clone = folder.path == folder.repository and not paths.parent(folder.path).endswith(self.host_folders)
         searchers = self._searchers_of(folder)
-        if not (searchers or is_clone or folder.packaging.plugin):
+        catalog = folder.locations[0].catalog
+        read_by: tuple[str, ...] = ()
+        if not searchers and catalog.endswith(self.host_folders):
+            read_by = tuple(name for name, host in self.hosts.items() if catalog.endswith(tuple(host.folders)))
+        if not (searchers or is_clone or read_by or folder.packaging.plugin):
             return folder
 
         roots = [root for each in searchers for root in each.plugin_roots if paths.below(folder.path, root) is not None]
@@ -68,7 +72,9 @@ class PluginIndex:
         if roots and self._named_agents:
             installing = {host for each in searchers for host in each.hosts}
             alone_for = tuple(name for name in self._named_agents if name not in installing)
-        return folder._replace(packaging=Packaging(max(roots, key=len, default=None), targets, alone_for, is_clone))
+        return folder._replace(
+            packaging=Packaging(max(roots, key=len, default=None), targets, alone_for, read_by, is_clone)
+        )
 
     def _searchers_of(self, folder: SkillDirectory) -> list[_Searchers]:
         if not self._searchers:

@@ -1,16 +1,24 @@
 """A skill and its files, each read and parsed only when something asks."""
 
+import re
 from collections.abc import Iterator, Mapping
+from functools import cached_property
+from urllib.parse import unquote
 
+from skilllint.base import paths
 from skilllint.parse.schema import Field, fields
+from skilllint.parse.source_file import MARKDOWN_SUFFIXES
 from skilllint.project.layout import Layout
 from skilllint.project.options import RuleOptions
 from skilllint.project.references import ReferringFile
 from skilllint.project.tree import SkillDirectory
 
+_FILE_NAME = r"\.?\w++(?>[.+@-]++\w++)*+"
+
 
 class SkillFile(ReferringFile):
     skill: "Skill"
+    is_own_text: bool | None = None  # cached by `checks.references.audience`
 
 
 class Skill(Layout):
@@ -36,6 +44,24 @@ class Skill(Layout):
                 else own
             )
         return known
+
+    @cached_property
+    def reachable_files(self) -> frozenset[str]:
+        """SKILL.md, the files that it names, the files that those name, and so on."""
+        # A name with spaces or brackets is recognised by its last part.
+        by_last_word: dict[str, list[str]] = {}
+        for path in self.files:
+            for word in re.findall(_FILE_NAME, paths.name(path))[-1:]:
+                by_last_word.setdefault(word, []).append(path)
+        reached = {self.folder.main}
+        pending = [self.folder.main]
+        while pending:
+            text = self.file(pending.pop()).text
+            for name in set(re.findall(_FILE_NAME, unquote(text))):
+                named = [path for path in by_last_word.get(name, ()) if path not in reached]
+                reached.update(named)
+                pending += (path for path in named if paths.suffix(path) in MARKDOWN_SUFFIXES)
+        return frozenset(reached)
 
     def file(self, path: str) -> SkillFile:
         return self.main if path == self.folder.main else SkillFile(self, path)

@@ -29,6 +29,7 @@ class Packaging(NamedTuple):
     plugin: str | None = None  # the root of the plugin that ships the skill; all of that folder is installed
     targets: tuple[str, ...] = ()  # hosts that are targets because a manifest written for them ships the skill
     alone_for: tuple[str, ...] = ()  # named targets that get the skill's folder without the rest of the plugin
+    read_by: tuple[str, ...] = ()  # if the skill is in a folder such as `.claude/skills`, the hosts that read it there
     is_clone: bool = False  # whether the skill is a repository's root, so that its folder can have any name
 
 
@@ -89,6 +90,7 @@ class Tree(NamedTuple):
     unreadable: tuple[tuple[str, str], ...] = ()  # folders outside skills, each with the error message
     files: tuple[str, ...] = ()  # regular files outside skills
     links: tuple[str, ...] = ()  # symlinks outside skills
+    left_out: tuple[str, ...] = ()  # folders of test data and templates, which are not checked
     selected_from: tuple[str, ...] = ()  # if the editor picked the skills from a larger tree, the roots of that tree
 
     def covers(self, path: str) -> bool:

@@ -72,6 +72,7 @@ def resolve(tree: Tree, results: StageResults, settings: Settings) -> Report:
         ),
         deliveries=delivery_summaries(deliveries, {folder.display_path for folder in tree.skills}, tree.base),
         used_hosts=_used_hosts(tree, settings),
+        left_out=tuple(paths.relative(folder, tree.base) for folder in tree.left_out),
     )
 
 

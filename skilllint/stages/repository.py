@@ -1,6 +1,6 @@
 """Checks what is outside skills and manifests: unreadable folders, misplaced skill files and index files."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 
 from skilllint.base import paths
 from skilllint.checks.own_limits import unreadable_file
@@ -11,13 +11,15 @@ from skilllint.parse.source_file import SourceFile
 from skilllint.project.metadata import SkillMetadata
 from skilllint.project.misplaced import find_misplaced
 from skilllint.project.policy import Policy
-from skilllint.project.tree import Tree
+from skilllint.project.tree import SkillDirectory, Tree
 from skilllint.settings import Settings
 from skilllint.stages.candidates import Candidate, FileResult, Owner, make_candidate
 from skilllint.stages.rules import run_rules, violations_of
 
 
-def check_repository(tree: Tree, metadata: Mapping[str, SkillMetadata], settings: Settings) -> list[FileResult]:
+def check_repository(
+    tree: Tree, folders: Sequence[SkillDirectory], metadata: Mapping[str, SkillMetadata], settings: Settings
+) -> list[FileResult]:
     """`metadata` is keyed by each skill's absolute path."""
     owner = Owner(tree.base, tree.base)
     found: list[Candidate] = []
@@ -29,7 +31,8 @@ def check_repository(tree: Tree, metadata: Mapping[str, SkillMetadata], settings
     for policy in settings.policies:
         if policy.index_file:
             file = SourceFile.at(tree.source, tree.source.resolve(policy.index_file))
-            index = SkillIndex(file, settings.root, dict(_skills_to_index(tree, metadata, policy)))
+            plugins = {folder.path: folder.packaging.plugin for folder in folders}
+            index = SkillIndex(file, settings.root, dict(_skills_to_index(tree, metadata, policy)), plugins)
             found += (
                 make_candidate(each, policy.index_file, owner) for each in violations_of(missing_from_index, index)
             )

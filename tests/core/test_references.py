@@ -61,7 +61,8 @@ def test_a_repeated_wrong_path_is_one_finding_whose_fix_mends_all():
 
 
 def test_supporting_files_are_checked_but_templates_only_hinted_at():
-    files = {MAIN: skill(), "skills/refunds/guide.md": "[a](gone.md)", "skills/refunds/templates/a.md": "[a](gone.md)"}
+    main = skill(body="See `guide.md` and `templates/a.md`.")
+    files = {MAIN: main, "skills/refunds/guide.md": "[a](gone.md)", "skills/refunds/templates/a.md": "[a](gone.md)"}
     assert [severity for severity, _, _ in found(files)] == ["warning", "info"]
 
 

@@ -46,7 +46,7 @@ def foreign_syntax(skill: Skill) -> Violations:
     for kind, span in found.items() if found and not teaches_skills(skill) else ():
         what = "is not run" if kind == "command" else "is not replaced"
         message = f"{quote(skill.text[span.start : span.end])} {what}, and reaches the model as it stands"
-        yield Violation(message, span, advice[kind], (kind,))
+        yield Violation(message, span, advice[kind], (kind,), hosts=skill.folder.packaging.read_by or None)
 
 
 @rule("warning")

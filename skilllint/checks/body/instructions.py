@@ -15,6 +15,7 @@ _TWO_OPENINGS = re.compile(r"```[ ]?\w[^`]*+(?>`{1,2}+[^`]++)*+```[ ]?\w")
 _SECTION = re.compile(r"\n#{2,6} ")
 _HEADING_OR_FENCE = re.compile(r"\n(?:(#{1,6}) ([^\n]*)|```)")
 _SPLIT_IT = "move detail into files that are read only when needed"
+_FAR_OVER = 3
 
 
 @rule("warning")
@@ -38,11 +39,12 @@ def empty_body(skill: Skill) -> Violations:
 def long_body(skill: Skill) -> Violations:
     """The instructions are longer than the specification advises.
 
-    All of SKILL.md enters the model's context when the skill is used, and some hosts cut the end off. Up to a third
-    beyond the advice this is a hint. `skilllint extract` moves a section into a file of its own.
+    All of SKILL.md enters the model's context when the skill is used, and some hosts cut the end off. This is a
+    warning if the body is over both the line and the token limit, one of them by a third, or is three times either
+    limit. Otherwise it is a hint. `skilllint extract` moves a section into a file of its own.
 
     Bad body:
-        <1001 lines>
+        <1601 lines>
 
     Good body:
         <499 lines>
@@ -50,12 +52,18 @@ def long_body(skill: Skill) -> Violations:
     if not skill.frontmatter.fences:
         return
     lines = skill.text.count("\n", skill.main.body_start) + (not skill.text.endswith("\n"))
-    for limit, amount, about in (("body-lines", lines, ""), ("body-tokens", body_tokens(skill), "about ")):
-        if not skill.options.may_exceed(limit, amount):
-            continue
-        message = f"the body has {about}{{measured}}; the advice is at most {{limit}}"
-        advice = _largest_sections(skill)
-        yield Violation(message, help=advice, defect="length", test=Measure(limit, amount))
+    amounts = {"body-lines": lines, "body-tokens": body_tokens(skill)}
+    exceeded = [limit for limit, amount in amounts.items() if skill.options.may_exceed(limit, amount)]
+    for limit in exceeded:
+        is_far_over = skill.options.may_exceed(limit, amounts[limit] // _FAR_OVER)
+        about = "about " if limit == "body-tokens" else ""
+        yield Violation(
+            f"the body has {about}{{measured}}; the advice is at most {{limit}}",
+            help=_largest_sections(skill),
+            level=None if is_far_over or len(exceeded) == len(amounts) else "info",
+            defect="length",
+            test=Measure(limit, amounts[limit]),
+        )
 
 
 def _largest_sections(skill: Skill) -> str:

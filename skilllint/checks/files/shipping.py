@@ -125,7 +125,7 @@ def script_not_executable(skill: Skill) -> Violations:
 def _is_command(document: SkillFile, mention: Reference) -> bool:
     text, line = document.text, document.lines.line_at(mention.span.start)
     before = text[max(line.start, mention.span.start - _LONGEST_LINK) : mention.span.start].rpartition("`")[2]
-    prefix = r"\S*/" if mention.has_prefix else ""
+    prefix = r"[^\s=]*/" if mention.has_prefix else ""  # with "=", the path is assigned to a variable
     if not re.search(rf"{_BEFORE_COMMAND}{prefix}$", before) or text.endswith(("\\\n", "\\\r\n"), 0, line.start):
         return False
     is_only_named = text.startswith("`", mention.span.end) and not mention.path.startswith("./")

@@ -1,5 +1,7 @@
 """The types and lengths of the frontmatter's values."""
 
+import re
+
 from skilllint.base.wording import nearest, quote, series
 from skilllint.checks.frontmatter.field_types import (
     TYPE_NAMES,
@@ -15,7 +17,7 @@ from skilllint.checks.rule import FIELD, Violations, rule
 from skilllint.findings import Edit, Fix, Span
 from skilllint.parse.scalars import is_ambiguous
 from skilllint.parse.schema import Field, fields
-from skilllint.parse.yaml_tree import FLOW, Visit
+from skilllint.parse.yaml_tree import FLOW, Node, Visit
 from skilllint.project.skill import Skill
 from skilllint.violations import Measure, Violation
 
@@ -151,9 +153,8 @@ def invalid_choice(skill: Skill) -> Violations:
 def non_string_metadata(skill: Skill) -> Violations:
     """A `metadata` value is not text.
 
-    The specification allows only strings there. Loaders tolerate others but change them (`1.10` becomes
-    `1.1`), and the ready-made catalog of the MCP Python SDK refuses the skill. A mapping is only a hint, as
-    some hosts keep their own settings in one.
+    The specification allows only strings there. Agents accept other values, so this is a hint, unless loading changes
+    the value (`1.10` becomes `1.1`) or a target rejects the skill.
 
     Bad frontmatter:
         metadata:
@@ -167,17 +168,25 @@ def non_string_metadata(skill: Skill) -> Violations:
         path, key, node = visit
         if key and len(path) == 2 and path[0] == "metadata" and node.type() != "string" and not field_at(path):
             is_scalar = node.kind == "scalar"
+            advice = "quote the value" if is_scalar else "write it as one string"
+            if node.type() == "null":
+                advice = 'write "", or remove the key'
             # Whoever reads a boolean would take the text "false" for true.
             fix = quote_as_written(skill.frontmatter, visit, safe=node.type() == "number") if is_scalar else None
             yield Violation(
                 f"{label(path)} is {TYPE_NAMES[node.type()]}, but metadata values must be text",
                 _place(visit) if is_scalar else key.span,
-                "quote the value" if is_scalar else "write it as one string",
+                advice,
                 fix=fix,
                 defect=f"value {node.span.start}",
                 subject=key.text,
-                level="info" if node.kind == "object" else None,
+                level=None if _is_changed_by_loading(node) else "info",
             )
+
+
+def _is_changed_by_loading(node: Node) -> bool:
+    """As in `1.0`, `1.10` or `1e3`."""
+    return node.type() == "number" and not re.fullmatch(r"-?(?:0|[1-9]\d*)(?:\.\d*[1-9])?", node.text)
 
 
 def length_of(skill: Skill, key: str, advice: str) -> Violations:

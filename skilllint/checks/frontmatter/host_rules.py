@@ -154,6 +154,7 @@ def argument_substitution(skill: Skill) -> Violations:
                 f"{advice}; if an argument is meant, declare argument-hint",
                 fix=Fix("escape the dollar sign", (Edit(at, at, "\\"),)),
                 is_fix_host_specific=is_code,
+                is_hint=True,  # it happens only if a skill that takes no arguments is called with some
             )
 
 

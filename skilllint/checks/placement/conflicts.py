@@ -55,6 +55,7 @@ def duplicate_name(delivery: Delivery) -> Violations:
                 f"{first.metadata.display_path} is also named {quote(name)}",
                 help="rename one of them",
                 traits=ordered,
+                is_hint=first.location.is_nested or other.location.is_nested,  # the outer skill leads to it by path
                 related=(Related(first.metadata.main_path, "the other skill", *first.metadata.name_range),),
                 location=other.location.path,
                 key="name",
@@ -148,8 +149,8 @@ def too_many_folders(delivery: Delivery) -> Violations:
 def listing_budget(delivery: Delivery) -> Violations:
     """The skills of one folder or plugin do not fit in a host's listing, even with no others installed.
 
-    The host leaves out descriptions, and those skills stop being chosen. Without `context-size` this goes by each
-    host's smallest budget. `compat` and `doctor` give the total for all that a host loads together.
+    The host leaves out descriptions, and those skills stop being chosen. Without `context-size` this is a hint,
+    based on each host's smallest budget. `compat` and `doctor` give the total for all that a host loads together.
 
     Bad folder:
         queue-{1..300}/SKILL.md
@@ -162,6 +163,6 @@ def listing_budget(delivery: Delivery) -> Violations:
     total = Measure("listing-budget", tuple(member.metadata.listing_entry for member in delivery.members))
     longest = max(delivery.members, key=lambda member: member.metadata.cost.listing_characters)
     message = "listing these skills takes {measured}; the budget can be as small as {limit}"
-    yield Violation(
-        message, help=f"shorten the descriptions; the longest is in {longest.metadata.display_path}", test=total
-    )
+    advice = f"shorten the descriptions; the longest is in {longest.metadata.display_path}"
+    # The smallest budget applies only to models with a small context, so it is a hint unless the user gave a size.
+    yield Violation(message, help=advice, test=total, is_hint=not delivery.options.has_context_size)

@@ -195,7 +195,7 @@ def hidden_by_root_skill(delivery: Delivery) -> Violations:
 def shadowed_by_command(delivery: Delivery) -> Violations:
     """A skill has the name of one of a host's built-in commands.
 
-    Typing the name starts only one of the two.
+    Typing the name starts only one of the two. In a plugin this is a hint, because `/PLUGIN:NAME` still works.
 
     Bad folder:
         status/SKILL.md
@@ -211,6 +211,7 @@ def shadowed_by_command(delivery: Delivery) -> Violations:
             "/{limit} is also a built-in command",
             help="rename the skill",
             test=Listed("commands", name),
+            is_hint=delivery.route == "plugin",
             location=location.path,
             key="name",
         )

@@ -77,26 +77,31 @@ class SkillIndex(NamedTuple):
     file: SourceFile
     root: str  # where links that begin with / start
     skills: dict[str, str]  # each name, by the skill's absolute path
+    plugins: dict[str, str | None]  # the root of each skill's plugin
 
 
 @rule("error", "index")
 def missing_from_index(index: SkillIndex) -> Violations:
     """A file that must link to every skill leaves one out.
 
-    A policy names the file with `index`. A link to the skill's folder, or to anything in it, counts.
+    A policy names the file with `index`. A link to the skill's folder, to anything in it, or to its
+    plugin counts.
     """
-    document, root, skills = index
+    document, root, skills, plugins = index
     if not document.is_read:
         yield Violation("this index of skills cannot be read", help="create it, or correct the policy")
         return
     linked = set()
+    linked_plugins = set()
     for destination, _ in document.markdown.links:
         written = unquote(destination.partition("#")[0].partition("?")[0])
         target = paths.resolve(
             root if written.startswith("/") else paths.parent(document.absolute), written.lstrip("/")
         )
         linked |= {target, *paths.ancestors(target)}
+        linked_plugins.add(paths.parent(target) if paths.name(target).lower() == "readme.md" else target)
+    linked_plugins.discard(root)
     for folder, name in skills.items():
-        if folder not in linked:
+        if folder not in linked and plugins.get(folder) not in linked_plugins:
             link = f"[{name}]({paths.relative(folder, paths.parent(document.absolute))}/{paths.SKILL_FILE})"
             yield Violation(f"nothing here links to the skill {quote(name)}", help=f"add {link}", subject=name)

@@ -3,6 +3,7 @@
 import re
 
 from skilllint.base import paths
+from skilllint.checks.references.audience import is_own_text
 from skilllint.findings import Severity
 from skilllint.parse.mentions import HOME_PREFIX
 from skilllint.parse.source_file import MARKDOWN_SUFFIXES
@@ -29,8 +30,11 @@ _TEACHES_SKILLS = (
     r"(?:skill|plugin|hook|slash.command)s?\b|CLAUDE_PLUGIN_ROOT"
     r"|\b(?:skill|plugin|hook|command)s?[ -](?:creat|writ|author|develop|build|templat|structure|settings)"
 )
-_NOT_OWN_TEXT = r"(?i)template|(?:^|/)(?:assets|examples?|samples?[\w-]*|expected[\w-]*|fixtures?|tests?|evals?)/"
 _OWNER = r"`([\w-]+)`(?: skill)?['’]s\s+`?$"
+_RUN_CUE = (
+    r"(?i)(?:\b(?:run|execute|use|call|see|read|(?:ba|z)?sh|python3?|node|bun|deno|tsx|uv|ruby|pwsh|source)\b"
+    r"[^,;]{0,40}|^[\s>$*-]*[`*]*)$"
+)
 _CUE_REACH = 200
 
 
@@ -41,11 +45,6 @@ def is_placeholder(path: str) -> bool:
 def teaches_skills(skill: Skill) -> bool:
     """A skill about writing skills or plugins is full of paths and syntax that are only examples."""
     return re.search(_TEACHES_SKILLS, f"{skill.folder.name} {skill.frontmatter.string('description')}") is not None
-
-
-def is_own_text(document: SkillFile) -> bool:
-    """Templates and samples link to the project that they will be copied into."""
-    return not re.search(_NOT_OWN_TEXT, document.path)
 
 
 def is_illustration(document: SkillFile, reference: Reference) -> bool:
@@ -110,4 +109,25 @@ def _grade_mention(document: SkillFile, mention: Reference) -> Severity | None:
     owner = re.search(_OWNER, document.text[max(start - _CUE_REACH, 0) : start])
     if document.markdown.is_in_markdown_example(start) or (owner and owner[1] != skill.folder.name):
         return None
-    return "warning" if mention.has_prefix or has_folder or folder == "references" else "info"
+    if mention.has_prefix:
+        return "warning"
+    if not (has_folder or folder == "references") or _exists_in_other_skill(document, mention):
+        return "info"
+    # A script that is only named, and not run, is often one in the user's project.
+    line_start = document.lines.line_at(start).start
+    is_run = re.search(_RUN_CUE, document.text[max(line_start, start - _CUE_REACH) : start]) or mention.path.startswith(
+        "./"
+    )
+    return "warning" if folder != "scripts" or is_run else "info"
+
+
+def _exists_in_other_skill(document: SkillFile, mention: Reference) -> bool:
+    """Skills that are installed together often write "the X skill's references/a.md" in free words."""
+    skill = document.skill
+    start = mention.span.start
+    nearby = document.text[max(start - _CUE_REACH, 0) : mention.span.end + _CUE_REACH]
+    parent = paths.parent(skill.folder.path)
+    for name in set(re.findall(r"[a-z][a-z0-9-]{2,63}", nearby)) - {skill.folder.name}:
+        if skill.source.spell(parent, name) == name and skill.spelling(paths.resolve(parent, f"{name}/{mention.path}")):
+            return True
+    return False

@@ -5,22 +5,31 @@ from urllib.parse import quote as percent_encode
 
 from skilllint.base import paths
 from skilllint.base.wording import nearest, quote, series
+from skilllint.checks.references.audience import is_own_text
 from skilllint.checks.references.intent import (
     grade_missing,
     is_illustration,
-    is_own_text,
     is_placeholder,
     teaches_skills,
 )
 from skilllint.checks.rule import Violations, rule
 from skilllint.findings import Edit, Fix, Span
+from skilllint.fs.filesystem import stat_or_none
 from skilllint.project.references import Reference, rewritten
 from skilllint.project.skill import SkillFile
-from skilllint.violations import Violation
+from skilllint.violations import Level, Violation
 
 _SCRIPT_SUFFIXES = (".sh", ".bash", ".py", ".js", ".mjs", ".ts", ".ps1", ".rb")
 _LONGEST_GUESS = 200
 _MOST_COMPARISONS = 5_000
+_URL_REACH = 1_500
+_REMOTE_CUE = r"(?i)/raw/|raw\.githubusercontent|/blob/|/contents/|download|urlopen|urlretrieve"
+_REMOTE_PATH_CUE = (
+    r"(?i)(?:\b(?:git (?:show|checkout|sparse-checkout|add|diff)|gh api|degit|svn)\b.*"
+    r"|(?:URL|BASE|REPO|RAW)\w*\}?\"?/|\+ *[\"'])$"
+)
+_CONTAINER_CUE = r"(?i)\b(?:containers?|docker(?:file)?|image|sandbox|service account|VM|remote|ssh|server)\b"
+_CUE_REACH = 400
 _UNIX_HOME = re.compile(rb"/(?:home|Users)/")
 _HOME = r"(?<![\w.:/~}>-])(?:file://)?(?:/mnt/c/Users/|/Users/|/home/|[A-Z]:[\\/]{1,2}Users[\\/]{1,2})(\w[\w.-]*+)[\\/]"
 _NOBODY_IN_PARTICULAR = (
@@ -188,7 +197,23 @@ def reference_outside_skill(document: SkillFile) -> Violations:
                 if is_in_plugin
                 else f"the {'plugin' if shipping.plugin else 'skill'}, so it does not ship"
             )
-            yield Violation(f"{quote(reference.path)} is outside {fault}", reference.span, advice)
+            is_hint = _is_probably_installed_too(document, reference) or not is_own_text(document)
+            message = f"{quote(reference.path)} is outside {fault}"
+            yield Violation(message, reference.span, advice, level="info" if is_hint else None)
+
+
+def _is_probably_installed_too(document: SkillFile, reference: Reference) -> bool:
+    folder = document.skill.folder
+    if folder.packaging.alone_for:
+        return False
+    # A project's own skill is read in place, and a nested skill is copied with the outer one.
+    if folder.packaging.read_by or folder.locations[0].is_nested:
+        return True
+    # A link to another skill still tells the model its name.
+    target = reference.target or ""
+    return (
+        paths.is_skill_file(target) or stat_or_none(document.skill.source, f"{target}/{paths.SKILL_FILE}") is not None
+    )
 
 
 @rule("warning", "file")
@@ -204,7 +229,7 @@ def plugin_path_without_plugin(document: SkillFile) -> Violations:
         Run `sh scripts/check.sh`.
     """
     found = next((each for each in _checked(document) if each.status == "no-plugin"), None)
-    if found and not teaches_skills(document.skill):
+    if found and not teaches_skills(document.skill) and is_own_text(document):
         message = f"{quote(found.path.partition('/')[0])} is set only in a plugin, and this skill is in none"
         yield Violation(message, found.span, "write the path from the skill's folder")
 
@@ -228,10 +253,29 @@ def root_relative_path(document: SkillFile) -> Violations:
             continue  # a pattern that matches wherever the skill lies
         if reference.is_link or paths.below(reference.target, document.skill.folder.path) in document.skill.files:
             message = f"{quote(reference.path)} holds only while the skill is in that place"
+            if not reference.is_link and _is_not_a_local_path(document, reference):
+                continue
             fix = _pointing_at(document, reference, reference.target)
-            yield Violation(
-                message, reference.span, f"write it from the skill's folder: {quote(fix.edits[0].text)}", fix=fix
-            )
+            advice = f"write it from the skill's folder: {quote(fix.edits[0].text)}"
+            # A project's own skill stays where it is, and its commands run from the project's root.
+            is_used_in_place = document.skill.folder.packaging.read_by and not reference.is_link
+            level: Level | None = "info" if is_used_in_place or not is_own_text(document) else None
+            yield Violation(message, reference.span, advice, fix=fix, level=level)
+
+
+def _is_not_a_local_path(document: SkillFile, mention: Reference) -> bool:
+    """Whether the path is probably part of a URL, is in another repository, or only names this skill."""
+    if paths.is_skill_file(mention.path):
+        return True
+    start = mention.span.start
+    region = document.markdown.region_at(start)
+    if region and region.context == "block":
+        context = document.text[max(region.span.start, start - _URL_REACH) : min(region.span.end, start + _URL_REACH)]
+        is_string = document.text.endswith(('"', "'"), 0, start)
+        if is_string and re.search(_REMOTE_CUE, context):
+            return True
+    line = document.lines.line_at(start)
+    return re.search(_REMOTE_PATH_CUE, document.text[max(line.start, start - _URL_REACH) : start]) is not None
 
 
 @rule("warning", "file")
@@ -255,4 +299,9 @@ def home_path(document: SkillFile) -> Violations:
         if match[1] not in seen and not re.fullmatch(_NOBODY_IN_PARTICULAR, match[1]):
             seen.add(match[1])
             advice = "write it from ~ or from the skill's folder"
-            yield Violation(f"{quote(match[0])} exists on one machine only", Span(*match.span()), advice)
+            nearby = document.text[max(match.start() - _CUE_REACH, 0) : match.end() + _CUE_REACH]
+            is_elsewhere = "/home/" in match[0] and re.search(_CONTAINER_CUE, nearby)
+            # In a script, a Windows path is nearly always sample data.
+            is_sample = not document.is_markdown and "\\" in match[0]
+            level: Level | None = "info" if is_elsewhere or is_sample or not is_own_text(document) else None
+            yield Violation(f"{quote(match[0])} exists on one machine only", Span(*match.span()), advice, level=level)
