@@ -12,6 +12,7 @@ class UnsearchedFolder(NamedTuple):
     searched_folder: str  # one that the host does search
     turned_off_by: str = ""  # a setting or an environment variable
     plugin: str = ""  # the plugin of another host that is installed in the folder
+    installs_plugins: bool = False
 
 
 class ShadowedSkill(NamedTuple):
@@ -55,6 +56,8 @@ def unsearched_folder(subject: UnsearchedFolder) -> Violations:
     message = f"{subject.host} does not search {subject.folder}"
     if subject.turned_off_by:
         yield Violation(f"{message}, because of {subject.turned_off_by}", help="remove that setting")
+    elif subject.plugin and not subject.installs_plugins:
+        yield Violation(message, help=f"copy the skill into {subject.searched_folder}")
     elif subject.plugin:
         advice = f"install {subject.plugin} in {subject.host} too, or copy the skill into {subject.searched_folder}"
         yield Violation(message, help=advice)

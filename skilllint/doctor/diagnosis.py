@@ -139,8 +139,7 @@ class _Examination:
             if folder.turned_off_by:
                 blocked_by = self._turned_off(folder.path, folder.turned_off_by)
             elif folder.scope == "project" and not setup.is_trusted:
-                subject = causes.HostFolder(self._title, self._display(setup.computer.start))
-                blocked_by = _reason(causes.untrusted_folder, subject)
+                blocked_by = self._untrusted()
             yield _Source(folder.scope, self._survey.folder_delivery(setup, folder.path), blocked_by)
 
         turned_off_by = plugins_turned_off_by(setup)
@@ -148,10 +147,16 @@ class _Examination:
             blocked_by = None
             if turned_off_by:
                 blocked_by = self._turned_off(plugin.root, turned_off_by)
+            elif not plugin.is_trusted:
+                blocked_by = self._untrusted()
             elif not plugin.is_enabled:
                 disabled = causes.DisabledPlugin(self._title, plugin.name, self._display(plugin.deciding_file))
                 blocked_by = _reason(causes.disabled_plugin, disabled)
             yield _Source("plugin", self._survey.plugin_delivery(setup, plugin), blocked_by, plugin)
+
+    def _untrusted(self) -> Reason:
+        subject = causes.HostFolder(self._title, self._display(self._setup.computer.start))
+        return _reason(causes.untrusted_folder, subject)
 
     def _turned_off(self, folder: str, cause: str) -> Reason:
         subject = causes.UnsearchedFolder(self._title, self._display(folder), searched_folder="", turned_off_by=cause)
@@ -275,6 +280,7 @@ class _Examination:
                 folder=self._display(folder),
                 searched_folder=self._display(self._suggested_folder(folder)),
                 plugin=plugin.name if plugin else "",
+                installs_plugins=self._setup.host.plugins is not None,
             )
             reason = _reason(causes.unsearched_folder, subject)
             for skill in survey.skills_below(folder):

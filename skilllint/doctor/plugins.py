@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 from typing import Any, NamedTuple
 
 from skilllint.base import paths
-from skilllint.doctor.host_setup import HostSetup, Setting
+from skilllint.doctor.host_setup import HostSetup, Setting, is_project_path
 from skilllint.doctor.marketplaces import MarketplaceEntry, marketplace_entries
 from skilllint.doctor.settings_files import as_dict, as_list, as_strings, as_text
 from skilllint.hosts.machine import InstalledPlugins
@@ -17,6 +18,7 @@ class InstalledPlugin(NamedTuple):
     marketplace: str
     root: str  # the folder that the host loads it from
     is_enabled: bool
+    is_trusted: bool = True
     deciding_file: str = ""  # the settings file in which it is enabled or disabled
     entry: MarketplaceEntry | None = None
     source_folder: str | None = None  # the folder that it was copied from, if that is on this machine
@@ -99,15 +101,30 @@ class _PluginFinder:
 
     def _cloned(self) -> Iterator[InstalledPlugin]:
         """Plugins that were put in a folder of skills."""
-        if not self._rules.clone_folder:
-            return
-        for folder in self._computer.subfolders(self._setup.path(self._rules.clone_folder)):
-            manifest = next(
-                filter(self._computer.exists, (paths.join(folder, name) for name in self._route.manifests)), None
-            )
-            if manifest:
-                name = as_text(self._setup.files.get(manifest, "name")) or paths.name(folder)
-                yield InstalledPlugin(name, self._rules.clone_marketplace, folder, is_enabled=True)
+        # In the home folder, a project's folder is also the user's, and needs no trust.
+        folders: dict[str, str] = {}
+        for written in self._rules.clone_folders:
+            folders.setdefault(self._setup.path(written), written)
+        for folder, written in folders.items():
+            for root in self._computer.subfolders(folder):
+                manifests = (paths.join(root, name) for name in self._route.manifests)
+                if manifest := next(filter(self._computer.exists, manifests), None):
+                    yield InstalledPlugin(
+                        name=as_text(self._setup.files.get(manifest, "name")) or paths.name(root),
+                        marketplace=self._rules.clone_marketplace,
+                        root=root,
+                        is_enabled=True,
+                        is_trusted=not is_project_path(written) or self._is_project_trusted,
+                    )
+
+    @cached_property
+    def _is_project_trusted(self) -> bool:
+        for written in self._rules.project_files:
+            projects = as_dict(self._setup.files.get(self._setup.path(written), "projects"))
+            for folder in (self._real_start, *paths.ancestors(self._real_start)):
+                if as_dict(projects.get(folder)).get(self._rules.project_trust_key) is True:
+                    return True
+        return False
 
     def _only_in_settings(self, known_ids: set[str]) -> list[InstalledPlugin]:
         """A host that loads a local marketplace in place may record its plugins nowhere else."""

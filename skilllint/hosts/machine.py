@@ -53,8 +53,10 @@ class InstalledPlugins(NamedTuple):
     folder: str = ""
     has_version_folders: bool = False
     source_file: str = ""
-    clone_folder: str = ""
+    clone_folders: Sequence[str] = ()
     clone_marketplace: str = ""
+    project_files: Sequence[str] = ()
+    project_trust_key: str = ""
     setting: str = ""
     overrides: str = ""
     is_enabled_by_default: bool = False

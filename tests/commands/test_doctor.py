@@ -165,6 +165,13 @@ def test_built_in_skills_are_not_reported_to_any_host(machine):
     assert {miss["name"] for host in hosts.values() for miss in host["misses"]} == {"refunds"}
 
 
+def test_a_variable_moves_the_system_settings(machine):
+    machine.write(
+        _returns("home/.gemini/skills/returns/SKILL.md") | {"s.json": '{"skills": {"disabled": ["Returns"]}}'}
+    )
+    assert _host(machine, "gemini", GEMINI_CLI_SYSTEM_SETTINGS_PATH=str(machine / "s.json"))["sees"] == []
+
+
 def test_a_variable_that_turns_a_folder_off_is_named(machine):
     [miss] = _host(machine, "opencode", OPENCODE_DISABLE_CLAUDE_CODE="1")["misses"]
     assert miss["message"].endswith("because of the variable OPENCODE_DISABLE_CLAUDE_CODE")
@@ -175,6 +182,9 @@ def test_no_link_into_an_installed_plugin_is_advised(machine):
     machine.write(_returns("home/.codex/plugins/cache/shop/kit/1.0.0/skills/returns/SKILL.md"))
     [miss] = _host(machine)["misses"]
     assert miss["help"] == "install kit in Claude Code too, or copy the skill into ~/.claude/skills"
+    assert {miss["help"] for miss in _host(machine, "hermes")["misses"] if miss["name"] == "returns"} == {
+        "copy the skill into ~/.hermes/skills"
+    }
 
 
 def _recorded_machines():

@@ -34,8 +34,10 @@ machine:
     registry: ~/.claude/plugins/installed_plugins.json
     registry-key: plugins
     path-key: installPath
-    clone-folder: ~/.claude/skills
+    clone-folders: [~/.claude/skills, .claude/skills]
     clone-marketplace: skills-dir
+    project-files: [~/.claude.json, ~/.claude/.claude.json]
+    project-trust-key: hasTrustDialogAccepted
     setting: enabledPlugins
     prefixes-names: true
     marketplace-copies: [~/.claude/plugins/marketplaces]

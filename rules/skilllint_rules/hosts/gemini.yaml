@@ -11,7 +11,10 @@ notes:
 listing: {per-skill: 150}
 machine:
   markers: [~/.gemini, .gemini]
-  moved-by: {~/.gemini/trustedFolders.json: GEMINI_CLI_TRUSTED_FOLDERS_PATH, "~": GEMINI_CLI_HOME}
+  moved-by:
+    $SYSTEM/settings.json: GEMINI_CLI_SYSTEM_SETTINGS_PATH
+    ~/.gemini/trustedFolders.json: GEMINI_CLI_TRUSTED_FOLDERS_PATH
+    "~": GEMINI_CLI_HOME
   system-folder:
     {linux: /etc/gemini-cli, darwin: /Library/Application Support/GeminiCli, win32: "C:/ProgramData/gemini-cli"}
   user: [~/.agents/skills, ~/.gemini/skills]
