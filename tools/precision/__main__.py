@@ -26,7 +26,7 @@ def repositories(name):
 def clone(row, folder):
     if not folder.exists():
         subprocess.run(["git", "clone", "-q", f"https://github.com/{row['repository']}", folder], check=True)
-    subprocess.run(["git", "-C", folder, "checkout", "-q", row["commit"]], check=True)
+        subprocess.run(["git", "-C", folder, "checkout", "-q", row["commit"]], check=True)
 
 
 def default_findings(folder):
