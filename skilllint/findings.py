@@ -197,6 +197,8 @@ class Report(NamedTuple):
     baselined: int = 0
     deliveries: tuple[DeliverySummary, ...] = ()
     used_hosts: tuple[str, ...] = ()  # named targets, and hosts whose files are in the repository
+    major_hosts: tuple[str, ...] = ()  # the most widely used agents
+    default_targets: tuple[str, ...] = ()
     left_out: tuple[str, ...] = ()  # folders of test data and templates, which were not checked
 
     def count_of(self, severity: Severity) -> int:

@@ -11,7 +11,7 @@ import skilllint
 from skilllint.doctor.computer import Computer
 from skilllint.doctor.diagnosis import diagnose
 from skilllint.fs.disk import UnfilteredDisk
-from skilllint.output.reach import ways
+from skilllint.resolve.routes import route_verdicts
 
 CASES = Path(__file__).parent.parent / "tests" / "cases"
 LOADS = ("loads", "altered")
@@ -96,7 +96,7 @@ def wrong_deliveries(case, project):
     said = {}
     with contextlib.chdir(project):
         report = skilllint.lint(skilllint.read_tree("."))
-    for way in ways(report, skilllint.Settings().profiles):
+    for way in route_verdicts(report, skilllint.Settings().profiles):
         if way.route != "folder":
             said.setdefault(way.host, set()).update(way.with_verdict(*LOADS))
     return _differences(case, case["delivered"], said, project)

@@ -51,7 +51,7 @@ def diagnostic(session: Session, path: str, text: Text, finding: Finding) -> typ
         related.append(types.DiagnosticRelatedInformation(location, inert(each.message)))
     return types.Diagnostic(
         range=text.range_between(finding.start, finding.end),
-        message=full_message(finding),
+        message=full_message(finding, opened.last_scan.focus if opened else None),
         severity=_SEVERITIES[finding.severity],
         code=finding.rule,
         source=SOURCE,

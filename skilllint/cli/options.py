@@ -36,7 +36,7 @@ class Format(StrEnum):
     github = "github"
 
 
-def _hosts(incomplete: str) -> list[str]:
+def hosts(incomplete: str) -> list[str]:
     return [name for name in (ALL, *bundled_profiles()) if name.startswith(incomplete)]
 
 
@@ -45,7 +45,7 @@ def rules(incomplete: str) -> list[str]:
 
 
 def rules_and_hosts(incomplete: str) -> list[str]:
-    return [*rules(incomplete), *(name for name in _hosts(incomplete) if name != ALL)]
+    return [*rules(incomplete), *(name for name in hosts(incomplete) if name != ALL)]
 
 
 Paths = Annotated[
@@ -57,7 +57,7 @@ Paths = Annotated[
 Targets = Annotated[
     list[str] | None,
     typer.Option(
-        metavar="HOST", autocompletion=_hosts, help="Treat this host's refusals as errors. Repeatable; or all."
+        metavar="HOST", autocompletion=hosts, help="Treat this host's refusals as errors. Repeatable; or all."
     ),
 ]
 FormatOption = Annotated[Format, typer.Option("--format", help="The form of the report.")]

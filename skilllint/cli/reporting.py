@@ -1,4 +1,4 @@
-"""A run as the command line makes it: cached, on several processes, with progress, and its report."""
+"""Runs `lint()` for a command, with the cache, several processes and a progress line, and prints the report."""
 
 import sys
 from collections.abc import Iterable, Iterator, Sequence
@@ -13,6 +13,7 @@ from skilllint.fs.filesystem import FileSystem
 from skilllint.fs.repository import repository_of
 from skilllint.output.json_format import check_json, dumps
 from skilllint.output.mirrors import once_for_mirrors
+from skilllint.output.reach import host_focus
 from skilllint.output.repository_paths import from_repository_root
 from skilllint.output.summary import shown_findings, summary
 from skilllint.output.text import concise, detailed
@@ -49,14 +50,13 @@ def lint_cached(project: Project, source: FileSystem = DISK, *, use_cache: bool)
     return Linted(tree, report)
 
 
-def show_report(report: Report, form: Format, *, verbose: bool = False, may_fold: bool = True) -> list[str]:
+def show_report(report: Report, form: Format, *, verbose: bool = False, may_fold: bool = True) -> None:
     if form in (Format.text, Format.concise):
         report = once_for_mirrors(report)
     elif form in (Format.sarif, Format.github):
         base = paths.absolute(".")
         report = from_repository_root(report, base, repository_of(DISK, base) or base)
-    show(lines := list(_lines(report, form, verbose=verbose, may_fold=may_fold)))
-    return lines
+    show(list(_lines(report, form, verbose=verbose, may_fold=may_fold)))
 
 
 def _lines(report: Report, form: Format, *, verbose: bool, may_fold: bool) -> Iterator[str]:
@@ -78,7 +78,7 @@ def _lines(report: Report, form: Format, *, verbose: bool, may_fold: bool) -> It
         case Format.concise:
             yield from concise(findings, style)
         case Format.text:
-            yield from detailed(findings, style, may_fold=may_fold)
+            yield from detailed(findings, style, may_fold=may_fold, focus=host_focus(report, verbose=verbose))
     yield from summary(report, style, verbose=verbose)
 
 

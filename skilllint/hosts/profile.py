@@ -68,6 +68,7 @@ class HostProfile(NamedTuple):
     sources: tuple[str, ...]
     notes: tuple[str, ...]
     default: str | None
+    is_major: bool
     markers: tuple[str, ...]
     folders: tuple[str, ...]
     listing: Listing | None
@@ -107,6 +108,7 @@ class HostProfile(NamedTuple):
             sources=tuple(data.get("sources", ())),
             notes=tuple(data.get("notes", ())),
             default=data.get("default"),
+            is_major=data.get("is-major", False),
             markers=tuple(data.get("markers", ())),
             folders=tuple(data.get("folders", ())),
             listing=listing,

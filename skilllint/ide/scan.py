@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from skilllint.base import paths
 from skilllint.findings import Finding, Report, SkillSummary
 from skilllint.fs.recording import paths_in
+from skilllint.output.reach import host_focus
 from skilllint.parse.schema import fields
 from skilllint.project.tree import SkillDirectory, Tree
 from skilllint.stages.conventions import FEWEST_USES
@@ -23,6 +24,7 @@ class Scan:
         self.tree = tree
         self.report = report
         self.findings = findings_by_file(report, tree.base)
+        self.focus = host_focus(report, verbose=True) if report.major_hosts else None  # an editor has no --verbose
         self.skills = {skill.path: skill for skill in report.skills}
         self.folders: dict[str, SkillDirectory] = {}  # by absolute path
         self.links_to: dict[str, list[SkillDirectory]] = {}  # the skills whose SKILL.md is a symlink to each file

@@ -2,22 +2,24 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 
-from skilllint.base.wording import inert
+from skilllint.base.wording import inert, plural
 from skilllint.findings import Report
 from skilllint.hosts.profile import HostProfile
 from skilllint.output.compat import DOCUMENTED_ONLY, causes, label
 from skilllint.output.listing import costliest_words, is_over, listing_words, listings
-from skilllint.output.reach import Row, fate_on, rows
+from skilllint.output.reach import Row, main_hosts, rows
 from skilllint.output.style import WIDTH, Style, consequences, wrapped
+from skilllint.resolve.routes import verdict_of
 
 _MOST_PLACES = 3
 _MOST_COSTS = 5
-_WIDEST_WAY = 32
+_WIDEST_ROUTE = 32
 
 
 def compat_text(report: Report, hosts: Mapping[str, HostProfile], style: Style, *, verbose: bool) -> Iterator[str]:
     yield from (_one_skill if len(report.skills) == 1 else _table)(report, hosts, style)
-    yield style("dim", f"\n{DOCUMENTED_ONLY}")
+    if any(host.is_documented_only for host in hosts.values()):
+        yield style("dim", f"\n{DOCUMENTED_ONLY}")
     yield from _reasons(report, style, verbose=verbose)
     yield from _costs(report, hosts, style, verbose=verbose)
 
@@ -35,7 +37,7 @@ def _one_skill(report: Report, hosts: Mapping[str, HostProfile], style: Style) -
     yield style("bold", _tail(skill.path, WIDTH)) + "\n"
     lines = []
     for row in rows(report, hosts):
-        verdict, rules = fate_on(row.host.name, skill.reasons)
+        verdict, rules = verdict_of(row.host.name, skill.reasons)
         lines.append((row._replace(gets=verdict, others=", ".join(rules)), verdict))
     yield from _columns(("Host", "Verdict", "Through", "Why"), lines, style)
 
@@ -47,7 +49,7 @@ def _table(report: Report, hosts: Mapping[str, HostProfile], style: Style) -> It
 
 def _columns(header: Sequence[str], lines: Sequence[tuple[Row, str]], style: Style) -> Iterator[str]:
     """Each row comes with the colour of its second column."""
-    cells = [(inert(label(row.host)), row.gets, _tail(row.through, _WIDEST_WAY)) for row, _ in lines]
+    cells = [(inert(label(row.host)), row.gets, _tail(row.through, _WIDEST_ROUTE)) for row, _ in lines]
     widths = [max(len(line[column]) for line in (header, *cells)) + 2 for column in range(len(header) - 1)]
     yield style("bold", "".join(map(str.ljust, header, widths)) + header[-1])
     # Where the last column would be too narrow to read, it goes below its row.
@@ -62,7 +64,10 @@ def _columns(header: Sequence[str], lines: Sequence[tuple[Row, str]], style: Sty
 
 
 def _reasons(report: Report, style: Style, *, verbose: bool) -> Iterator[str]:
-    for index, (example, places) in enumerate(causes(report)):
+    main = set(main_hosts(report))
+    all_causes = causes(report)
+    relevant = [each for each in all_causes if verbose or any(host in main for host, _ in each.example.outcomes)]
+    for index, (example, places) in enumerate(relevant):
         if index == 0:
             yield "\n" + style("bold", "Reasons")
         hosts = "; ".join(consequences(example.outcomes, with_unknown=True))
@@ -83,6 +88,9 @@ def _reasons(report: Report, style: Style, *, verbose: bool) -> Iterator[str]:
             yield style("dim", f"  and {len(places) - len(shown):,} more, which --verbose lists")
         if has_one_fix:
             yield wrapped(f"fix: {inert(example.help)}", "  ", "    ")
+    if hidden := len(all_causes) - len(relevant):
+        note = f"Not shown: {plural(hidden, 'reason')} for other hosts. Add --verbose or --target HOST."
+        yield "\n" + style("dim", wrapped(note))
 
 
 def _costs(report: Report, hosts: Mapping[str, HostProfile], style: Style, *, verbose: bool) -> Iterator[str]:

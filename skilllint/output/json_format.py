@@ -7,7 +7,7 @@ from skilllint.base.secrets import mask
 from skilllint.findings import REJECTIONS, Finding, Json, Position, Reason, Report, SkillSummary
 from skilllint.hosts.profile import HostProfile
 from skilllint.output.listing import listing_json, listings
-from skilllint.output.reach import Way, ways
+from skilllint.resolve.routes import RouteVerdicts, route_verdicts
 
 FORMAT_VERSION = 1
 
@@ -80,7 +80,7 @@ def compat_json(report: Report, hosts: Mapping[str, HostProfile]) -> Json:
             for catalog in report.catalogs
         ],
         "listings": [{"host": host.name, **listing_json(host, shown)} for host, shown in listings(report, hosts)],
-        "deliveries": [_way_json(way) for way in ways(report, hosts)],
+        "deliveries": [_route_json(route) for route in route_verdicts(report, hosts)],
         "skills": [skill_json(skill, hosts) for skill in report.skills],
         **_left_out(report),
     }
@@ -90,14 +90,16 @@ def _left_out(report: Report) -> Json:
     return {"skipped": list(report.left_out)} if report.left_out else {}
 
 
-def _way_json(way: Way) -> Json:
+def _route_json(route: RouteVerdicts) -> Json:
     return {
-        "host": way.host,
-        "route": way.route,
-        "manifest": way.manifest,
-        "skills": way.with_verdict("loads", "altered"),
-        "unknown": way.with_verdict("unknown"),
-        "lost": [{"path": skill, "rules": sorted(way.fates[skill].rules)} for skill in way.with_verdict(*REJECTIONS)],
+        "host": route.host,
+        "route": route.route,
+        "manifest": route.manifest,
+        "skills": route.with_verdict("loads", "altered"),
+        "unknown": route.with_verdict("unknown"),
+        "lost": [
+            {"path": skill, "rules": sorted(route.by_skill[skill].rules)} for skill in route.with_verdict(*REJECTIONS)
+        ],
     }
 
 

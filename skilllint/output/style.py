@@ -1,12 +1,15 @@
-"""What the formats for people share."""
+"""Colours, wrapping and wording that the text formats share."""
 
 import textwrap
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from skilllint.base.wording import escape_ci_commands, inert
-from skilllint.findings import VERDICTS, Finding, Outcomes
+from skilllint.checks import RULES
+from skilllint.findings import REJECTIONS, Finding, Outcomes
 
 WIDTH = 80
+_MOST_OTHER_HOSTS = 2
 _CODES = {
     "error": "1;31",
     "warning": "1;33",
@@ -20,7 +23,7 @@ _CODES = {
     "refused": "1;31",
     "dropped": "1;31",
 }
-_PHRASES = {"dropped": "silently dropped by", "refused": "refused by", "altered": "altered by", "unknown": "unknown on"}
+_PHRASES = {"refused": "refused by", "dropped": "silently dropped by", "unknown": "unknown in", "altered": "altered by"}
 
 
 class Style(NamedTuple):
@@ -35,15 +38,46 @@ def place(finding: Finding) -> str:
     return f"{path}:{finding.start.line}:{finding.start.column}" if finding.start else path
 
 
+class HostFocus(NamedTuple):
+    """Which hosts a finding names. Most of the others are only counted."""
+
+    main: Sequence[str]  # the repository's own hosts, and the major agents
+    default_targets: Sequence[str] = ()
+    is_verbose: bool = False
+
+
 def consequences(outcomes: Outcomes, *, with_unknown: bool = False) -> list[str]:
     """Lines such as "refused by codex, mcp-use"."""
-    order = sorted(VERDICTS, key=lambda verdict: verdict != "refused")
-    groups = ((verdict, [host for host, each in outcomes if each == verdict]) for verdict in order)
-    return [
-        f"{_PHRASES[verdict]} {', '.join(map(inert, hosts))}"
-        for verdict, hosts in groups
-        if hosts and (with_unknown or verdict != "unknown")
-    ]
+    lines = []
+    for verdict, phrase in _PHRASES.items():
+        hosts = [inert(host) for host, each in outcomes if each == verdict]
+        if hosts and (with_unknown or verdict != "unknown"):
+            lines.append(f"{phrase} {', '.join(hosts)}")
+    return lines
+
+
+def host_notes(finding: Finding, focus: HostFocus | None) -> list[str]:
+    """What the main hosts do comes first. Without `focus`, every affected host is named."""
+    if focus is None:
+        return consequences(finding.outcomes)
+    verdicts = dict(finding.outcomes)
+    lines = consequences(tuple((host, verdicts[host]) for host in focus.main if host in verdicts))
+    # A manifest or a location concerns only the hosts that use it, so nothing is known about the others.
+    is_about_content = finding.skill is not None and not RULES[finding.rule].is_about_deliveries
+    if is_about_content and any(verdict in REJECTIONS for verdict in verdicts.values()):
+        accepting = [inert(host) for host in focus.main if host not in verdicts]
+        if accepting:
+            lines.append(f"accepted by {', '.join(accepting)}")
+
+    for verdict in ("refused", "dropped", "altered"):
+        others = [inert(host) for host, each in finding.outcomes if each == verdict and host not in focus.main]
+        if not others:
+            continue
+        others.sort(key=lambda host: host not in focus.default_targets)
+        if not focus.is_verbose and len(others) > _MOST_OTHER_HOSTS + 1:
+            others[_MOST_OTHER_HOSTS:] = [f"{len(others) - _MOST_OTHER_HOSTS} more (see --verbose)"]
+        lines.append(f"{_PHRASES[verdict]} {', '.join(others)}")
+    return lines
 
 
 def wrapped(text: str, first: str = "", later: str = "") -> str:
@@ -53,7 +87,7 @@ def wrapped(text: str, first: str = "", later: str = "") -> str:
     return escape_ci_commands(filled)  # wrapping can move "::" to the start of a line
 
 
-def full_message(finding: Finding) -> str:
-    """All that a finding says, for a place that shows one piece of text."""
+def full_message(finding: Finding, focus: HostFocus | None = None) -> str:
+    """The message, the hosts and the help as one text, for an editor or an annotation."""
     advice = [f"help: {inert(finding.help)}"] if finding.help else []
-    return "\n".join([inert(finding.message), *consequences(finding.outcomes), *advice])
+    return "\n".join([inert(finding.message), *host_notes(finding, focus), *advice])

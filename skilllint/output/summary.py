@@ -2,29 +2,50 @@
 
 from collections import Counter
 
-from skilllint.base.wording import inert, plural
+from skilllint.base.wording import inert, plural, series
 from skilllint.checks import RULES
 from skilllint.findings import REJECTIONS, Finding, Report
-from skilllint.output.reach import fate_on, own_hosts
+from skilllint.output.reach import own_hosts
 from skilllint.output.style import Style
+from skilllint.resolve.routes import verdict_of
 
 _MOST_FOLDERS_NAMED = 3
-_CHOICES = ("unlisted-skill", "unlisted-plugin")
+# Authors leave skills and plugins out of a manifest on purpose.
+_DELIBERATE = frozenset({"unlisted-skill", "unlisted-plugin"})
+_NOUNS = {"error": "error", "warning": "warning", "info": "hint"}
 
 
 def summary(report: Report, style: Style, *, verbose: bool) -> list[str]:
-    kinds = (("error", "error"), ("warning", "warning"), ("info", "hint"))[: 3 if verbose else 2]
-    counts = Counter[str](finding.severity for finding in report.findings)
-    found = ", ".join(style(severity, plural(counts[severity], noun)) for severity, noun in kinds if counts[severity])
+    findings = [finding for finding in report.findings if verbose or finding.severity != "info"]
+    counts = Counter[str](finding.severity for finding in findings)
+    found = ", ".join(
+        style(severity, plural(counts[severity], noun)) for severity, noun in _NOUNS.items() if counts[severity]
+    )
     line = f"Checked {plural(len(report.skills), 'skill')}: {found or style('loads', 'no problems')}"
-    lines = [line + (f" ({report.baselined:,} more in the baseline)." if report.baselined else ".")]
-    fixes = Counter(f.fix.safe for f in report.findings if f.fix and (verbose or f.severity != "info"))
-    if fixes[True]:
-        more = f", {fixes[False]:,} more with --unsafe-fixes" if fixes[False] else ""
-        lines.append(f"{fixes[True]:,} can be fixed with --fix{more}.")
-    elif fixes[False]:
-        lines.append(f"{fixes[False]:,} can be fixed with --fix --unsafe-fixes.")
-    return [*lines, *left_out_note(report), *_portability(report)]
+    if report.baselined:
+        line += f" ({report.baselined:,} more in the baseline)"
+    return [f"{line}.", *_fixable_note(findings), *left_out_note(report), *_not_loaded_note(report)]
+
+
+def shown_findings(report: Report, *, verbose: bool) -> list[Finding]:
+    """Hints need `verbose`, except those about a removed or renamed skill."""
+    return [each for each in report.findings if verbose or each.severity != "info" or _is_about_a_change(each)]
+
+
+def _is_about_a_change(finding: Finding) -> bool:
+    return RULES[finding.rule].scope == "change"
+
+
+def _fixable_note(findings: list[Finding]) -> list[str]:
+    safe = sum(1 for each in findings if each.fix and each.fix.safe)
+    unsafe = sum(1 for each in findings if each.fix and not each.fix.safe)
+    if safe and unsafe:
+        return [f"{safe:,} can be fixed with --fix, {unsafe:,} more with --unsafe-fixes."]
+    if safe:
+        return [f"{safe:,} can be fixed with --fix."]
+    if unsafe:
+        return [f"{unsafe:,} can be fixed with --fix --unsafe-fixes."]
+    return []
 
 
 def left_out_note(report: Report) -> list[str]:
@@ -36,22 +57,21 @@ def left_out_note(report: Report) -> list[str]:
     return [inert(f"Skipped as test data or templates: {folders}. To check one, give its path.")]
 
 
-def shown_findings(report: Report, *, verbose: bool) -> list[Finding]:
-    return [
-        each for each in report.findings if verbose or each.severity != "info" or RULES[each.rule].scope == "change"
-    ]
-
-
-def _portability(report: Report) -> list[str]:
-    """Losses on the repository's own hosts that no error has told of, and that nobody chose."""
-    own, losses = own_hosts(report), Counter[str]()
-    told = {(each.skill, each.rule) for each in report.findings if each.severity == "error"}
-    for skill in (each for each in report.skills if each.reasons):
-        fates = ((host, fate_on(host, skill.reasons)) for host in own.intersection(skill.verdicts()))
-        for host, (verdict, rules) in fates:
-            is_known = any((skill.path, rule) in told or (None, rule) in told or rule in _CHOICES for rule in rules)
-            losses[host] += verdict in REJECTIONS and not is_known
-    counts = ", ".join(
-        f"{inert(host)} {count:,}" for host, count in sorted((+losses).items(), key=lambda p: (-p[1], p[0]))
-    )
-    return [f"Not every host would load these skills: {counts}. See skilllint compat."] if counts else []
+def _not_loaded_note(report: Report) -> list[str]:
+    """Counts the skills that the repository's own hosts do not load, for a reason that no error has reported."""
+    own = own_hosts(report)
+    reported = {(each.skill, each.rule) for each in report.findings if each.severity == "error"}
+    lost = Counter[str]()
+    for skill in report.skills:
+        for host, verdict in skill.verdicts().items():
+            if host not in own or verdict not in REJECTIONS:
+                continue
+            rules = verdict_of(host, skill.reasons).rules
+            is_reported = any((skill.path, rule) in reported or (None, rule) in reported for rule in rules)
+            if not is_reported and _DELIBERATE.isdisjoint(rules):
+                lost[host] += 1
+    if not lost:
+        return []
+    ordered = sorted(lost, key=lambda host: (-lost[host], host))
+    counts = series([f"{plural(lost[host], 'skill')} in {host}" for host in ordered], "and")
+    return [inert(f"Would not load: {counts}. See why with skilllint compat.")]

@@ -5,12 +5,12 @@ from collections.abc import Iterator, Sequence
 from unicodedata import combining, east_asian_width
 
 from skilllint.base.wording import inert
-from skilllint.findings import SEVERITIES, Excerpt, Finding
-from skilllint.output.style import Style, consequences, place, wrapped
+from skilllint.findings import SEVERITIES, Excerpt, Finding, Severity
+from skilllint.output.style import HostFocus, Style, host_notes, place, wrapped
 
 _FOLD_ABOVE = 20
-_SHOWN_PER_RULE = 2
-_ERRORS_IN_FULL = 5
+_WARNINGS_PER_RULE = 2
+_ERRORS_PER_RULE = 3
 _EXCERPT_WIDTH = 100
 _LEAST_CONTEXT = 20
 
@@ -20,38 +20,35 @@ def concise(findings: Sequence[Finding], style: Style) -> list[str]:
     return [f"{place(finding)}: {_heading(finding, style)}" for finding in errors_last]
 
 
-def detailed(findings: Sequence[Finding], style: Style, *, may_fold: bool) -> Iterator[str]:
-    """Errors come last, where the eye ends up, and each has at least a line."""
+def detailed(
+    findings: Sequence[Finding], style: Style, *, may_fold: bool, focus: HostFocus | None = None
+) -> Iterator[str]:
+    """Errors come last, so that they stay on screen. A long report shows only a few findings of each rule."""
     is_long = len(findings) > _FOLD_ABOVE
-    seen: Counter[tuple[str, str]] = Counter()
+    counts: Counter[tuple[Severity, str]] = Counter()
     folded = 0
-    for finding in (each for each in findings if each.severity != "error"):
-        seen[finding.severity, finding.rule] += 1
-        if is_long and may_fold and seen[finding.severity, finding.rule] > _SHOWN_PER_RULE:
+    for finding in sorted(findings, key=lambda each: each.severity == "error"):
+        counts[finding.severity, finding.rule] += 1
+        limit = _ERRORS_PER_RULE if finding.severity == "error" else _WARNINGS_PER_RULE
+        if is_long and may_fold and counts[finding.severity, finding.rule] > limit:
             folded += 1
         else:
-            yield from _block(finding, style)
-    if is_long and seen:
-        width = len(f"{max(seen.values()):,}")
-        for (severity, rule), count in sorted(seen.items(), key=lambda p: (SEVERITIES.index(p[0][0]), -p[1], p[0][1])):
-            yield f"{count:>{width},}  {style(severity, severity.ljust(7))}  {rule}"
-        yield f"\n{folded:,} repeats are folded. See them with --select RULE or --format concise.\n" if folded else ""
-    in_full: list[Finding] = []
-    in_brief: list[Finding] = []
-    for finding in (each for each in findings if each.severity == "error"):
-        seen["error", finding.rule] += 1
-        (in_brief if is_long and may_fold and seen["error", finding.rule] > _ERRORS_IN_FULL else in_full).append(
-            finding
-        )
-    yield from [*concise(in_brief, style), ""] if in_brief else ()
-    yield from (line for finding in in_full for line in _block(finding, style))
+            yield from _block(finding, style, focus)
+    if not is_long:
+        return
+    width = len(f"{max(counts.values()):,}")
+    for severity, rule in sorted(counts, key=lambda key: (SEVERITIES.index(key[0]), -counts[key], key[1])):
+        yield f"{counts[severity, rule]:>{width},}  {style(severity, severity.ljust(7))}  {rule}"
+    yield ""
+    if folded:
+        yield f"{folded:,} repeats are folded. See them with --select RULE or --format concise.\n"
 
 
 def _heading(finding: Finding, style: Style) -> str:
     return style(finding.severity, f"{finding.severity}[{finding.rule}]") + style("bold", f": {inert(finding.message)}")
 
 
-def _block(finding: Finding, style: Style) -> Iterator[str]:
+def _block(finding: Finding, style: Style, focus: HostFocus | None) -> Iterator[str]:
     number = str(finding.start.line).rjust(2) if finding.start else "  "
     margin = " " * len(number)
     yield _heading(finding, style)
@@ -62,7 +59,7 @@ def _block(finding: Finding, style: Style) -> Iterator[str]:
         yield f"{margin} {bar}"
         yield f"{style('gutter', number)} {bar} {inert(before + marked + after)}".rstrip()
         yield f"{margin} {bar} {' ' * _width(before)}{style(finding.severity, '^' * max(_width(marked), 1))}"
-    for note in consequences(finding.outcomes):
+    for note in host_notes(finding, focus):
         yield wrapped(note, f"{margin} = ", f"{margin}   ")
     for related in finding.related:
         line = f":{related.start.line}" if related.start else ""
@@ -76,7 +73,7 @@ def _fix_note(finding: Finding) -> str:
     if finding.fix is None:
         return ""
     flag = "--fix" if finding.fix.safe else "--fix --unsafe-fixes"
-    does = "does this" if finding.fix.title in finding.help else "can mend this"
+    does = "does this" if finding.fix.title in finding.help else "can fix this"
     return f" ({flag} {does})"
 
 

@@ -72,6 +72,8 @@ def resolve(tree: Tree, results: StageResults, settings: Settings) -> Report:
         ),
         deliveries=delivery_summaries(deliveries, {folder.display_path for folder in tree.skills}, tree.base),
         used_hosts=_used_hosts(tree, settings),
+        major_hosts=tuple(name for name, host in settings.profiles.items() if host.is_major),
+        default_targets=() if settings.targets else settings.selected_targets,
         left_out=tuple(paths.relative(folder, tree.base) for folder in tree.left_out),
     )
 

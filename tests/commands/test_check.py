@@ -23,9 +23,9 @@ def test_a_finding_shows_its_source_its_hosts_and_its_cure(folder):
         "   |                                   ^^",
     ]
     shown = folder.run("check").stdout
-    assert "= refused by spec, mcp," in shown and "= help: quote the value (--fix does this)" in shown
+    assert "= refused by spec, mcp" in shown and "= help: quote the value (--fix does this)" in shown
     assert "Checked 1 skill: 1 error." in shown
-    assert "Not every host" not in shown
+    assert "Would not load" not in shown
 
 
 def test_the_json_contract(folder):

@@ -23,7 +23,7 @@ def test_the_table_fits_80_columns(folder, count):
 def test_markdown_has_a_row_a_host_and_keeps_text_as_text(folder):
     shown = folder.write({MAIN: skill(more="argument-hint: [a|b]\n")}).run("compat", "--format", "markdown").stdout
     rows = [line for line in shown.splitlines() if line.startswith("| `") and "character" not in line]
-    assert len(rows) == HOSTS and "| `copilot-cli` | **0 of 1** | `skills/, as it is` | 1 wrong-type |" in rows
+    assert len(rows) == HOSTS and "| `copilot-cli` | **0 of 1** | `the folder skills/` | 1 wrong-type |" in rows
     assert "- `skills/refunds`: `" in shown
 
 

@@ -46,12 +46,13 @@ def test_a_key_of_two_skills_or_with_a_chosen_severity_stays_a_warning(folder):
     assert folder.rules() == ["unknown-key"] * 2 and folder.rules("plugins/a/skills/a") == ["unknown-key"]
 
 
-def test_errors_come_last_and_none_is_folded_away(folder):
+def test_errors_come_last_and_repeats_are_counted(folder):
     folder.write(
         {f"skills/s{n}/SKILL.md": skill(f"s{n}", more=f"k{n}z: v\n", body=f"[a](gone{n}.md)") for n in range(30)}
     )
     shown = folder.run("check", code=1).stdout
-    assert shown.count("error[missing-reference]") == 30 and shown.rindex("warning[") < shown.index("error[")
+    assert shown.count("error[missing-reference]") == 3 and "30  error    missing-reference" in shown
+    assert shown.rindex("warning[") < shown.index("error[")
 
 
 @posix_only
@@ -70,9 +71,9 @@ def test_a_mirrored_skill_is_reported_once_and_fixed_everywhere(folder):
 
 def test_the_closing_line_names_only_the_repositorys_own_hosts(folder):
     folder.write({MAIN: "\ufeff" + skill()})
-    assert "Not every host" not in folder.run("check").stdout
-    assert "these skills: codex 1. See" in folder.write({".codex/config.toml": ""}).run("check").stdout
-    assert "Not every host" not in folder.run("check", "--target", "codex").stdout
+    assert "Would not load" not in folder.run("check").stdout
+    assert "Would not load: 1 skill in codex. See" in folder.write({".codex/config.toml": ""}).run("check").stdout
+    assert "Would not load" not in folder.run("check", "--target", "codex").stdout
 
 
 def test_a_baseline_does_not_hide_what_has_grown_much_worse(folder):
@@ -116,3 +117,27 @@ def test_another_skills_file_and_a_pattern_for_any_place_are_no_faults():
     files = {MAIN: skill(more=more, body=body), "skills/refunds/scripts/a.sh": ""}
     assert found(files) == []
     assert len(found(files | {MAIN: skill(more=more.replace("*r", "r"), body=body.replace("returns", "refunds"))})) == 2
+
+
+def test_a_finding_says_first_what_the_major_agents_do(folder):
+    folder.write({MAIN: skill("returns")})
+    notes = [line.strip() for line in folder.run("check").stdout.splitlines() if line.startswith("   = ")]
+    assert notes[0].startswith("= accepted by claude-code, codex")
+    assert "skills-ref" not in " ".join(notes)
+    assert "skills-ref" in folder.run("check", "--verbose").stdout
+
+
+def test_48_equal_errors_fit_in_60_lines(folder):
+    folder.write({f"skills/s{n}/SKILL.md": skill(f"other{n}") for n in range(48)})
+    output = folder.run("check", code=1).stdout
+    assert len(output.splitlines()) <= 60
+    assert "48  error    name-mismatch" in output
+
+
+def test_compat_explains_other_hosts_only_on_request(folder):
+    folder.write({MAIN: skill(), "skills/refunds/run.py": ""})
+    assert "fix:" not in folder.run("compat").stdout
+    output = folder.run("compat", "--target", "0mcp").stdout
+    assert "fix: remove or convert" in output
+    assert "codex" not in output
+    assert [host["name"] for host in folder.json("compat", "--target", "0mcp")["hosts"]] == ["0mcp"]

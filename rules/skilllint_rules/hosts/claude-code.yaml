@@ -3,6 +3,7 @@ evidence: ran
 version: "2.1.358"
 checked: "2026-12-26"
 sources: ["@anthropic-ai/claude-code on npm", "https://code.claude.com/docs/en/skills, for its fields, syntax and commands"]
+is-major: true
 markers: [.claude, .claude-plugin, CLAUDE.md]
 folders: [.claude/skills]
 notes:

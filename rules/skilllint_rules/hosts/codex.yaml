@@ -3,6 +3,7 @@ evidence: ran
 version: "0.177.3"
 checked: "2026-12-25"
 sources: ["@openai/codex on npm", "https://github.com/openai/codex, codex-rs/skills"]
+is-major: true
 markers: [.codex, .agents]
 folders: [.agents/skills, .codex/skills]
 notes:

@@ -3,6 +3,7 @@ evidence: ran
 version: "1.0.102"
 checked: "2026-12-25"
 sources: ["@github/copilot on npm, through copilot skill list --json"]
+is-major: true
 markers: [.github/skills, .github/copilot-instructions.md]
 folders: [.github/skills, .agents/skills, .claude/skills]
 notes:

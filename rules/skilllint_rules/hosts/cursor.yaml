@@ -3,6 +3,7 @@ evidence: documentation
 version: undated
 checked: "2026-12-25"
 sources: ["https://cursor.com/docs/skills", "https://cursor.com/docs/plugins/building"]
+is-major: true
 markers: [.cursor]
 folders: [.agents/skills, .cursor/skills, .claude/skills, .codex/skills]
 notes:

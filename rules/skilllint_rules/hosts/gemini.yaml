@@ -3,6 +3,7 @@ evidence: ran
 version: "0.72.0"
 checked: "2026-12-25"
 sources: ["@google/gemini-cli on npm, skillLoader"]
+is-major: true
 markers: [.gemini, GEMINI.md]
 folders: [.agents/skills, .gemini/skills]
 notes:

@@ -2,7 +2,7 @@
 
 import { badge, element } from "./dom.js";
 
-const PHRASES = { refused: "refused by", dropped: "silently dropped by", unknown: "unknown on", altered: "altered by" };
+const PHRASES = { refused: "refused by", dropped: "silently dropped by", unknown: "unknown in", altered: "altered by" };
 
 export const finding = ({ severity, rule, message, help }, where, name = "li") =>
   element(
