@@ -32,9 +32,14 @@ def write_case(case, project):
     for name, spec in case["files"].items():
         for n in range(spec.get("count", 1) if isinstance(spec, dict) else 1):
             path = Path(os.path.normpath(project / path_of(case) / name.replace("{n}", str(n))))
-            write_file(
-                path, spec.replace("{root}", project.as_posix()) if "cwd" in case and isinstance(spec, str) else spec
-            )
+            is_machine_text = "cwd" in case and isinstance(spec, str)
+            write_file(path, _with_root(spec, project) if is_machine_text else spec)
+
+
+def _with_root(text, root):
+    # In Gemini CLI's overrides, a slash comes before a drive letter too.
+    text = text.replace('"!{root}', f'"!/{root.as_posix().removeprefix("/")}')
+    return text.replace("{root}", root.as_posix())
 
 
 def path_of(case):

@@ -34,9 +34,11 @@ def changes(kind, recorded, replayed):
     return lines
 
 
-def _replay_loader(tools, batch, host):
+def _replay_loader(tools, batch, skills, host):
+    # Where the profile says "unknown", the host may answer differently on each run, as with duplicate names.
+    unknown = {skill.path.removeprefix("skills/") for skill in skills if skill.verdict(host) == "unknown"}
     verdicts = record.loader_verdicts(batch, tools, host)
-    return [{"id": name, "verdicts": {host: verdict}} for name, verdict in verdicts.items()]
+    return [case | {"verdicts": {host: verdicts[case["id"]]}} for case in batch if case["skill"] not in unknown]
 
 
 def _replay_lifecycle(tools, host, source):
@@ -55,7 +57,8 @@ def _replay_case(tools, kind, case):
 def replays(tools, kind, batch):
     """Functions that each replay a part of the batch, by name. One that fails does not stop the others."""
     if kind == "loaders":
-        return {host: partial(_replay_loader, tools, batch, host) for host in oracle.HOSTS}
+        skills = record.linted_skills(batch)
+        return {host: partial(_replay_loader, tools, batch, skills, host) for host in oracle.HOSTS}
     if kind == "lifecycles":
         return {
             f"{host} from {source}": partial(_replay_lifecycle, tools, host, source)

@@ -54,14 +54,17 @@ def _verdict(case, row):
     return "altered" if is_altered else "loads"
 
 
-def ask_loaders(batch, tools):
-    answers = {host: loader_verdicts(batch, tools, host) for host in oracle.HOSTS}
-    recorded = [case | {"verdicts": {host: answers[host][case["id"]] for host in answers}} for case in batch]
+def linted_skills(batch):
     with tempfile.TemporaryDirectory() as scratch, contextlib.chdir(scratch):
         for case in batch:
             cases.write_case(case, Path(scratch))
-        skills = skilllint.lint(skilllint.read_tree("skills")).skills
-    wrong, unknown, total = cases.compare(recorded, skills)
+        return skilllint.lint(skilllint.read_tree("skills")).skills
+
+
+def ask_loaders(batch, tools):
+    answers = {host: loader_verdicts(batch, tools, host) for host in oracle.HOSTS}
+    recorded = [case | {"verdicts": {host: answers[host][case["id"]] for host in answers}} for case in batch]
+    wrong, unknown, total = cases.compare(recorded, linted_skills(batch))
     return Result(recorded, wrong, f"{total} verdicts, {unknown} unknown")
 
 

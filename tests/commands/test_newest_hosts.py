@@ -1,8 +1,10 @@
 """The comparison behind `python -m tools.newest_hosts`."""
 
+from tests.support import linux_only
 from tools import cases, newest_hosts, oracle, record
 
 
+@linux_only
 def test_a_changed_verdict_and_a_broken_host_are_both_reported(monkeypatch):
     def verdicts(batch, tools, host):
         if host == "cline":
