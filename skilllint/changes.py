@@ -12,19 +12,16 @@ from skilllint.checks.plugins.changes import (
     renamed_skill,
     unchanged_version,
 )
-from skilllint.findings import SEVERITIES, Finding, KeyPath, Report, SkillSummary, in_order
+from skilllint.findings import SEVERITIES, Finding, Report, SkillSummary, in_order
 from skilllint.fs.filesystem import FileSystem, stat_or_none
 from skilllint.fs.revision import Difference
-from skilllint.parse.source_file import SourceFile
 from skilllint.project.plugin_index import PluginIndex
+from skilllint.project.releases import Version, version_of
 from skilllint.project.tree import Tree
 from skilllint.resolve.files import findings_about, findings_in_file
 from skilllint.settings import Settings
 from skilllint.stages.candidates import Owner
 from skilllint.stages.rules import violations_of
-
-# What hosts load from a plugin besides its skills. A changed README does not need a release.
-_PLUGIN_PARTS = ("commands", "agents", "hooks", "scripts", "bin", ".mcp.json", ".lsp.json")
 
 
 class State(NamedTuple):
@@ -114,6 +111,8 @@ class Change:
         found = []
         for rank, severity in enumerate(SEVERITIES):
             findings = [finding for finding in self._new.report.findings if finding.severity == severity]
+            # What the history says about versions is not caused by this change.
+            findings = [finding for finding in findings if finding.rule != unchanged_version.name]
             if not findings:
                 continue
             known = [finding for finding in self._old.report.findings if finding.severity in SEVERITIES[: rank + 1]]
@@ -175,31 +174,11 @@ class _PluginId(NamedTuple):
     entry_name: str
 
 
-class _Version(NamedTuple):
-    manifest: SourceFile
-    key: KeyPath
-    content_paths: list[str]  # a change in one of these needs a new version
-
-    @property
-    def value(self) -> object:
-        return self.manifest.json.get(*self.key)
-
-
-def _plugin_versions(state: State) -> dict[_PluginId, _Version]:
+def _plugin_versions(state: State) -> dict[_PluginId, Version]:
     """The version of each plugin that has one, for the hosts that its manifests were written for."""
     versions = {}
-    for offer in PluginIndex(state.tree, state.settings.profiles).marketplaces:
-        for plugin in filter(offer.is_for_this_host, offer.plugins):
-            content_paths = [*plugin.folders, *(path.target for path in plugin.paths)]
-            content_paths += (paths.join(plugin.root, name) for name in _PLUGIN_PARTS)
-            # The plugin's own manifest takes precedence over its marketplace entry.
-            candidates = []
-            if plugin.manifest:
-                candidates.append(_Version(plugin.manifest, ("version",), content_paths))
-            if plugin.marketplace and plugin.entry:
-                candidates.append(_Version(plugin.marketplace, (*plugin.entry, "version"), content_paths))
-            for version in candidates:
-                if isinstance(version.value, str):
-                    versions[_PluginId(offer.host, plugin.root, str(plugin.entry_fields.get("name")))] = version
-                    break
+    for marketplace in PluginIndex(state.tree, state.settings.profiles).marketplaces:
+        for plugin in filter(marketplace.is_for_this_host, marketplace.plugins):
+            if version := version_of(plugin):
+                versions[_PluginId(marketplace.host, plugin.root, str(plugin.entry_fields.get("name")))] = version
     return versions

@@ -20,6 +20,7 @@ from skilllint.resolve.report import StageResults, resolve
 from skilllint.settings import Settings
 from skilllint.stages.conventions import find_conventions
 from skilllint.stages.deliveries import check_deliveries
+from skilllint.stages.parts import check_parts
 from skilllint.stages.plugins import PluginResults
 from skilllint.stages.repository import check_repository
 from skilllint.stages.skills import SkillChecker, SkillResult, check_skills
@@ -49,11 +50,16 @@ def lint(
     # Check the manifests, and each route by which skills reach a host.
     plugins = PluginResults(index.marketplaces, settings)
     deliveries = find_deliveries(tree, index, metadata, own_reasons, settings.options)
+
+    # Check the rest of each plugin: hooks, servers, commands, agents and install instructions.
+    parts = check_parts(tree, index, settings)
+
     results = StageResults(
         folders=folders,
         skills=skills,
         manifests=index.manifests.all_files(),
         manifest_violations=plugins.violations,
+        parts=parts,
         deliveries=check_deliveries(deliveries, plugins, settings),
         other_files=check_repository(tree, folders, metadata, settings),
         conventions=find_conventions(tree, skills, metadata, settings),

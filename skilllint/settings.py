@@ -121,6 +121,7 @@ class Settings:
             file_types=frozenset.intersection(*file_types) if file_types else None,
             limits=smallest,
             has_context_size=self.context_size is not None or "listing-budget" in self.limits,
+            parts={host.name: host.parts for host in hosts if host.parts},
             policies=self.policies,
         )
 

@@ -11,6 +11,9 @@ from skilllint.checks.rule import Rule, Scope
 # If two violations have the same `defect` and severity, the rule that comes first here is reported.
 MODULES_BY_SUBJECT = {
     "Manifests": ("plugins.manifests", "plugins.entries"),
+    "Hooks and servers": ("parts.declarations", "parts.programs"),
+    "Commands and agents": ("parts.files",),
+    "Using a plugin": ("parts.installing", "parts.names", "parts.loading"),
     "Files that are lost on install": ("files.shipping", "references.installed"),
     "The SKILL.md file": ("frontmatter.skill_file",),
     "YAML": ("frontmatter.yaml_syntax", "frontmatter.yaml_values"),
@@ -19,7 +22,7 @@ MODULES_BY_SUBJECT = {
     "Body": ("body.instructions", "body.leftovers"),
     "References": ("references.links",),
     "Security": ("security.text",),
-    "Files": ("files.file_names", "files.content", "files.file_limits", "files.evals"),
+    "Files": ("files.file_names", "files.content", "files.file_limits", "files.evals", "files.imports"),
     "Skill location": ("placement.misplaced", "placement.location", "placement.conflicts", "files.uploads"),
     "Host-specific rules": ("frontmatter.host_rules", "body.host_syntax"),
     "Repository policy": ("policy.tables",),

@@ -6,8 +6,11 @@ from textwrap import dedent
 from typing import Any, Literal, NamedTuple, get_args
 
 from skilllint.parse.source_file import SourceFile
+from skilllint.project.declarations import Declaration
 from skilllint.project.delivery import Delivery
 from skilllint.project.misplaced import MisplacedFile
+from skilllint.project.part_file import PartFile
+from skilllint.project.parts import PluginParts
 from skilllint.project.plugins import HostManifest, Plugin
 from skilllint.project.skill import Skill, SkillFile
 from skilllint.violations import Level, Violation
@@ -17,6 +20,10 @@ Scope = Literal[
     "file",
     "manifest",
     "plugin",
+    "parts",
+    "part",
+    "declaration",
+    "readme",
     "delivery",
     "misplaced",
     "archive",
@@ -33,6 +40,9 @@ PARAMETER_TYPES: Mapping[Scope, tuple[type, ...]] = {
     "file": (SkillFile, SourceFile),
     "manifest": (HostManifest,),
     "plugin": (Plugin,),
+    "parts": (PluginParts,),
+    "part": (PartFile,),
+    "declaration": (Declaration,),
     "delivery": (Delivery,),
     "misplaced": (MisplacedFile,),
 }
@@ -43,7 +53,7 @@ Fixability = Literal["safe", "unsafe", "mixed"]
 
 
 class Example(NamedTuple):
-    part: str  # frontmatter, body, file, folder or repository
+    part: str  # frontmatter, body, file, folder, repository or plugin
     text: str
 
 

@@ -71,7 +71,7 @@ def _choose(path: str, data: bytes, offered: list[Fix]) -> list[Fix]:
         return encoding_fixes
     safe = [fix for fix in offered if fix.edits and fix.safe]
     while batch := compatible(safe):
-        accepted = confirmed(data.decode(), batch) if paths.is_skill_file(path) else batch
+        accepted = confirmed(data.decode(), batch) if paths.suffix(path) == ".md" else batch
         if accepted:
             return accepted
         safe = [fix for fix in safe if fix not in batch]

@@ -7,6 +7,7 @@ from skilllint.base.wording import plural, series, size
 from skilllint.findings import ListingEntry, Verdict
 from skilllint.hosts.listing import Listing, Shown
 from skilllint.hosts.machine import Machine
+from skilllint.hosts.parts import PartsProfile
 from skilllint.hosts.routes import InstallerRoute, PluginRoute, keyed
 from skilllint.violations import FileType, Listed, Measure, Name, Test, Typed
 
@@ -74,6 +75,7 @@ class HostProfile(NamedTuple):
     listing: Listing | None
     machine: Machine | None
     plugins: PluginRoute | None
+    parts: PartsProfile | None
     installer: InstallerRoute | None
     commands: tuple[str, ...]
     dropped_files: tuple[str, ...]
@@ -114,6 +116,7 @@ class HostProfile(NamedTuple):
             listing=listing,
             machine=Machine.from_data(data["machine"]) if "machine" in data else None,
             plugins=PluginRoute(**keyed(data["plugins"])) if "plugins" in data else None,
+            parts=PartsProfile(data.get("title", name), **keyed(data["parts"])) if "parts" in data else None,
             installer=InstallerRoute(**keyed(data["installer"])) if "installer" in data else None,
             commands=tuple(data.get("commands", ())),
             dropped_files=tuple(data.get("dropped-files", ())),

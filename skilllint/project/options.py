@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
+from skilllint.hosts.parts import PartsProfile
 from skilllint.project.policy import Policy
 
 
@@ -16,6 +17,7 @@ class RuleOptions(NamedTuple):
     file_types: frozenset[str] | None = None  # the suffixes that every host accepts; None if no host has a list
     limits: Mapping[str, int] = {}  # the smallest value of each limit, in any host or the config
     has_context_size: bool = False  # whether the user gave the size of the model's context
+    parts: Mapping[str, PartsProfile] = {}  # by host
     policies: Sequence[Policy] = ()
 
     def may_exceed(self, limit: str, amount: int | str) -> bool:

@@ -6,6 +6,8 @@ from dataclasses import dataclass, field
 from skilllint.base import paths
 from skilllint.hosts.profile import HostProfile
 from skilllint.project.manifests import Manifests
+from skilllint.project.namespace import Namespace
+from skilllint.project.parts import PluginParts
 from skilllint.project.plugin_reader import PluginReader
 from skilllint.project.plugins import Marketplace, WrittenPath
 from skilllint.project.tree import Packaging, SkillDirectory, Tree
@@ -18,6 +20,7 @@ class _Searchers:
     hosts: set[str] = field(default_factory=set)
     hosts_with_own_manifest: set[str] = field(default_factory=set)
     plugin_roots: set[str] = field(default_factory=set)
+    namespaces: set[Namespace] = field(default_factory=set)
 
 
 class PluginIndex:
@@ -33,16 +36,26 @@ class PluginIndex:
         for name, route in routes.items():
             self.marketplaces += PluginReader(tree, self.manifests, name, route).marketplaces()
 
+        # Hosts also read manifests that were written for others. Their parts are checked only on request.
+        self.parts: list[PluginParts] = []
         self._searchers: dict[str, _Searchers] = {}
         for marketplace in self.marketplaces:
             for plugin in marketplace.plugins:
                 has_own_manifest = marketplace.is_for_this_host(plugin)
+                namespace = None
+                if hosts[marketplace.host].parts and (has_own_manifest or marketplace.host in named_targets):
+                    parts = PluginParts(tree.source, marketplace, plugin, hosts)
+                    self.parts.append(parts)
+                    if parts.profile.prefixes_names and (marketplace.host in named_targets or not named_targets):
+                        namespace = parts.namespace
                 for folder in plugin.folders:
                     if folder not in self._searchers:
                         self._searchers[folder] = _Searchers()
                     searchers = self._searchers[folder]
                     searchers.hosts.add(marketplace.host)
                     searchers.plugin_roots.add(plugin.root)
+                    if namespace:
+                        searchers.namespaces.add(namespace)
                     if has_own_manifest:
                         searchers.hosts_with_own_manifest.add(marketplace.host)
 
@@ -72,9 +85,11 @@ class PluginIndex:
         if roots and self._named_agents:
             installing = {host for each in searchers for host in each.hosts}
             alone_for = tuple(name for name in self._named_agents if name not in installing)
-        return folder._replace(
-            packaging=Packaging(max(roots, key=len, default=None), targets, alone_for, read_by, is_clone)
-        )
+        root = max(roots, key=len, default=None)
+        # A skill that several plugins ship has no single prefix.
+        namespaces = {namespace for each in searchers for namespace in each.namespaces if namespace.root == root}
+        namespace = namespaces.pop() if len(namespaces) == 1 else None
+        return folder._replace(packaging=Packaging(root, targets, alone_for, read_by, is_clone, namespace))
 
     def _searchers_of(self, folder: SkillDirectory) -> list[_Searchers]:
         if not self._searchers:

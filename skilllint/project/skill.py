@@ -8,7 +8,9 @@ from urllib.parse import unquote
 from skilllint.base import paths
 from skilllint.parse.schema import Field, fields
 from skilllint.parse.source_file import MARKDOWN_SUFFIXES
+from skilllint.project.declarations import Declaration
 from skilllint.project.layout import Layout
+from skilllint.project.namespace import PluginNames
 from skilllint.project.options import RuleOptions
 from skilllint.project.references import ReferringFile
 from skilllint.project.tree import SkillDirectory
@@ -19,6 +21,11 @@ _FILE_NAME = r"\.?\w++(?>[.+@-]++\w++)*+"
 class SkillFile(ReferringFile):
     skill: "Skill"
     is_own_text: bool | None = None  # cached by `checks.references.audience`
+
+    @property
+    def is_named_by_skill(self) -> bool:
+        """Whether SKILL.md has this file's name, and so may lead the model to it."""
+        return self.path.rpartition("/")[2] in self.skill.text
 
 
 class Skill(Layout):
@@ -62,6 +69,20 @@ class Skill(Layout):
                 reached.update(named)
                 pending += (path for path in named if paths.suffix(path) in MARKDOWN_SUFFIXES)
         return frozenset(reached)
+
+    @cached_property
+    def plugin_names(self) -> PluginNames:
+        """Only for a skill whose packaging has a namespace."""
+        assert self.folder.packaging.namespace
+        return PluginNames(self.source, self.folder.packaging.namespace)
+
+    def declarations(self) -> list[Declaration]:
+        """The hooks in the frontmatter of a plugin's skill."""
+        namespace = self.folder.packaging.namespace
+        if namespace is None or not (hooks := self.frontmatter.get("hooks")):
+            return []
+        profile = self.options.parts[namespace.host]
+        return [Declaration("hooks", self.main, hooks, source=self.source, root=namespace.root, profile=profile)]
 
     def file(self, path: str) -> SkillFile:
         return self.main if path == self.folder.main else SkillFile(self, path)

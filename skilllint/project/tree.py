@@ -8,6 +8,7 @@ from skilllint.base import paths
 from skilllint.base.limits import MIB
 from skilllint.fs.filesystem import FileStat, FileSystem, OverlayFileSystem
 from skilllint.fs.recording import Recording
+from skilllint.project.namespace import Namespace
 
 
 class SkillLocation(NamedTuple):
@@ -31,6 +32,7 @@ class Packaging(NamedTuple):
     alone_for: tuple[str, ...] = ()  # named targets that get the skill's folder without the rest of the plugin
     read_by: tuple[str, ...] = ()  # if the skill is in a folder such as `.claude/skills`, the hosts that read it there
     is_clone: bool = False  # whether the skill is a repository's root, so that its folder can have any name
+    namespace: Namespace | None = None  # for a host that prefixes the names of the plugin's parts
 
 
 class SkillDirectory(NamedTuple):

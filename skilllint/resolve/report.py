@@ -25,6 +25,7 @@ from skilllint.settings import Settings
 from skilllint.stages.candidates import Candidate, FileResult, Locator, Owner, make_candidate
 from skilllint.stages.conventions import Convention, custom_key
 from skilllint.stages.deliveries import DeliveryResult
+from skilllint.stages.parts import PartResults
 from skilllint.stages.serving import ServedPaths, unservable
 from skilllint.stages.skills import SkillResult
 
@@ -34,6 +35,7 @@ class StageResults(NamedTuple):
     skills: Sequence[SkillResult]  # one for each folder
     manifests: Mapping[str, SourceFile]  # by absolute path
     manifest_violations: Sequence[EvaluatedViolation]
+    parts: PartResults
     deliveries: Sequence[DeliveryResult]
     other_files: Sequence[FileResult]
     conventions: Collection[Convention]
@@ -51,7 +53,9 @@ def resolve(tree: Tree, results: StageResults, settings: Settings) -> Report:
     manifest_violations = list(results.manifest_violations)
     for folder, result in zip(results.folders, results.skills, strict=True):
         best = list(best_deliveries(deliveries_by_skill.get(folder.display_path, ())))
-        summaries.append(_skill_summary(folder, result, reasons_for(v for each in best for v in each.violations)))
+        causes = [violation for each in best for violation in each.violations]
+        causes += results.parts.by_skill.get(folder.path, ())
+        summaries.append(_skill_summary(folder, result, reasons_for(causes)))
         own = [violation for each in best for violation in each.own]
         # A manifest's list of skills is the cause when it omits one, so the finding is reported there.
         manifest_violations += (each for each in own if each.violation.path in results.manifests)
@@ -59,7 +63,9 @@ def resolve(tree: Tree, results: StageResults, settings: Settings) -> Report:
         skill_findings.append(_skill_findings(folder, result, at_skill, settings))
 
     findings = _without_repeats(tree, results.skills, skill_findings)
-    findings += _manifest_findings(tree, results.manifests, manifest_violations, settings)
+    plugin_files = {**results.parts.files, **results.manifests}
+    plugin_violations = [*_merge_hosts(manifest_violations), *_once_each(results.parts.violations)]
+    findings += _manifest_findings(tree, plugin_files, plugin_violations, settings)
     findings += _catalog_findings(tree, results.deliveries, settings)
     findings += resolve_files(FileResult(), results.other_files, settings)
     if settings.serves_or_packs:
@@ -133,6 +139,14 @@ def _merge_hosts(violations: Iterable[EvaluatedViolation]) -> list[EvaluatedViol
     return merged
 
 
+def _once_each(violations: Iterable[EvaluatedViolation]) -> list[EvaluatedViolation]:
+    """Several hosts and plugins can read one file. The first that is reported gives the message."""
+    first: dict[object, EvaluatedViolation] = {}
+    for each in sorted(violations, key=lambda each: (not each.is_reportable, (*SEVERITIES, None).index(each.severity))):
+        first.setdefault((each.rule, each.violation.path, each.violation.span, each.violation.subject), each)
+    return list(first.values())
+
+
 def _without_repeats(tree: Tree, results: Sequence[SkillResult], by_skill: Sequence[list[Finding]]) -> list[Finding]:
     """A nested skill's files also belong to the outer skill, and a linked SKILL.md to its target. Reports each once."""
     pairs = [(result.metadata, findings) for result, findings in zip(results, by_skill, strict=True) if findings]
@@ -154,7 +168,7 @@ def _manifest_findings(
     by_path: dict[str | None, list[EvaluatedViolation]] = {
         path: [] for path, file in manifests.items() if MARKER in file.text
     }
-    for each in _merge_hosts(violations):
+    for each in violations:
         by_path.setdefault(each.violation.path, []).append(each)
     for path, in_file in by_path.items():
         if path is None:  # a rule crashed

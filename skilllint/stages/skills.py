@@ -55,6 +55,10 @@ def check_skills(
         for skill, rule, violation in run_rules("skill", skills, skipped):
             path = skill.folder.main if violation.path is None else violation.path
             builders[skill].add(path, rule, violation)
+        for skill in skills:
+            if declarations := skill.declarations():
+                for _, rule, violation in run_rules("declaration", declarations):
+                    builders[skill].add(skill.folder.main, rule, violation)
         all_files = (file for skill in skills for file in skill.documents())
         for files in _batches(all_files, lambda file: file):
             for file, rule, violation in run_rules("file", files, skipped):

@@ -2,6 +2,7 @@
 
 import posixpath
 import re
+from textwrap import dedent
 
 from skilllint.fs.filesystem import FileStat
 from tests.support import TOKEN, skill
@@ -29,6 +30,8 @@ def files_of(example):
         return _folder(example.text, "/skills")
     if example.part == "repository":
         return _folder(f"skills/refunds/SKILL.md\n{example.text}", "")
+    if example.part == "plugin":
+        return _plugin(example.text), {}
     text = f"{example.text}\n"
     if example.part == "frontmatter":
         required = [line for line in skill().splitlines()[1:3] if f"\n{line.split()[0]}" not in f"\n{text}"]
@@ -40,6 +43,14 @@ def files_of(example):
     beside = _BESIDE_A_BODY if example.part == "body" else {}
     main = text.encode("utf-16") if example.text.startswith(_WIDE) else _expanded(text)
     return {f"/skills/refunds/{path}": data for path, data in {"SKILL.md": main, **beside}.items()}, {}
+
+
+def _plugin(text):
+    """Each path is followed by the file's content, indented. The plugin also has a manifest and a skill."""
+    files = {".claude-plugin/plugin.json": '{"name": "support"}', "skills/refunds/SKILL.md": skill()}
+    for path, content in re.findall(r"(?m)^(\S+):\n((?: .*\n)+)", f"{text}\n"):
+        files[path] = dedent(content)
+    return {f"/{path}": content.encode() for path, content in files.items()}
 
 
 def _folder(text, root):

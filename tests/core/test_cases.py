@@ -13,7 +13,9 @@ from tests.support import linux_only
 from tools import cases, listings, oracle
 
 pytestmark = linux_only
-CHECKED = [case for name in ("limits", "reports", "repositories", "authoring", "quiet") for case in cases.load(name)]
+CHECKED = [
+    case for name in ("limits", "reports", "repositories", "authoring", "quiet", "plugins") for case in cases.load(name)
+]
 
 
 @pytest.mark.parametrize("case", CHECKED, ids=lambda case: case["id"])

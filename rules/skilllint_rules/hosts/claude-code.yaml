@@ -75,7 +75,30 @@ plugins:
   entry-skills: add
   skipped-paths: [outside, missing, file]
   has-root-skill: true
+parts:
+  files: {hooks: [hooks/hooks.json], mcpServers: [.mcp.json], lspServers: [.lsp.json], monitors: [monitors/monitors.json]}
+  root-variables: [CLAUDE_PLUGIN_ROOT]
+  starts-in-project: [hooks, mcpServers]
+  hook-events:
+    [SessionStart, UserPromptSubmit, PreToolUse, PostToolUse, ConfigChange, CwdChanged, DirectoryAdded,
+     Elicitation, ElicitationResult, FileChanged, InstructionsLoaded, MessageDisplay, Notification,
+     PermissionDenied, PermissionRequest, PostCompact, PostModelSwitch, PostToolBatch, PostToolUseFailure,
+     PreCompact, PreModelSwitch, SessionEnd, Setup, Stop, StopFailure, SubagentStart, SubagentStop, TaskCompleted,
+     TaskCreated, TeammateIdle, UserPromptExpansion, WorktreeCreate, WorktreeRemove]
+  hook-types: {command: command, prompt: prompt, agent: prompt, http: url}
+  needs-hook-groups: true
+  command-suffix: .md
+  command-hides-skill: true
+  loads-agents: true
+  broken-agent: loads the agent with all tools and without its description
+  ignored-agent-keys: {allowed-tools: tools, allowedTools: tools}
+  built-in-agents: [general-purpose, Explore, Plan, statusline-setup]
+  prefixes-names: true
+  variables: [CLAUDE_SKILL_DIR, CLAUDE_PLUGIN_ROOT, CLAUDE_PLUGIN_DATA, CLAUDE_PROJECT_DIR, CLAUDE_SESSION_ID, CLAUDE_EFFORT]
+  needs-approval: [sh, bash, zsh, python, python3, node, bun, npx, uv, uvx, make, curl, gh, git fetch, npm test, npm run]
+  updates-by-version: true
 outcomes:
+  command-hides-skill: dropped
   invalid-json: {byte-order-mark: loads, otherwise: refused}
   invalid-manifest: {tolerated: loads, otherwise: refused}
   duplicate-plugin: dropped

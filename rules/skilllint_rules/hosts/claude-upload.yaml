@@ -12,6 +12,7 @@ limits:
   files: 200
   skill-size: 30000000
 outcomes:
+  plugin-has-bin: refused
   archive-layout: {loose: unknown, otherwise: refused}
   skill-file-case: {lowercase: unknown, otherwise: refused}
   byte-order-mark: unknown

@@ -66,6 +66,12 @@ plugins:
   bare-sources-in: [.cursor-plugin/marketplace.json]
   entry-skills: stand-in
   skipped-paths: [bare, dots, root, outside]
+parts:
+  files: {hooks: [hooks/hooks.json], mcpServers: [.mcp.json]}
+  portable-server-file: mcp.json
+  root-variables: [PLUGIN_ROOT, CLAUDE_PLUGIN_ROOT]
+  hooks-file-keys: [hooks, description]
+  needs-hook-groups: true
 outcomes:
   invalid-json: refused
   invalid-manifest: {tolerated: loads, otherwise: refused}

@@ -59,6 +59,13 @@ plugins:
   plugin-root: always
   is-empty-list-default: false
   has-root-skill: true
+parts:
+  files: {hooks: [hooks.json, hooks/hooks.json], mcpServers: [.mcp.json]}
+  portable-server-file: mcp.json
+  root-variables: [PLUGIN_ROOT, CLAUDE_PLUGIN_ROOT]
+  bad-server-costs-all: true
+  command-suffix: .md
+  loads-agents: true
 outcomes:
   invalid-json: {listed: altered, otherwise: refused}
   invalid-manifest: {marketplace: refused, otherwise: dropped}

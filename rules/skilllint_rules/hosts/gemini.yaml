@@ -54,6 +54,17 @@ plugins:
   own: [gemini-extension.json]
   manifest-schema: manifests/gemini-extension
   path-keys: []
+parts:
+  files: {hooks: [hooks/hooks.json], mcpServers: []}
+  root-variables: [extensionPath]
+  hook-events:
+    [SessionStart, SessionEnd, BeforeTool, AfterTool, BeforeAgent, AfterAgent, BeforeModel, AfterModel,
+     BeforeToolSelection, Notification, PreCompress]
+  needs-hook-groups: true
+  command-suffix: .toml
+  loads-agents: true
+  agent-schema: gemini-agent
+  updates-by-version: true
 outcomes:
   invalid-json: refused
   invalid-manifest: {tolerated: loads, otherwise: refused}

@@ -2,11 +2,12 @@
 
 import re
 
+from skilllint.base import paths
 from skilllint.base.wording import plural, quote
 from skilllint.checks.rule import Violations, rule
 from skilllint.findings import Span
 from skilllint.project.metadata import body_tokens
-from skilllint.project.skill import Skill
+from skilllint.project.skill import Skill, SkillFile
 from skilllint.violations import Measure, Violation
 
 _MARKER = re.compile(r"`+|~+")
@@ -84,12 +85,12 @@ def _largest_sections(skill: Skill) -> str:
     return f"move a section out with skilllint extract; the largest: {named}" if parts else _SPLIT_IT
 
 
-@rule("warning")
-def unclosed_fence(skill: Skill) -> Violations:
-    """A code fence in SKILL.md is never closed.
+@rule("warning", "file")
+def unclosed_fence(document: SkillFile) -> Violations:
+    """A code fence is never closed, in SKILL.md or in a file that it names.
 
     The rest of the file becomes code, for the model and for every tool. Often an example holds a fence of
-    its own, which closes the outer one early.
+    its own, which closes the outer one early. Outside SKILL.md, a fence on the last line is only a hint.
 
     Bad body:
         ```text
@@ -100,22 +101,30 @@ def unclosed_fence(skill: Skill) -> Violations:
         Dear customer,
         ```
     """
-    text, markdown = skill.text, skill.main.markdown
-    if not markdown.ends_inside_fence or _inner_fence(skill):
+    if not _has_instructions(document):
+        return
+    text, markdown = document.text, document.markdown
+    if not markdown.ends_inside_fence or _inner_fence(document):
         return
     region = markdown.region_at(len(text.rstrip()) - 1)
     if region and region.language is not None and (marker := _MARKER.search(text, *region.span)):
+        is_skill_file = paths.is_skill_file(document.path)
         advice = f"close it with {marker[0]}; around an example that holds a fence, use a longer one"
         yield Violation(
             "this code fence is never closed",
-            Span(marker.start(), skill.main.lines.line_at(marker.start()).end),
+            Span(marker.start(), document.lines.line_at(marker.start()).end),
             advice,
+            level=None if is_skill_file or text[marker.end() :].strip() else "info",
         )
 
 
-def _inner_fence(skill: Skill) -> re.Match[str] | None:
+def _has_instructions(document: SkillFile) -> bool:
+    return document.is_main or (document.is_markdown and document.is_named_by_skill)
+
+
+def _inner_fence(document: SkillFile) -> re.Match[str] | None:
     """A fence that is meant to open a block inside another, after which a heading lands inside code."""
-    text, start = skill.text, skill.main.body_start
+    text, start = document.text, document.body_start
     if not (_TWO_OPENINGS.search(text, start) or ("~" in text and "~~~" in text)):
         return None
     opened: re.Match[str] | None = None
@@ -135,8 +144,8 @@ def _inner_fence(skill: Skill) -> re.Match[str] | None:
     return suspect if opened and suspect and _SECTION.search(text, opened.end()) else None
 
 
-@rule("warning")
-def fence_in_fence(skill: Skill) -> Violations:
+@rule("warning", "file")
+def fence_in_fence(document: SkillFile) -> Violations:
     """A code fence holds another of the same length, and so swallows the sections after it.
 
     The inner block's end closes the outer one. From there on text and code change places.
@@ -157,7 +166,7 @@ def fence_in_fence(skill: Skill) -> Violations:
         ````
         ## Steps
     """
-    if fence := _inner_fence(skill):
+    if _has_instructions(document) and (fence := _inner_fence(document)):
         message = "this fence stands inside another of the same length, so the sections after it become code"
         yield Violation(
             message, Span(fence.start(2), fence.end(3)), f"make the outer fence longer: {fence[2]}{fence[2][0]}"

@@ -20,6 +20,8 @@ class UnchangedVersion(NamedTuple):
     manifest: SourceFile
     key: KeyPath
     changed_file: str
+    is_from_history: bool = False
+    release: str | None = None  # a tag that has the change
 
 
 @rule("info", "change")
@@ -44,11 +46,15 @@ def renamed_skill(rename: Rename) -> Violations:
 def unchanged_version(plugin: UnchangedVersion) -> Violations:
     """A plugin's content changed, but its version did not.
 
-    Hosts cache each version, so users who have already installed the plugin never get the change.
+    Hosts cache each version, so users who have already installed the plugin never get the change. With
+    `--since` this is a warning. Otherwise it is read from the last 100 commits, and is a hint unless a later release
+    was tagged with the version unchanged.
     """
     version = plugin.manifest.json.get(*plugin.key)
+    changed = f"changed before the release {plugin.release}" if plugin.release else "changed"
     yield Violation(
-        f"{plugin.changed_file} changed, but the version is still {quote(version)}",
+        f"{plugin.changed_file} {changed}, but the version is still {quote(version)}",
         plugin.manifest.json.span(plugin.key),
         "increase the version, so that users get the change",
+        level="info" if plugin.is_from_history and not plugin.release else None,
     )
