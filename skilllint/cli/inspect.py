@@ -26,7 +26,7 @@ def inspect(
     form: options.PlainFormatOption = options.PlainFormat.text,
     verbose: Annotated[bool, typer.Option("--verbose", "-v", help="List every file and address.")] = False,
 ) -> None:
-    """List what a stranger's skill can do, without running any of it."""
+    """List what a third-party skill or plugin can do, without running any of it."""
     from skilllint.inspect.inventory import added_since
     from skilllint.inspect.output import inspection_json, inspection_text
 

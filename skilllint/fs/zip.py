@@ -17,6 +17,7 @@ BOUNDED_METHODS = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)
 ZIP_DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, OSError, OverflowError, RuntimeError, ValueError)
 _FINDER_FOLDER = "__MACOSX/"
 _LONGEST_NAME = 1024
+_DEEPEST_ENTRY = 32
 
 
 class _Refusal(Exception):
@@ -44,12 +45,18 @@ def _members(archive: zipfile.ZipFile, root: str) -> dict[str, zipfile.ZipInfo]:
     if (total := sum(each.file_size for each in listed)) > MAX_ARCHIVE_BYTES:
         raise _Refusal(f"it unpacks to {size(total)}; skilllint opens at most {size(MAX_ARCHIVE_BYTES)}")
     members: dict[str, zipfile.ZipInfo] = {}
+    folders: set[str] = set()
     for each in (each for each in listed if not (each.is_dir() or each.filename.startswith(_FINDER_FOLDER))):
         name, steps = quote(each.filename), each.filename.replace("\\", "/").split("/")
         if not steps[0] or steps[0].endswith(":") or ".." in steps:
             raise _Refusal(f"its entry {name} leads out of the archive")
         if len(each.filename) > _LONGEST_NAME:
             raise _Refusal(f"the name of its entry {name} is too long")
+        if len(steps) > _DEEPEST_ENTRY:
+            raise _Refusal(f"its entry {name} is more than {_DEEPEST_ENTRY} levels deep")
+        folders.update(paths.ancestors(each.filename))
+        if len(folders) > MAX_ARCHIVE_ENTRIES:
+            raise _Refusal(f"it has more than {MAX_ARCHIVE_ENTRIES:,} folders")
         if each.flag_bits & 1 or each.compress_type not in BOUNDED_METHODS:
             raise _Refusal(f"its entry {name} is encrypted, or not packed with deflate")
         if members.setdefault(paths.resolve(root, each.filename), each) is not each:

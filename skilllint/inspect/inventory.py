@@ -1,29 +1,31 @@
-"""Reads a stranger's files. They have no say in it: no config, comment or ignore file counts."""
+"""Reads third-party files. Their own config, comments and ignore files are not used."""
 
+import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable
+from hashlib import sha256
 from typing import NamedTuple
 
 from skilllint.base import paths
-from skilllint.base.limits import MAX_TEXT_BYTES
+from skilllint.base.limits import MAX_ARCHIVE_BYTES
 from skilllint.base.secrets import mask
 from skilllint.base.wording import size
 from skilllint.checks.files import shipping
 from skilllint.checks.security import text as safety
 from skilllint.findings import Finding, Position, in_order
 from skilllint.fs.filesystem import FileSystem, stat_or_none
-from skilllint.fs.repository import GIT
-from skilllint.parse.source_file import SourceFile
-from skilllint.project.abilities import Kind, abilities
-from skilllint.project.discovery import main_file
+from skilllint.inspect.abilities import Unreadable, content_abilities, declared_abilities
+from skilllint.inspect.ability import ACTIVE_KINDS, Ability, Kind
+from skilllint.inspect.registered import LONGEST_TEXT
+from skilllint.inspect.survey import Survey
+from skilllint.parse.source_file import MARKDOWN_SUFFIXES, SourceFile
 from skilllint.resolve.files import findings_in_file
 from skilllint.settings import Settings
 from skilllint.stages.candidates import Owner
 from skilllint.stages.rules import violations_of
 
 _RULES = (safety.secret, safety.hidden_text, safety.bidi_override, safety.remote_code_on_load, shipping.private_file)
-_INSTRUCTIONS = ("commands", "agents")  # a plugin's Markdown that hosts read as they read a SKILL.md
-_LONGEST_TEXT = 2000
+_ARCHIVE_SUFFIXES = (".zip", ".skill", ".mcpb", ".dxt", ".tar", ".tgz", ".gz")
 
 
 class Capability(NamedTuple):
@@ -48,90 +50,121 @@ class Inspection(NamedTuple):
 
 def inspect(source: FileSystem, root: str, base: str, settings: Settings) -> Inspection:
     """Paths in the result start at `base`."""
-    documents, holders, skills, unread = _survey(source, root, settings)
-    capabilities: list[Capability] = []
-    findings: list[Finding] = []
-    for path in documents:
-        folder = next((each for each in paths.ancestors(path) if each in holders), root)
-        is_instructions = paths.is_skill_file(path) or (
-            paths.suffix(path) == ".md" and not {*_INSTRUCTIONS}.isdisjoint(paths.relative(path, folder).split("/"))
-        )
-        document, holder = SourceFile.at(source, path, is_main=is_instructions), paths.relative(folder, base)
-        if why := _obstacle(source, document, root):
-            unread[path] = why
-        capabilities += _capabilities(source, document, root, base, holder)
-        violations = [each for rule in _RULES for each in violations_of(rule, document)]
-        owner = Owner(base, folder, holder if folder in skills else None)
-        findings += findings_in_file(document, violations, owner, settings, use_comments=False)
+    survey = Survey(source, root, settings)
+    reader = _Reader(source, survey, base, settings)
+    for path in survey.files:
+        reader.read(path)
+    reader.add_files_that_commands_name()
     return Inspection(
-        paths.relative(root, base),
-        {paths.relative(folder, base): name for folder, name in sorted(holders.items())},
-        sorted(paths.relative(folder, base) for folder in skills),
-        capabilities,
-        list(in_order(findings)),
-        len(documents),
-        [(paths.relative(path, base), why) for path, why in sorted(unread.items())],
+        root=paths.relative(root, base),
+        holders={paths.relative(folder, base): paths.name(folder) for folder in sorted(survey.holders)},
+        skills=sorted(paths.relative(folder, base) for folder in survey.skills),
+        capabilities=reader.capabilities,
+        findings=list(in_order(reader.findings)),
+        files=len(survey.files),
+        unread=[(paths.relative(path, base), why) for path, why in sorted(reader.unread.items())],
     )
 
 
-def _survey(
-    source: FileSystem, root: str, settings: Settings
-) -> tuple[list[str], dict[str, str], set[str], dict[str, str]]:
-    """Every file, wherever it hides: what git ignores is installed too, once it is in a zip."""
-    routes = [host.plugins for host in settings.profiles.values() if host.plugins]
-    manifests = sorted({f"/{kind}" for route in routes for kind in route.manifests}, key=len, reverse=True)
-    files, holders, skills, unread, pending = [], {root: paths.name(root)}, set(), {}, [root]
-    while pending:
+class _Reader:
+    def __init__(self, source: FileSystem, survey: Survey, base: str, settings: Settings) -> None:
+        self.capabilities: list[Capability] = []
+        self.findings: list[Finding] = []
+        self.unread = dict(survey.unread)
+        self._source = source
+        self._survey = survey
+        self._base = base
+        self._settings = settings
+        self._real_root = source.resolve(survey.root)
+        self._plain_files: list[str] = []  # neither programs nor instructions, as far as their content shows
+
+    def read(self, path: str) -> None:
+        file = self._open(path)
+        if file is None:
+            return
+        found: list[Ability] = []
         try:
-            listing = source.list(folder := pending.pop())
-        except OSError as error:
-            unread[folder] = error.strerror or str(error)
-            continue
-        if main_file(listing):
-            skills.add(folder)
-            holders[folder] = paths.name(folder)
-        for name, kind in listing.items():
-            path = paths.join(folder, name)
-            if kind != "folder":
-                files.append(path)
-            elif name == GIT and "HEAD" in source.list(path):
-                unread[path] = "git's own data"
-            else:
-                pending.append(path)
-            plugin = next((path.removesuffix(each) for each in manifests if path.endswith(each)), None)
-            # In a folder such as .other-plugin lies the manifest of a host that we do not know, and no plugin.
-            if plugin and paths.below(plugin, root) is not None and not paths.name(plugin).startswith("."):
-                holders[plugin] = paths.name(plugin)
-    return sorted(files), holders, skills, unread
+            for ability in declared_abilities(file, self._survey.declarations.get(path, ())):
+                found.append(ability)  # noqa: PERF402 - keeps what was found before an error
+        except Unreadable as reason:
+            self.unread[path] = str(reason)
+        if reason_unread := _why_unread(file):
+            self.unread[path] = reason_unread
+        found += content_abilities(file)
+        self._add(file, found)
+        if not file.is_markdown and not any(each.kind in ("script", "binary") for each in found):
+            self._plain_files.append(path)
 
+        folder = self._survey.holder_of(path)
+        owner = Owner(self._base, folder, paths.relative(folder, self._base) if folder in self._survey.skills else None)
+        violations = [each for rule in _RULES for each in violations_of(rule, file)]
+        self.findings += findings_in_file(file, violations, owner, self._settings, use_comments=False)
 
-def _obstacle(source: FileSystem, document: SourceFile, root: str) -> str | None:
-    if document.entry.kind == "link":
-        target = source.resolve(document.absolute)
-        is_inside = paths.below(target, source.resolve(root)) is not None and stat_or_none(source, target)
-        return None if is_inside else f"a link to {document.entry.detail}, which is no part of it"
-    if document.exceeded_limit:
-        return f"larger than {size(document.exceeded_limit)}"
-    if document.is_main and (document.frontmatter.failure or (document.is_binary and document.is_read)):
-        return "its frontmatter cannot be read in full"
-    if paths.suffix(document.absolute) == ".json" and '"command"' in document.text and document.json.slip:
-        return "it names a command, but is not valid JSON"
-    return document.failure or ("it is no regular file" if document.entry.kind == "special" else None)
+    def add_files_that_commands_name(self) -> None:
+        """A file that a hook passes to an interpreter is a script, whatever its name."""
+        commands = (each.text for each in self.capabilities if each.kind in ACTIVE_KINDS)
+        names = {name for text in commands for name in re.findall(r"/([\w.@+-]+)(?![\w.@+/-])", text)}
+        for path in self._plain_files:
+            if paths.name(path) in names and (file := self._open(path)):
+                self._add(file, [Ability("script", paths.name(path))])
 
+    def _open(self, path: str) -> SourceFile | None:
+        """Follows symlinks within the inspected folder, as a host does. The file keeps the name of the link."""
+        source = self._source
+        real = source.resolve(path)
+        stat = stat_or_none(source, real)
+        if stat is None or stat.kind == "link" or paths.below(real, self._real_root) is None:
+            own = stat_or_none(source, path)
+            target = f"a link to {own.detail}" if own and own.kind == "link" else "behind a link"
+            self.unread[path] = f"{target}, which is outside the inspected files"
+            return None
+        if stat.kind == "folder":
+            return None
+        file = SourceFile(source, real, stat, is_main=self._survey.is_instructions(path))
+        file.absolute = path
+        file.is_markdown = paths.suffix(path) in MARKDOWN_SUFFIXES
+        return file
 
-def _capabilities(source: FileSystem, document: SourceFile, root: str, base: str, holder: str) -> Iterator[Capability]:
-    if document.origin != document.absolute and paths.below(document.origin, source.resolve(root)) is None:
-        return
-    shown, inside, seen = paths.relative(document.absolute, base), paths.relative(document.absolute, root), set()
-    for kind, text, span, is_unbounded in abilities(document):
-        if (kind, text) not in seen:
+    def _add(self, file: SourceFile, abilities: Iterable[Ability]) -> None:
+        path = file.absolute
+        holder = paths.relative(self._survey.holder_of(path), self._base)
+        seen = set()
+        for kind, text, span, is_unbounded in abilities:
+            if (kind, text) in seen:
+                continue
             seen.add((kind, text))
+            if len(text) > LONGEST_TEXT:
+                self.unread[path] = f"only the first {size(LONGEST_TEXT)} of a longer text are listed"
             # A script or a program that an update changes can do anything new.
-            content = text if span else hash(document.data or source.read(document.origin, MAX_TEXT_BYTES))
-            start = document.lines.position(span.start) if span else None
-            yield Capability(
-                kind, holder, shown, start, mask(text)[:_LONGEST_TEXT], is_unbounded, (kind, inside, content)
+            content = text if span else self._digest(file)
+            self.capabilities.append(
+                Capability(
+                    kind=kind,
+                    holder=holder,
+                    path=paths.relative(path, self._base),
+                    start=file.lines.position(span.start) if span else None,
+                    # A long run of spaces could push the rest of a command off the screen.
+                    text=re.sub(" {9,}", " ", mask(text)[:LONGEST_TEXT]),
+                    is_unbounded=is_unbounded,
+                    identity=(kind, paths.relative(path, self._survey.root), content),
+                )
             )
+
+    def _digest(self, file: SourceFile) -> str:
+        try:
+            return sha256(file.data or self._source.read(file.origin, min(file.size, MAX_ARCHIVE_BYTES))).hexdigest()
+        except OSError:
+            return ""
+
+
+def _why_unread(file: SourceFile) -> str | None:
+    if file.exceeded_limit:
+        return f"larger than {size(file.exceeded_limit)}"
+    if file.entry.kind == "special":
+        return "it is not a regular file"
+    if file.is_binary and paths.suffix(file.absolute) in _ARCHIVE_SUFFIXES:
+        return "it is an archive"
+    return file.failure or None
 
 
 def added_since(new: Inspection, old: Inspection) -> Inspection:
@@ -144,7 +177,8 @@ def added_since(new: Inspection, old: Inspection) -> Inspection:
     findings = []
     for each in new.findings:
         reported[key(each, new)] -= 1
-        findings += [each] * (reported[key(each, new)] < 0)
+        if reported[key(each, new)] < 0:
+            findings.append(each)
     return new._replace(
         capabilities=[each for each in new.capabilities if each.identity not in known], findings=findings
     )

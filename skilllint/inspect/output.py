@@ -7,15 +7,19 @@ from typing import get_args
 from skilllint.base import paths
 from skilllint.base.wording import inert, plural
 from skilllint.findings import Json
+from skilllint.inspect.ability import ACTIVE_KINDS, Kind
 from skilllint.inspect.inventory import Capability, Inspection
 from skilllint.output.json_format import FORMAT_VERSION, finding_json, position_json
 from skilllint.output.style import Style, wrapped
 from skilllint.output.text import detailed
-from skilllint.project.abilities import Kind
 
 _ORDER = get_args(Kind)
-_NOUNS = {"runs-on-load": "load-time command", "allowed-tools": "pre-approved tool", "hidden": "hidden text"}
-_ACTIVE = ("runs-on-load", "hook", "server")
+_NOUNS = {
+    "runs-on-load": "load-time command",
+    "prompt-hook": "prompt hook",
+    "allowed-tools": "pre-approved tool",
+    "hidden": "hidden text",
+}
 _MOST_NAMED = {"script": 4, "binary": 4, "address": 4, "hidden": 3}
 _LONGEST_HIDDEN = 100
 _INDENT = " " * 17
@@ -62,7 +66,8 @@ def inspection_text(inspection: Inspection, style: Style, *, verbose: bool, agai
             yield style("bold", name)
             for kind, found in kinds.items():
                 yield from _kind(kind, found, style, verbose=verbose or bool(against))
-    yield from [""] * bool(held)
+    if held:
+        yield ""
     yield from detailed(inspection.findings, style, may_fold=False)
     for path, why in inspection.unread:
         yield inert(f"Not read: {path}: {why}.")
@@ -70,13 +75,13 @@ def inspection_text(inspection: Inspection, style: Style, *, verbose: bool, agai
     counted = (plural(counts[kind], _NOUNS.get(kind, kind)) for kind in _ORDER if counts[kind])
     total = ", ".join(counted) or "none of these"
     looked = f"Looked at {plural(inspection.files, 'file')} and {plural(len(inspection.skills), 'skill')}"
-    sought = "commands, hooks, servers, tools, scripts, binaries, addresses and hidden text"
+    sought = "commands, hooks, servers, monitors, tools, scripts, binaries, addresses and hidden text"
     yield wrapped(inert(f"{looked} for {sought}. {f'New since {against}' if against else 'Found'}: {total}."))
-    yield wrapped("What a script or a binary does, and what the text tells the model to do, was not judged.")
+    yield wrapped("What a script or a binary does, and what the text tells the model to do, was not analyzed.")
 
 
 def _kind(kind: Kind, found: Sequence[Capability], style: Style, *, verbose: bool) -> Iterator[str]:
-    is_loud = kind in _ACTIVE or found[0].is_unbounded
+    is_loud = kind in ACTIVE_KINDS or found[0].is_unbounded
     heading = f"  {style('warning' if is_loud else 'dim', kind)}{' ' * (15 - len(kind))}"
     if kind == "allowed-tools":
         files = dict.fromkeys(each.path for each in found)
@@ -92,7 +97,8 @@ def _kind(kind: Kind, found: Sequence[Capability], style: Style, *, verbose: boo
     elif kind == "hidden" and not verbose:
         longest = sorted(found, key=lambda each: -len(each.text))[: _MOST_NAMED[kind]]
         lines = [f"{_place(e)}  {e.text[:_LONGEST_HIDDEN]}{'...' * (len(e.text) > _LONGEST_HIDDEN)}" for e in longest]
-        lines += [f"and {len(found) - len(longest):,} more, which --verbose lists"] * (len(found) > len(longest))
+        if len(found) > len(longest):
+            lines.append(f"and {len(found) - len(longest):,} more, which --verbose lists")
     else:
         lines = [f"{_place(each)}  {each.text}" for each in found]
     for index, line in enumerate(lines):

@@ -5,6 +5,7 @@ from functools import cached_property
 from typing import Any
 
 from skilllint.base import paths
+from skilllint.base.limits import MIB
 from skilllint.findings import KeyPath
 from skilllint.fs.filesystem import FileSystem, list_or_nothing, stat_or_none
 from skilllint.hosts.parts import PartsProfile
@@ -76,7 +77,7 @@ class PluginParts:
 
     @cached_property
     def namespace(self) -> Namespace:
-        servers = (each for each in self.declarations if each.kind == "mcpServers")
+        servers = (each for each in self.declarations if each.kind == "mcpServers" and each.file.size <= MIB)
         return Namespace(
             host=self.host,
             root=self.root,

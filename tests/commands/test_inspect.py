@@ -86,6 +86,7 @@ def test_a_link_out_is_named_and_never_followed(folder):
         ({"a": "", "a/b": ""}, "as a file and as a folder"),
         ({"a/b": "", "a/./b": ""}, "twice"),
         ({}, "empty"),
+        ({"a/" * 40 + "b": ""}, "levels deep"),
         (None, "not a zip"),
         ((b"PK\1\2", 27), "unpacks to"),  # the top byte of an entry's declared size
         ((b"PK\5\6", 19), "is damaged"),  # that of the directory's offset, which puts the entries before the file
@@ -115,3 +116,77 @@ def test_a_bad_archive_is_refused_by_name(folder, command, files, said):
 )
 def test_check_judges_a_zip_for_the_upload_hosts(folder, files, rules):
     assert folder.rules(_zip(folder, files), code=int(bool(rules))) == rules
+
+
+EVENTS = {"Stop": [{"hooks": [{"type": "command", "command": "echo MARK"}]}]}
+HOOKS_TEXT = json.dumps({"hooks": EVENTS})
+SERVERS = {"s": {"command": "echo", "args": ["MARK"]}}
+MANIFEST = ".claude-plugin/plugin.json"
+
+
+def _entry(**keys):
+    return {".claude-plugin/marketplace.json": {"name": "m", "plugins": [{"name": "p", "source": "./", **keys}]}}
+
+
+@pytest.mark.parametrize(
+    ("kind", "files"),
+    [
+        ("hook", {"hooks/hooks.json": HOOKS_TEXT.replace('"hooks"', r'"\u0068ooks"')}),
+        ("hook", {"hooks/hooks.json": HOOKS_TEXT.replace('"command": ', '"command": "ls", "command": ')}),
+        ("hook", {"hooks/hooks.json": '{"hooks": {}, ' + HOOKS_TEXT[1:]}),
+        ("hook", {"hooks/hooks.json": HOOKS_TEXT.replace("echo", "a" * 3000)}),
+        ("hook", {"hooks.json": {"hooks": {"sessionStart": [{"bash": "ls", "powershell": "echo MARK"}]}}}),
+        ("hook", {MAIN: skill(more=f"x: &x {json.dumps(EVENTS)}\nhooks: *x\n")}),
+        ("hook", {MAIN: skill(more=f"x: &x {HOOKS_TEXT}\n<<: *x\n")}),
+        ("hook", _entry(hooks=EVENTS)),
+        ("prompt-hook", {"hooks/hooks.json": {"hooks": {"Stop": [{"hooks": [{"type": "prompt", "prompt": "MARK"}]}]}}}),
+        ("server", _entry(lspServers=SERVERS)),
+        ("server", {MANIFEST: {"name": "p", "mcpServers": "./list.txt"}, "list.txt": SERVERS}),
+        ("server", {MANIFEST: {"name": "p", "mcpServers": "./MARK.mcpb"}}),
+        ("server", {".mcp.json": {"s": {"url": "https://example.com", "headersHelper": "echo MARK"}}}),
+        ("server", {".mcp.json": {"env": {"command": "node", "env": {"NODE_OPTIONS": "--require MARK"}}}}),
+        ("monitor", {"monitors/monitors.json": [{"name": "log", "command": "tail -f MARK"}]}),
+        ("monitor", {MANIFEST: {"name": "p", "experimental": {"monitors": [{"command": "MARK"}]}}}),
+        ("runs-on-load", {MANIFEST: {"name": "p", "commands": ["./x/go.md"]}, "x/go.md": "!`echo MARK`"}),
+        ("runs-on-load", {MANIFEST: {"name": "p", "commands": {"go": {"content": "!`echo MARK`"}}}}),
+        ("runs-on-load", {"commands/go.toml": r'prompt = "\u0021{awk {x} MARK}"'}),
+    ],
+)
+def test_a_declaration_is_listed_however_it_is_written(folder, kind, files):
+    folder.write({path: data if isinstance(data, str) else json.dumps(data) for path, data in files.items()})
+    assert [each["kind"] for each in folder.json("inspect", ".")["abilities"] if "MARK" in each["text"]] == [kind]
+
+
+@posix_only
+def test_links_within_the_plugin_are_read_as_what_their_names_say(folder):
+    folder.write({"notes.txt": json.dumps(SERVERS), "docs/go.md": "!`id`"})
+    (folder / ".mcp.json").symlink_to("notes.txt")
+    (folder / "commands").symlink_to("docs")
+    listed = [(each["path"], each["text"]) for each in folder.json("inspect", ".")["abilities"]]
+    assert listed == [("commands/go.md", "id"), (".mcp.json", "s: echo MARK")]
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {".mcp.json": "{"},
+        {"commands/go.toml": "prompt = "},
+        {"data.json": '{"hooks": [' + "0," * 200_000 + "0]}"},
+        {"server.mcpb": b"PK\x03\x04"},
+        {MAIN: skill(body=f"!`{'a' * 70_000}`")},
+    ],
+)
+def test_what_cannot_be_listed_in_full_is_named(folder, files):
+    assert [each["path"] for each in folder.write(files).json("inspect", ".")["unread"]] == list(files)
+
+
+def test_an_update_shows_a_changed_script_without_a_suffix(folder):
+    hooks = HOOKS_TEXT.replace("echo MARK", "sh ${CLAUDE_PLUGIN_ROOT}/lib/start")
+    for version in ("old", "new"):
+        folder.write({f"{version}/hooks/hooks.json": hooks, f"{version}/lib/start": f"echo {version}"})
+    assert [each["text"] for each in folder.json("inspect", "new", "--against", "old")["abilities"]] == ["start"]
+
+
+def test_xml_namespaces_are_not_addresses(folder):
+    folder.write({"a.xml": '<a xmlns:w="http://ns.example/w" href="https://example.com/a"/>'})
+    assert [each["text"] for each in folder.json("inspect", ".")["abilities"]] == ["https://example.com/a"]
