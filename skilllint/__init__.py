@@ -1,4 +1,4 @@
-"""Lint Agent Skills. The names in `__all__` are the whole public API; see docs/architecture.md."""
+"""Lint Agent Skills. The names in `__all__` are the whole public API; see docs/python-api.md."""
 
 from importlib import import_module
 from typing import TYPE_CHECKING
@@ -22,12 +22,21 @@ __all__ = [
     "read_tree",
     "tree_from_files",
 ]
-_HOMES = ("base.version", "base.errors", "findings", "settings", "config", "linter")
+_MODULES = {
+    "Finding": "findings",
+    "Report": "findings",
+    "Settings": "settings",
+    "UsageError": "base.errors",
+    "__version__": "base.version",
+    "lint": "linter",
+    "load_settings": "config",
+    "read_tree": "linter",
+    "tree_from_files": "linter",
+}
 
 
 def __getattr__(name: str) -> object:
-    """Each name is imported on first use, so that starting a command imports nothing yet."""
-    for home in _HOMES if name in __all__ else ():
-        if hasattr(module := import_module(f"skilllint.{home}"), name):
-            return getattr(module, name)
-    raise AttributeError(f"module 'skilllint' has no attribute {name!r}")
+    """Each name is imported on first use, so that `import skilllint` is quick."""
+    if name not in _MODULES:
+        raise AttributeError(f"module 'skilllint' has no attribute {name!r}")
+    return getattr(import_module(f"skilllint.{_MODULES[name]}"), name)

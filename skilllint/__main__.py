@@ -3,10 +3,10 @@ import sys
 
 
 def main() -> None:
-    # Little of our garbage has cycles. Only in a process that stays would it pile up.
+    # There are few reference cycles, so only a long-running process needs frequent garbage collection.
     if "preview" not in sys.argv[1:2] and "--watch" not in sys.argv:
         gc.set_threshold(100_000)
-    # Imported here, so that Ctrl-C is quiet from the first moment.
+    # Imported here, so that Ctrl-C during the imports prints no traceback.
     try:
         from skilllint.cli.terminal import prepare_streams
 

@@ -1,4 +1,4 @@
-"""Finds and reads `skilllint.toml`, or `[tool.skilllint]` in `pyproject.toml`. Config never loads code."""
+"""Finds and reads `skilllint.toml`, or `[tool.skilllint]` in `pyproject.toml`. A config cannot load code."""
 
 import os
 import re
@@ -33,7 +33,7 @@ def find_config(start: str, source: FileSystem = DISK) -> tuple[str, dict[str, A
 
 
 def load_settings(start: str | os.PathLike[str] = ".", source: FileSystem = DISK) -> Settings:
-    """The settings that govern a file or folder. A bad config raises UsageError."""
+    """The settings that apply to a file or folder. A bad config raises UsageError."""
     start = paths.absolute(start)
     if (config := find_config(start, source)) is None:
         return Settings(root=start)
@@ -62,7 +62,7 @@ def _with_schema(policy: dict[str, Any], root: str, source: FileSystem) -> dict[
         why = document.json.slip.message if document.is_read and document.json.slip else "there is no such text file"
         raise UsageError(f"cannot read the schema {policy['schema']}: {why}.")
     if fault := schema_fault(document.json.value):
-        raise UsageError(f"{policy['schema']} is no JSON Schema: {fault}.")
+        raise UsageError(f"{policy['schema']} is not a JSON Schema: {fault}.")
     if outside := re.search(r'"\$(?:dynamicR|r)ef"\s*:\s*("[^#"][^"]*")', document.text):
         raise UsageError(f"{policy['schema']} refers to {outside[1]}. Nothing is fetched; put that part under $defs.")
     return policy | {"schema": document.json.value, "schema-file": path}
@@ -76,7 +76,7 @@ def _read(path: str, source: FileSystem) -> dict[str, Any] | None:
     is_own = paths.name(path) == CONFIG_FILE
     try:
         data = read_file(source, path)
-        # Someone else's pyproject.toml is not ours to fault.
+        # A pyproject.toml without our table is not parsed, so its errors are not reported.
         if not is_own and b"skilllint" not in data:
             return None
         import tomllib

@@ -1,4 +1,4 @@
-"""The values that leave the core: findings, fixes, verdicts and the report that holds them."""
+"""The results of `lint()`: findings, fixes, verdicts and the report."""
 
 from collections.abc import Iterable
 from typing import Any, Literal, NamedTuple
@@ -8,10 +8,10 @@ Verdict = Literal["loads", "altered", "unknown", "refused", "dropped"]
 Route = Literal["folder", "plugin", "installer"]
 Json = dict[str, Any]
 KeyPath = tuple[str | int, ...]
-Outcomes = tuple[tuple[str, Verdict], ...]
+Outcomes = tuple[tuple[str, Verdict], ...]  # pairs of a host and its verdict
 
 SEVERITIES: tuple[Severity, ...] = ("error", "warning", "info")
-# Worst first. A host that never finds a skill has no chance to refuse it.
+# Worst first. "dropped" is silent, while "refused" comes with an error message.
 VERDICTS: tuple[Verdict, ...] = ("dropped", "refused", "unknown", "altered", "loads")
 REJECTIONS: tuple[Verdict, ...] = ("refused", "dropped")
 INTERNAL_ERROR = "internal-error"
@@ -36,7 +36,7 @@ class Position(NamedTuple):
 
 
 class Edit(NamedTuple):
-    """Puts `text` in place of the code points from `start` up to `end`."""
+    """Replaces the code points from `start` up to `end` with `text`."""
 
     start: int
     end: int
@@ -44,20 +44,19 @@ class Edit(NamedTuple):
 
 
 class Fix(NamedTuple):
-    """A repair to the finding's file. A safe one keeps the author's meaning."""
+    """Edits to the finding's file. A safe fix does not change what the file means."""
 
     title: str
     edits: tuple[Edit, ...]
     safe: bool = False
-    # For a fix that quotes a value: its place, and the text that every parser must then read there.
+    # For a fix that quotes a value: its key path, and the string that every YAML parser must read afterwards.
     reads: tuple[KeyPath, str] | None = None
-    # In place of edits: the file's present encoding, from which it is saved as UTF-8; or a word for `known-keys`.
-    recodes: str = ""
-    adds_known_key: str = ""
+    recodes: str = ""  # instead of edits: convert the file from this encoding to UTF-8
+    adds_known_key: str = ""  # instead of edits: add this key to `known-keys` in the config
 
 
 class Related(NamedTuple):
-    """A second place that helps to understand a finding."""
+    """Another location that helps to explain a finding."""
 
     path: str
     message: str
@@ -88,19 +87,19 @@ class Finding(NamedTuple):
     fix: Fix | None = None
     related: tuple[Related, ...] = ()
     excerpt: Excerpt | None = None
-    # Tells this defect from others of its rule and file, wherever its line moves.
+    # Identifies the finding in a baseline, even if its line moves.
     fingerprint: str = ""
     traits: tuple[str, ...] = ()
     excess: float = 0  # for a measured value, how many times its limit it is
 
     @property
     def hosts(self) -> tuple[str, ...]:
-        """The hosts known to refuse, drop or alter the skill over this."""
+        """The hosts known to refuse, drop or alter the skill because of this finding."""
         return tuple(host for host, verdict in self.outcomes if verdict != "unknown")
 
 
 class Reason(NamedTuple):
-    """Why some hosts do not simply load a skill. It stands whether or not it is reported as a finding."""
+    """Why some hosts reject or alter a skill. It applies even if no finding is reported."""
 
     rule: str
     message: str
@@ -108,9 +107,9 @@ class Reason(NamedTuple):
     outcomes: Outcomes
 
 
-def worst_verdicts(several: Iterable[Outcomes]) -> dict[str, Verdict]:
+def worst_verdicts(all_outcomes: Iterable[Outcomes]) -> dict[str, Verdict]:
     worst: dict[str, Verdict] = {}
-    for outcomes in several:
+    for outcomes in all_outcomes:
         for host, verdict in outcomes:
             if host not in worst or VERDICTS.index(verdict) < VERDICTS.index(worst[host]):
                 worst[host] = verdict
@@ -118,7 +117,7 @@ def worst_verdicts(several: Iterable[Outcomes]) -> dict[str, Verdict]:
 
 
 class Cost(NamedTuple):
-    """What a skill takes of a model's context. Tokens are estimates."""
+    """How much of a model's context a skill uses. Tokens are estimates."""
 
     listing_characters: int
     listing_tokens: int
@@ -154,16 +153,16 @@ class SkillSummary(NamedTuple):
         return self.verdicts().get(host, "loads")
 
     def verdicts(self) -> dict[str, Verdict]:
-        """The verdict of each host that does not simply load this skill."""
+        """The verdict of each host that does not load this skill unchanged."""
         return worst_verdicts(reason.outcomes for reason in self.reasons)
 
     def loading_hosts(self, hosts: Iterable[str]) -> list[str]:
-        """Those of `hosts` that are known to load this skill, altered or not."""
+        """The hosts in `hosts` that are known to load this skill, altered or not."""
         verdicts = self.verdicts()
         return [host for host in hosts if verdicts.get(host, "loads") in ("loads", "altered")]
 
     def rules(self, host: str) -> list[str]:
-        """The rules behind the verdict of `host`."""
+        """The rules that cause the verdict of `host`."""
         return sorted({reason.rule for reason in self.reasons if any(name == host for name, _ in reason.outcomes)})
 
 

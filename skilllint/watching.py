@@ -17,23 +17,23 @@ from skilllint.runner import Project
 
 _QUIET_MILLISECONDS = 30
 _LONGEST_WAIT_MILLISECONDS = 300
-_LOOK_AROUND_MILLISECONDS = 250
+_POLL_MILLISECONDS = 250
 
 
 def changes(
     project: Callable[[], Project], reads: Callable[[], Iterable[Reads]], stop: threading.Event | None = None
 ) -> Iterator[None]:
-    """Yields once watching has begun, so that nothing falls in between, and then after each burst of changes.
+    """Yields once watching has begun, so that no change is missed, and then after each burst of changes.
 
-    `reads` gives what the last run rested on. Its querys about places outside the roots are asked again and again.
+    `reads` gives what the last run read. The paths outside the roots are polled, because they are not watched.
     """
     while not (stop and stop.is_set()):
-        watched = _surroundings(project())
+        watched = _unwatched_state(project())
         is_first = True
         folders = [root for root, identity in watched[0] if identity]
         outside: Reads = {}
         for burst in _bursts(folders, stop):
-            if _surroundings(project()) != watched:
+            if _unwatched_state(project()) != watched:
                 break
             if burst or is_first or not are_unchanged(outside, DISK):
                 is_first = False
@@ -42,24 +42,24 @@ def changes(
 
 
 def _is_polled(query: Query, watched: Sequence[str]) -> bool:
-    """Asking git costs too much for that."""
+    """Running git is too slow for polling."""
     return query[0] != "ignored" and all(paths.below(path_of_query(query), folder) is None for folder in watched)
 
 
 def _is_searched(path: str, root: str) -> bool:
-    """A root may itself lie in a folder that a search would skip."""
+    """A root may itself be in a folder that a search would skip."""
     return SKIPPED.isdisjoint(paths.relative(path, root).split("/"))
 
 
 def _bursts(folders: Sequence[str], stop: threading.Event | None) -> Iterator[bool]:
-    """True for changes, False for a quiet while."""
+    """Yields True after changes, and False after a short time without any."""
     try:
         for changed in watchfiles.watch(
             *folders,
             watch_filter=lambda _change, path: any(_is_searched(paths.absolute(path), each) for each in folders),
             step=_QUIET_MILLISECONDS,
             debounce=_LONGEST_WAIT_MILLISECONDS,
-            rust_timeout=_LOOK_AROUND_MILLISECONDS,
+            rust_timeout=_POLL_MILLISECONDS,
             yield_on_timeout=True,
             stop_event=stop,
             ignore_permission_denied=True,
@@ -69,7 +69,7 @@ def _bursts(folders: Sequence[str], stop: threading.Event | None) -> Iterator[bo
         return
 
 
-def _surroundings(project: Project) -> tuple[list[tuple[str, int | None]], list[object]]:
+def _unwatched_state(project: Project) -> tuple[list[tuple[str, int | None]], list[object]]:
     """What a watch on the roots cannot see: a root that is replaced or comes back, and the config above them."""
     folders = [paths.parent(root) if os.path.isfile(root) else root for root in project.roots]
     identities = [(folder, os.stat(folder).st_ino + 1 if os.path.isdir(folder) else None) for folder in folders]

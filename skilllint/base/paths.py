@@ -51,7 +51,7 @@ def ancestors(path: str) -> Iterator[str]:
 
 
 def below(path: str, folder: str) -> str | None:
-    """`path` from `folder`: empty for the folder itself, None for a path outside it."""
+    """`path` relative to `folder`: empty for the folder itself, None for a path outside it."""
     if path == folder:
         return ""
     prefix = folder if folder[-1:] == "/" else folder + "/"
@@ -59,7 +59,7 @@ def below(path: str, folder: str) -> str | None:
 
 
 def relative(path: str, folder: str) -> str:
-    """The way from `folder` to `path`. Across Windows drives there is none, and `path` is kept."""
+    """`path` relative to `folder`. On another Windows drive, `path` is returned unchanged."""
     if (inside := below(path, folder)) is not None:
         return inside or "."
     for steps, above in enumerate(ancestors(folder), 1):
@@ -68,11 +68,13 @@ def relative(path: str, folder: str) -> str:
     return path
 
 
-def common(several: Sequence[str]) -> str:
-    """The deepest path that is, or holds, each of `several`."""
-    first, *others = several
-    holders = (each for each in (first, *ancestors(first)) if all(below(other, each) is not None for other in others))
-    return next(holders, first)
+def common(all_paths: Sequence[str]) -> str:
+    """The deepest path that equals or contains each of `all_paths`."""
+    first, *others = all_paths
+    candidates = (
+        each for each in (first, *ancestors(first)) if all(below(other, each) is not None for other in others)
+    )
+    return next(candidates, first)
 
 
 def fold(path: str) -> str:
@@ -97,5 +99,5 @@ def after_moves(path: str, moves: Mapping[str, str]) -> str:
 
 
 def is_sample(path: str) -> bool:
-    """Whether a relative path's folders say that it holds examples, templates or test data."""
+    """Whether a relative path's folder names say that it contains examples, templates or test data."""
     return _SAMPLE.search(path) is not None

@@ -15,11 +15,11 @@ from skilllint.watching import changes
 _CLEAR_SCREEN = "\x1b[2J\x1b[H"
 
 
-def keep_checking(open_project: Callable[[], Project], present: Callable[[Report], object]) -> None:
+def keep_checking(open_project: Callable[[], Project], show_report: Callable[[Report], object]) -> None:
     project, cache = open_project(), Cache()
     project.read()  # a missing path is an error at the start, and only a message later
     last_reads: Reads = {}
-    shown: Report | str | None = None
+    last_outcome: Report | str | None = None
 
     def current() -> Project:
         return project
@@ -37,13 +37,13 @@ def keep_checking(open_project: Callable[[], Project], present: Callable[[Report
             outcome = project.lint(tree, cache)
         except UsageError as error:
             outcome = f"error: {inert(str(error))}"
-        if outcome == shown:
+        if outcome == last_outcome:
             continue
-        shown = outcome
+        last_outcome = outcome
         if sys.stdout.isatty():
             show([_CLEAR_SCREEN])
         if isinstance(outcome, str):
             log(outcome)
         else:
-            present(outcome)
+            show_report(outcome)
         log("Watching for changes. Press Ctrl-C to stop.")

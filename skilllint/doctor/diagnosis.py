@@ -16,7 +16,7 @@ from skilllint.doctor.plugins import InstalledPlugin, installed_plugins
 from skilllint.doctor.survey import HostSources, Survey
 from skilllint.doctor.updates import compare_versions, has_changed, is_outdated
 from skilllint.findings import REJECTIONS, Finding, ListingEntry, Reason, Verdict
-from skilllint.hosts.listing import Shown
+from skilllint.hosts.listing import FittedListing
 from skilllint.hosts.machine import Scope
 from skilllint.hosts.profile import HostProfile
 from skilllint.parse.source_file import SourceFile
@@ -51,7 +51,7 @@ class Diagnosis(NamedTuple):
     host: HostProfile
     sees: list[SeenSkill]
     misses: list[MissedSkill]
-    listing: Shown
+    listing: FittedListing
     findings: list[Finding]  # about settings files and plugins
 
     def about(self, name: str) -> "Diagnosis":
@@ -301,7 +301,7 @@ class _Examination:
                     return folder.path
         return self._setup.path(self._machine.user[0])
 
-    def _missing_from_listing(self, listing: Shown) -> Iterator[MissedSkill]:
+    def _missing_from_listing(self, listing: FittedListing) -> Iterator[MissedSkill]:
         rules = self._setup.host.listing
         if rules is None:
             return

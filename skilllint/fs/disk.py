@@ -9,7 +9,7 @@ from skilllint.base import paths
 from skilllint.fs.filesystem import FOLDER, FileStat, Kind
 from skilllint.fs.git import listed_files
 
-# A file may become a link or a pipe between listing and opening: neither follow it nor wait for it.
+# A file may become a link or a pipe between listing and opening: do not follow it or block on it.
 _OPEN_FLAGS = os.O_RDONLY | sum(getattr(os, flag, 0) for flag in ("O_NOFOLLOW", "O_NONBLOCK", "O_BINARY"))
 _HAS_MODES = os.name == "posix"
 _JUNCTION = 0xA0000003
@@ -66,7 +66,7 @@ class DiskFileSystem:
 
 
 class UnfilteredDisk(DiskFileSystem):
-    """As a host reads it: git has no say."""
+    """The disk as a host reads it, including the files that git ignores."""
 
     def ignored(self, top: str, folder: str) -> frozenset[str] | None:
         return frozenset()

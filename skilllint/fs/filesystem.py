@@ -1,4 +1,4 @@
-"""Where files come from. All paths are absolute, with `/`."""
+"""The file system interface, and its in-memory forms. All paths are absolute, with `/`."""
 
 import errno
 import os
@@ -15,7 +15,7 @@ _MOST_LINK_HOPS = 40
 
 
 class FileStat(NamedTuple):
-    """What `lstat` knows."""
+    """The result of `lstat`."""
 
     kind: Kind
     size: int = 0
@@ -39,10 +39,10 @@ class FileSystem(Protocol):
         """Up to `most` bytes of a regular file, never through a link."""
 
     def resolve(self, path: str) -> str:
-        """`path` with its links followed as far as they lead."""
+        """`path` with its links followed."""
 
     def ignored(self, top: str, folder: str) -> frozenset[str] | None:
-        """What the repository at `top` ignores in `folder`, or None if there is no git to ask."""
+        """What the repository at `top` ignores in `folder`, or None if git is not available."""
 
 
 def list_or_nothing(source: FileSystem, folder: str) -> Mapping[str, Kind]:
@@ -60,7 +60,7 @@ def stat_or_none(source: FileSystem, path: str) -> FileStat | None:
 
 
 def read_text(source: FileSystem, path: str) -> str:
-    """A small file of settings, or nothing."""
+    """The text of a small file, or "" if it cannot be read."""
     try:
         return source.read(path, MIB).decode("utf-8-sig", "surrogateescape")
     except OSError:
@@ -78,7 +78,7 @@ def missing(path: str) -> OSError:
 
 
 class ListedFileSystem:
-    """A source made from a list of paths. Subclasses say what is at each."""
+    """A file system made from a list of paths. Subclasses provide each file's stat and content."""
 
     def __init__(self, kinds: Mapping[str, Kind]) -> None:
         self._folders: dict[str, dict[str, Kind]] = {"/": {}}
@@ -135,7 +135,7 @@ class ListedFileSystem:
 
 
 class MemoryFileSystem(ListedFileSystem):
-    """Files held in memory. `entries` describes those that are more than plain files."""
+    """Files held in memory. `entries` gives the stat of links, executables and other special files."""
 
     def __init__(self, contents: Mapping[str, bytes], entries: Mapping[str, FileStat] | None = None) -> None:
         self._contents = contents
@@ -151,7 +151,7 @@ class MemoryFileSystem(ListedFileSystem):
 
 
 class OverlayFileSystem:
-    """Another source, with some files' content replaced: unsaved buffers, or fixes not yet written."""
+    """Another file system, with some files' content replaced: unsaved buffers, or fixes not yet written."""
 
     def __init__(self, source: FileSystem, contents: Mapping[str, bytes]) -> None:
         self._source = source

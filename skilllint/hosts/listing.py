@@ -17,9 +17,9 @@ class Line(NamedTuple):
     is_described: bool
 
 
-class Shown(NamedTuple):
+class FittedListing(NamedTuple):
     lines: Sequence[Line]
-    characters: int  # that all of them would take
+    characters: int  # that all the lines would take
     budget: int | None
     built_in: int
 
@@ -29,7 +29,7 @@ class Shown(NamedTuple):
 
     @property
     def room(self) -> int | None:
-        """What the host's own skills leave."""
+        """The budget that is left after the host's built-in skills."""
         return None if self.budget is None else max(self.budget - self.built_in, 0)
 
     @property
@@ -68,10 +68,10 @@ class Listing(NamedTuple):
                 found.append(Line(skill, text, size, self.has_descriptions))
         return found
 
-    def fitted(self, skills: Iterable[ListingEntry], budget: int | None) -> Shown:
-        """`skills` come in the host's order. Those that do not fit keep only their names."""
+    def fitted(self, skills: Iterable[ListingEntry], budget: int | None) -> FittedListing:
+        """`skills` are in the host's order. Skills that do not fit keep only their names."""
         lines = self.lines(skills)
-        listed = Shown(lines, sum(line.characters for line in lines), budget, self.built_in)
+        listed = FittedListing(lines, sum(line.characters for line in lines), budget, self.built_in)
         if (room := listed.room) is None or listed.characters <= room:
             return listed
         bare = [0 if self.per_name is None else self.per_name + len(line.skill.name) for line in lines]

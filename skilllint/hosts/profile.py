@@ -5,7 +5,7 @@ from typing import Any, Literal, NamedTuple
 
 from skilllint.base.wording import plural, series, size
 from skilllint.findings import ListingEntry, Verdict
-from skilllint.hosts.listing import Listing, Shown
+from skilllint.hosts.listing import FittedListing, Listing
 from skilllint.hosts.machine import Machine
 from skilllint.hosts.parts import PartsProfile
 from skilllint.hosts.routes import InstallerRoute, PluginRoute, keyed
@@ -88,7 +88,7 @@ class HostProfile(NamedTuple):
 
     @classmethod
     def from_data(cls, name: str, data: Mapping[str, Any], context: int | None = None) -> "HostProfile":
-        """`context` is the model's window in tokens, in place of the one that the profile assumes."""
+        """`context` is the model's window in tokens, instead of the one that the profile assumes."""
         limits = {
             key: Limit(key, value) if isinstance(value, int) else Limit(key, **value)
             for key, value in data.get("limits", {}).items()
@@ -132,7 +132,7 @@ class HostProfile(NamedTuple):
     def is_documented_only(self) -> bool:
         return self.evidence == "documentation"
 
-    def listed(self, skills: Iterable[ListingEntry]) -> Shown:
+    def listed(self, skills: Iterable[ListingEntry]) -> FittedListing:
         listing, least = self.listing or Listing(), self.limits.get("listing-budget")
         return listing.fitted(skills, listing.budget(least.max) if least else None)
 
@@ -155,7 +155,7 @@ class HostProfile(NamedTuple):
         return None
 
     def outcome(self, rule: str, traits: tuple[str, ...], failed: FailedTest | None = None) -> Verdict:
-        """Every verdict is looked up here."""
+        """The host's verdict. If the profile lists cases, the first whose traits are all present applies."""
         otherwise = failed.verdict if failed else "loads"
         cases = self.outcomes.get(rule, otherwise)
         if isinstance(cases, str):

@@ -31,4 +31,5 @@ class InstallerRoute(NamedTuple):
 
 
 def keyed(data: Mapping[str, Any]) -> dict[str, Any]:
+    """Turns the keys of a profile into field names."""
     return {key.replace("-", "_"): value for key, value in data.items()}

@@ -1,4 +1,4 @@
-"""A skill that is mirrored by copies or links is reported once."""
+"""Reports a finding once for all copies of a skill and symlinks to it."""
 
 from skilllint.base import paths
 from skilllint.base.wording import plural
@@ -9,7 +9,7 @@ _MOST_LISTED = 10
 
 
 def once_for_mirrors(report: Report) -> Report:
-    """Fixes, baselines and editors need each file's own findings, so this is for a reader only."""
+    """Fixes, baselines and editors need each file's own findings, so this is only for text output."""
     skills = {skill.path: skill for skill in report.skills}
     groups: dict[object, list[Finding]] = {}
     for finding in report.findings:
@@ -26,7 +26,7 @@ def once_for_mirrors(report: Report) -> Report:
 
 
 def _joined(group: list[Finding]) -> Finding:
-    """At the copy that is least likely to be generated: one outside the hosts' dot folders."""
+    """Reports at the copy that is least likely to be generated: one outside the hosts' dot folders."""
     first, *others = sorted(group, key=lambda each: "/." in f"/{each.path}".replace("/../", "/"))
     related = [Related(each.path, "the same here", each.start, each.end) for each in others[:_MOST_LISTED]]
     more = f" (and in {plural(len(others), 'other place')})" if others else ""

@@ -1,4 +1,4 @@
-"""A skill's files, and what lies at any path that its text may name."""
+"""A skill's list of files, and the lookup of paths that its text refers to."""
 
 from collections.abc import Callable
 from functools import cache, cached_property, partial
@@ -14,11 +14,11 @@ from skilllint.project.tree import SkillDirectory
 
 Status = Literal[
     "found",
-    "wrong-case",  # found only where letter case does not matter
-    "from-root",  # names a file of this skill by way of the repository's root or an install folder
+    "wrong-case",  # found only on a case-insensitive disk
+    "from-root",  # a file of this skill, written from the repository's root or an install folder
     "outside",
     "no-plugin",  # starts at the root of a plugin, but the skill is in none
-    "ignored",  # exists, but does not ship
+    "ignored",  # exists, but is ignored by git or excluded
     "behind-link",
     "missing",
 ]
@@ -35,14 +35,16 @@ def folders_above(path: str, top: str | None) -> list[str]:
     return above[:-1][:_FOLDERS_ABOVE_WITHOUT_REPOSITORY]
 
 
-def _less_a_letter(path: str) -> set[str]:
+def _one_letter_deleted(path: str) -> set[str]:
     return {path[:at] + path[at + 1 :] for at in range(len(path) + 1)}
 
 
-class Layout:
+class SkillFiles:
+    """The part of `Skill` that needs no file content."""
+
     def __init__(self, folder: SkillDirectory) -> None:
         self.folder = folder
-        self.source = Recording(folder.source)  # checks read through this alone
+        self.source = Recording(folder.source)  # rules must read through this, so that the cache knows their inputs
         self.files = {path: entry for path, entry in folder.entries.items() if entry.kind != "folder"}
         self.has_too_many_files = len(self.files) > MAX_FILES
         self.nested = [paths.parent(path) for path in self.files if "/" in path and paths.is_skill_file(path)]
@@ -66,11 +68,12 @@ class Layout:
 
     @cached_property
     def git_attributes(self) -> list[tuple[str, str]]:
-        """Each folder that has such a file, outermost first, with its text."""
+        """Each folder with a `.gitattributes` file that applies, outermost first, and the text of that file."""
         above = reversed(self.folders_above) if self.folder.repository else ()
-        holders = [each for each in above if type(self.source.outcome(("stat", f"{each}/{ATTRIBUTES}"))) is FileStat]
-        holders += [self.folder.path] * (ATTRIBUTES in self.files and self.folder.repository is not None)
-        return [(folder, read_text(self.source, paths.join(folder, ATTRIBUTES))) for folder in holders]
+        folders = [each for each in above if type(self.source.outcome(("stat", f"{each}/{ATTRIBUTES}"))) is FileStat]
+        if ATTRIBUTES in self.files and self.folder.repository:
+            folders.append(self.folder.path)
+        return [(folder, read_text(self.source, paths.join(folder, ATTRIBUTES))) for folder in folders]
 
     @cached_property
     def by_name(self) -> dict[str, list[str]]:
@@ -79,15 +82,15 @@ class Layout:
             files.setdefault(paths.name(path), []).append(path)
         return files
 
-    def one_slip_from(self, path: str) -> list[str]:
-        """Files whose path has a letter more, less, other or swapped."""
-        return sorted({file for variant in _less_a_letter(path) for file in self._by_variant.get(variant, ())})
+    def one_typo_from(self, path: str) -> list[str]:
+        """Files whose path differs by one added, missing, changed or swapped letter."""
+        return sorted({file for variant in _one_letter_deleted(path) for file in self._by_variant.get(variant, ())})
 
     @cached_property
     def _by_variant(self) -> dict[str, list[str]]:
         files: dict[str, list[str]] = {}
         for path in self.files:
-            for variant in _less_a_letter(path):
+            for variant in _one_letter_deleted(path):
                 files.setdefault(variant, []).append(path)
         return files
 
@@ -96,13 +99,15 @@ class Layout:
         return {paths.fold(path): path for path in self.folder.entries}
 
     def locate(self, target: str) -> tuple[Status, str]:
-        """What is at an absolute path, and that path as it is really spelt."""
+        """What is at an absolute path, and the path in the letter case that it has on disk."""
         inside = paths.below(target, self.folder.path)
         if len(target) > _LONGEST_PATH:
             return "missing", target
         if inside is None:
-            spelt = self.spelling(target)
-            return ("missing", target) if spelt is None else ("outside" if spelt == target else "wrong-case", spelt)
+            on_disk = self.spelling(target)
+            return (
+                ("missing", target) if on_disk is None else ("outside" if on_disk == target else "wrong-case", on_disk)
+            )
         if not inside or inside in self.folder.entries:
             return "found", target
         for step in (inside, *paths.ancestors(inside)):
@@ -110,29 +115,29 @@ class Layout:
                 return ("ignored" if self.spelling(target) else "missing"), target
             if step in self.files:
                 return "behind-link", target
-        if spelt := self._by_folded_path.get(paths.fold(inside)):
-            return "wrong-case", paths.join(self.folder.path, spelt)
+        if on_disk := self._by_folded_path.get(paths.fold(inside)):
+            return "wrong-case", paths.join(self.folder.path, on_disk)
         return "missing", target
 
     def spelling(self, target: str) -> str | None:
-        """`target` as the folders on its way spell it."""
-        spelt = next(
+        """`target` in the letter case that it has on disk, or None if it does not exist."""
+        on_disk = next(
             (each for each in paths.ancestors(self.folder.path) if paths.below(target, each) is not None), None
         )
-        if spelt is None or "\0" in target:
+        if on_disk is None or "\0" in target:
             return None
-        for name in filter(None, (paths.below(target, spelt) or "").split("/")):
-            if (found := self.source.spell(spelt, name)) is None:
+        for name in filter(None, (paths.below(target, on_disk) or "").split("/")):
+            if (found := self.source.spell(on_disk, name)) is None:
                 return None
-            spelt = paths.join(spelt, found)
-        return spelt
+            on_disk = paths.join(on_disk, found)
+        return on_disk
 
     @cached_property
     def anchors(self) -> Callable[[str], frozenset[str] | None]:
         return cache(partial(self._anchors, self.source, self.folder))
 
     def follow(self, link: str) -> FileStat | None:
-        """What a link leads to, without opening it."""
+        """The stat of a symlink's target."""
         return stat_or_none(self.source, self.source.resolve(link))
 
     @staticmethod

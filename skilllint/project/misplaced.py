@@ -1,4 +1,4 @@
-"""What was meant to be a skill, and is none: no host says a word about these."""
+"""Finds files and folders that were meant to be skills, but that hosts skip silently."""
 
 import re
 from collections.abc import Iterator
@@ -11,10 +11,10 @@ from skilllint.parse.source_file import SourceFile
 from skilllint.project.discovery import CATALOG_NAME
 from skilllint.project.tree import Tree
 
-_NEAR_MAIN = re.compile(
+_MISSPELT_SKILL_FILE = re.compile(
     r"(?i)(?:skills|skil|skll|sklil|skill(?: ?\(\d\)| copy)?)(?:\.md|\.markdown|\.mdx|\.txt|\.rtf)* ?"
 )
-_SUPPORT = re.compile(
+_SUPPORT_FOLDER = re.compile(
     r"(?i)[._].*|(?:.*[-_])?(?:shared|common|docs?|libs?|scripts?|templates?|assets?|references?|resources?|tests?"
     r"|examples?|utils?|tools?|evals?|workspace|bin|data|images?|schemas?|config|src|dist|agents|commands|hooks|archive)"
 )
@@ -28,27 +28,29 @@ class MisplacedFile(NamedTuple):
 
 
 def find_misplaced(tree: Tree) -> Iterator[MisplacedFile]:
-    places = [place for folder in (*tree.skills, *tree.neighbours) for place in folder.locations]
-    catalogs = {place.catalog for place in places if paths.name(place.catalog) == CATALOG_NAME}
-    with_skills = {each for place in places for each in paths.ancestors(place.path)}
-    beside_skills = {paths.parent(place.path) for place in places}
-    lacking: dict[str, list[str]] = {}  # by the folder just below a catalog
+    locations = [location for folder in (*tree.skills, *tree.neighbours) for location in folder.locations]
+    catalogs = {location.catalog for location in locations if paths.name(location.catalog) == CATALOG_NAME}
+    with_skills = {each for location in locations for each in paths.ancestors(location.path)}
+    beside_skills = {paths.parent(location.path) for location in locations}
+    without_skill_file: dict[str, list[str]] = {}  # by the folder just below a catalog
     for path in tree.files:
         before, found, inside = path.rpartition(f"/{CATALOG_NAME}/")
         folder, catalog = paths.parent(path), f"{before}/{CATALOG_NAME}"
-        if found and "/" not in inside and inside.endswith(".md") and _is_skill_text(tree, path):
+        if found and "/" not in inside and inside.endswith(".md") and _has_skill_frontmatter(tree, path):
             yield MisplacedFile("flat", path, path.removesuffix(".md"))
         elif found and "/" in inside and folder not in with_skills:
-            lacking.setdefault(paths.join(catalog, inside.partition("/")[0]), []).append(path)
-        elif paths.parent(folder) in beside_skills and folder not in with_skills and _is_near_main(tree, path):
+            without_skill_file.setdefault(paths.join(catalog, inside.partition("/")[0]), []).append(path)
+        elif (
+            paths.parent(folder) in beside_skills and folder not in with_skills and _is_misspelt_skill_file(tree, path)
+        ):
             yield MisplacedFile("misnamed", path, folder)
-    for folder, files in lacking.items():
-        misnamed = [path for path in files if _is_near_main(tree, path)]
+    for folder, files in without_skill_file.items():
+        misnamed = [path for path in files if _is_misspelt_skill_file(tree, path)]
         own_names = (f"{folder}/{name}.md" for name in (paths.name(folder), "README", "index"))
-        misnamed = misnamed or [path for path in own_names if path in files and _is_skill_text(tree, path)][:1]
+        misnamed = misnamed or [path for path in own_names if path in files and _has_skill_frontmatter(tree, path)][:1]
         yield from (MisplacedFile("misnamed", path, paths.parent(path)) for path in misnamed)
         is_among_skills = paths.parent(folder) in catalogs & beside_skills and folder not in with_skills
-        is_suspect = is_among_skills and not misnamed and not _SUPPORT.fullmatch(paths.name(folder))
+        is_suspect = is_among_skills and not misnamed and not _SUPPORT_FOLDER.fullmatch(paths.name(folder))
         if is_suspect and not stat_or_none(tree.source, paths.join(folder, paths.SKILL_FILE)):  # it may be excluded
             yield MisplacedFile("empty", folder, folder)
     for link in tree.links:
@@ -58,11 +60,13 @@ def find_misplaced(tree: Tree) -> Iterator[MisplacedFile]:
                 yield MisplacedFile("dangling", link, link, entry.detail)
 
 
-def _is_near_main(tree: Tree, path: str) -> bool:
+def _is_misspelt_skill_file(tree: Tree, path: str) -> bool:
     name = paths.name(path)
-    return bool(_NEAR_MAIN.fullmatch(name)) and (name.startswith(paths.SKILL_FILE) or _is_skill_text(tree, path))
+    return bool(_MISSPELT_SKILL_FILE.fullmatch(name)) and (
+        name.startswith(paths.SKILL_FILE) or _has_skill_frontmatter(tree, path)
+    )
 
 
-def _is_skill_text(tree: Tree, path: str) -> bool:
+def _has_skill_frontmatter(tree: Tree, path: str) -> bool:
     frontmatter = Frontmatter(SourceFile.at(tree.source, path).text)
     return bool(frontmatter.get("name") and frontmatter.get("description"))

@@ -8,7 +8,7 @@ from skilllint.project.skill import Skill
 from skilllint.project.tree import SkillDirectory
 
 _CACHE = "__pycache__"
-_TUCKED_AWAY = "a dotfile or a cache that nothing refers to"
+_UNUSED_HIDDEN_FILE = "a dotfile or a cache that nothing refers to"
 
 
 class Withheld(NamedTuple):
@@ -17,9 +17,9 @@ class Withheld(NamedTuple):
 
 
 def withheld_files(folder: SkillDirectory) -> dict[str, Withheld]:
-    """A dotfile travels if the skill's Markdown refers to it. Credentials and links never do."""
-    doubtful = {path: why for path, entry in folder.entries.items() if (why := _doubt(path, entry.kind))}
-    if not doubtful:
+    """A dotfile is included if the skill's Markdown refers to it. Credentials and links never are."""
+    candidates = {path: why for path, entry in folder.entries.items() if (why := _reason_to_withhold(path, entry.kind))}
+    if not candidates:
         return {}
     skill = Skill(folder)
     documents = (skill.file(path) for path in skill.files if paths.suffix(path) == ".md")
@@ -27,27 +27,27 @@ def withheld_files(folder: SkillDirectory) -> dict[str, Withheld]:
     for document in documents:
         inside = (paths.below(each.target or "", folder.path) for each in document.references)
         named |= {path: document.is_main or named.get(path, False) for path in inside if path}
-    for path in doubtful:
+    for path in candidates:
         if f"`{path}`" in skill.text:
             named[path] = True
     found = {}
-    for path, why in doubtful.items():
-        ways = [
-            each for each in (path, *paths.ancestors(path)) if each in named and (each == path or _is_tucked_away(each))
+    for path, why in candidates.items():
+        references_to_it = [
+            each for each in (path, *paths.ancestors(path)) if each in named and (each == path or _is_hidden(each))
         ]
-        ways += (each for each in named if folder.entries[path].kind == "link" and paths.below(each, path))
-        if not (ways and why == _TUCKED_AWAY):
-            found[path] = Withheld(why, any(named[each] for each in ways))
+        references_to_it += (each for each in named if folder.entries[path].kind == "link" and paths.below(each, path))
+        if not (references_to_it and why == _UNUSED_HIDDEN_FILE):
+            found[path] = Withheld(why, any(named[each] for each in references_to_it))
     return found
 
 
-def _is_tucked_away(path: str) -> bool:
+def _is_hidden(path: str) -> bool:
     return "/." in f"/{path}" or _CACHE in path.split("/")
 
 
-def _doubt(path: str, kind: str) -> str | None:
+def _reason_to_withhold(path: str, kind: str) -> str | None:
     if kind != "file":
         return {"folder": None, "link": "a symlink"}.get(kind, "not a file that can be read")
     if is_private(path):
         return "it may hold credentials"
-    return _TUCKED_AWAY if _is_tucked_away(path) else None
+    return _UNUSED_HIDDEN_FILE if _is_hidden(path) else None

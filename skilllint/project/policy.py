@@ -1,4 +1,4 @@
-"""A repository's own demands on its skills, from its config."""
+"""One `[[policy]]` table of the config: a repository's own requirements for its skills."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
@@ -14,7 +14,7 @@ class Forbidden(NamedTuple):
 
 
 class Policy(NamedTuple):
-    scope: Patterns  # with no lines, everywhere
+    scope: Patterns  # without patterns, the policy applies everywhere
     schema: dict[str, Any]
     headings: Sequence[str]
     forbidden: Sequence[Forbidden]

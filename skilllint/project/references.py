@@ -1,4 +1,4 @@
-"""The index of a document's references, each resolved against its skill."""
+"""Finds the links and paths in a skill's files, and resolves each of them."""
 
 import re
 from collections.abc import Collection, Iterator
@@ -11,7 +11,7 @@ from skilllint.findings import Span
 from skilllint.fs.filesystem import FileStat
 from skilllint.parse.mentions import FOLDER_PREFIX, PLUGIN_PREFIX, find_bare_names, find_mentions
 from skilllint.parse.source_file import SourceFile
-from skilllint.project.layout import Layout, Status
+from skilllint.project.layout import SkillFiles, Status
 
 _BEFORE_DESTINATION = re.compile(r"""(?:\]\([^)\n]*+\n?\s*+|\]:\s*+(?:<[^>\n]*+)?|=["'][^"'\n]*+)\Z""")
 
@@ -29,9 +29,9 @@ class Reference(NamedTuple):
 
 
 class ReferringFile(SourceFile):
-    """One entry of a skill, named by its `path` there."""
+    """A file of a skill, with its references. `path` is relative to the skill."""
 
-    def __init__(self, skill: Layout, path: str) -> None:
+    def __init__(self, skill: SkillFiles, path: str) -> None:
         self.skill = skill
         self.path = path
         is_main, entry = path == skill.folder.main, skill.folder.entries[path]
@@ -51,7 +51,7 @@ class ReferringFile(SourceFile):
 
     @cached_property
     def doubtful_links(self) -> list[Reference]:
-        """Those that are not known to lead to a file or an anchor of the skill. Most texts need no parser for this."""
+        """Links that may be broken. Most files have none, and then the Markdown parser does not run."""
         return [link for span, link in self._possible_links if not self._works(link) and self.markdown.is_link(span)]
 
     def _works(self, link: Reference) -> bool:
@@ -62,7 +62,7 @@ class ReferringFile(SourceFile):
         return frozenset(link.span.end for link in self.links)
 
     def anchors_of(self, link: Reference) -> frozenset[str] | None:
-        """Those of the file that a link leads to, or None if that is not the skill's own Markdown."""
+        """The anchors of a link's target, or None if that is not one of the skill's Markdown files."""
         if link.target == self.absolute:
             return self.markdown.anchors
         path = paths.below(link.target or "", self.skill.folder.path)
@@ -100,7 +100,7 @@ def _link(document: ReferringFile, destination: str, whole: Span) -> Reference:
 
 
 def mentions(document: ReferringFile, naming: Collection[str] = (), within: Span | None = None) -> Iterator[Reference]:
-    """Paths outside links that concern this skill, or hold a word of `naming`. Most name the user's own project."""
+    """Paths outside links that may be in this skill, or that contain a word of `naming`."""
     text, skill = document.text, document.skill
     own_folder = f"{skill.folder.name}/"
     own_prefix = document.path.rpartition("/")[0]
@@ -120,7 +120,7 @@ def mentions(document: ReferringFile, naming: Collection[str] = (), within: Span
 
 
 def _is_part_of_link(document: ReferringFile, span: Span) -> bool:
-    """Whatever is written like a link counts, since inside code it is an example."""
+    """Link syntax inside code counts too, because there it is an example."""
     text = document.text
     if text.startswith(("](", "]:"), span.end) or text.endswith(("](", "](<", "]: "), 0, span.start):
         return True
@@ -168,7 +168,7 @@ def _resolve(document: ReferringFile, span: Span, path: str, *, is_link: bool) -
             if status == wanted:
                 return reference(status, target, origin)
     if not prefix:
-        if own_file := _own_file_behind(skill, path):
+        if own_file := _own_file_at_end(skill, path):
             return reference("from-root", own_file, own)
         for origin in skill.folders_above if (is_link or not is_rooted) and not path.startswith("..") else ():
             status, target = skill.locate(paths.resolve(origin, path.lstrip("/")))
@@ -177,7 +177,7 @@ def _resolve(document: ReferringFile, span: Span, path: str, *, is_link: bool) -
     return reference("missing", attempts[0][1] if attempts else None, own)
 
 
-def _own_file_behind(skill: Layout, path: str) -> str | None:
+def _own_file_at_end(skill: SkillFiles, path: str) -> str | None:
     """The skill's file that a path such as `.claude/skills/NAME/run.sh` ends in."""
     before, found, rest = f"/{path}".rpartition(f"/{skill.folder.name}/")
     leads_here = skill.folder.path.endswith(paths.resolve("/", f"{before}/{skill.folder.name}"))

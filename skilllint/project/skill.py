@@ -1,4 +1,4 @@
-"""A skill and its files, each read and parsed only when something asks."""
+"""A skill and its files, each read and parsed on first use."""
 
 import re
 from collections.abc import Iterator, Mapping
@@ -9,7 +9,7 @@ from skilllint.base import paths
 from skilllint.parse.schema import Field, fields
 from skilllint.parse.source_file import MARKDOWN_SUFFIXES
 from skilllint.project.declarations import Declaration
-from skilllint.project.layout import Layout
+from skilllint.project.layout import SkillFiles
 from skilllint.project.namespace import PluginNames
 from skilllint.project.options import RuleOptions
 from skilllint.project.references import ReferringFile
@@ -28,7 +28,7 @@ class SkillFile(ReferringFile):
         return self.path.rpartition("/")[2] in self.skill.text
 
 
-class Skill(Layout):
+class Skill(SkillFiles):
     def __init__(self, folder: SkillDirectory, options: RuleOptions | None = None) -> None:
         super().__init__(folder)
         self.options = options or RuleOptions()

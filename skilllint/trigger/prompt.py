@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from skilllint.base.secrets import mask
 from skilllint.findings import Json
-from skilllint.hosts.listing import Shown
+from skilllint.hosts.listing import FittedListing
 
 TOOL_NAME = "use_skill"
 TOOL_DESCRIPTION = "Load a skill's full instructions, to carry out the user's request."
@@ -67,7 +67,7 @@ class Reply(NamedTuple):
     input_tokens: int | None
 
 
-def listing_text(listing: Shown) -> str:
+def listing_text(listing: FittedListing) -> str:
     lines = []
     for entry in listing.lines:
         line = f"- {entry.skill.name}: {entry.description}" if entry.is_described else f"- {entry.skill.name}"

@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 from skilllint.base import paths
 from skilllint.base.errors import UsageError
 from skilllint.findings import Report
-from skilllint.hosts.listing import Line, Shown
+from skilllint.hosts.listing import FittedListing, Line
 from skilllint.hosts.profile import HostProfile
 from skilllint.project.skill import Skill
 from skilllint.project.tree import SkillDirectory
@@ -71,17 +71,17 @@ class Result(NamedTuple):
         return self.before.outcome(self.trial) if self.before else None
 
 
-def listing_of(report: Report, host: HostProfile) -> Shown:
+def listing_of(report: Report, host: HostProfile) -> FittedListing:
     """If several skills have the same name, only the first is listed."""
     loaded = [skill.listing_entry for skill in report.skills if skill.loading_hosts([host.name])]
     by_name = {metadata.name: metadata for metadata in reversed(loaded)}
     return host.listed(by_name[name] for name in sorted(by_name))
 
 
-def changed_names(old: Shown, new: Shown) -> set[str]:
+def changed_names(old: FittedListing, new: FittedListing) -> set[str]:
     """The skills whose entry in the listing is new or different."""
 
-    def entries(listing: Shown) -> set[tuple[str, str]]:
+    def entries(listing: FittedListing) -> set[tuple[str, str]]:
         return {(line.skill.name, line.description if line.is_described else "") for line in listing.lines}
 
     return {name for name, _ in entries(new) - entries(old)}
@@ -101,7 +101,7 @@ def cases_of(directory: SkillDirectory) -> Iterator[Case]:
             yield case
 
 
-def trials_of(cases_by_name: Mapping[str, Collection[Case]], listing: Shown) -> list[Trial]:
+def trials_of(cases_by_name: Mapping[str, Collection[Case]], listing: FittedListing) -> list[Trial]:
     return [
         Trial(case.query, entry, case.should_trigger)
         for entry in listing.lines

@@ -78,7 +78,7 @@ def missing_reference(document: SkillFile) -> Violations:
 
 
 def _likely_file(document: SkillFile, reference: Reference) -> str | None:
-    """The only file of that name, or the only one whose path is one slip of the hand away."""
+    """The only file of that name, or the only one whose path is one typo away."""
     skill, name = document.skill, paths.name(reference.path.replace("\\", "/"))
     found = skill.by_name.get(name, [])[:3]
     if (
@@ -86,8 +86,8 @@ def _likely_file(document: SkillFile, reference: Reference) -> str | None:
         and (wanted := paths.below(reference.target or "", skill.folder.path))
         and len(wanted) < _LONGEST_GUESS
     ):
-        # A digit more or less makes another file, not a slip.
-        found = [path for path in skill.one_slip_from(wanted) if re.findall(r"\d", path) == re.findall(r"\d", wanted)]
+        # A digit more or less makes another file, not a typo.
+        found = [path for path in skill.one_typo_from(wanted) if re.findall(r"\d", path) == re.findall(r"\d", wanted)]
     found = [path for path in found if path != document.path]
     return found[0] if len(found) == 1 and not paths.is_skill_file(name) else None
 
