@@ -2,7 +2,7 @@ name: skilllint
 description: Check Agent Skills, and show the findings as annotations.
 inputs:
   paths:
-    description: Skills or folders to check, one a line. By default the configured paths, or the whole repository.
+    description: Skills or folders to check, one on each line. By default the configured paths, or the whole repository.
     default: ""
   targets:
     description: Hosts whose refusals are errors, with commas between them.
@@ -17,8 +17,12 @@ runs:
   using: composite
   steps:
     - uses: astral-sh/setup-uv@37802adc94f370d6bfd71619e3f0bf239e1f3b78 # v7.6.0
+      with:
+        # The cache is keyed on Python files, and warns on every run in a repository that has none.
+        enable-cache: false
+        ignore-empty-workdir: true
     - shell: bash
-      # Inputs travel as variables, so that they never become shell code.
+      # Inputs are passed as variables, so that they never become shell code.
       env:
         PATHS: ${{ inputs.paths }}
         TARGETS: ${{ inputs.targets }}

@@ -31,7 +31,7 @@ def this_platform():
     return f"{sys.platform}-{'arm64' if platform.machine().lower() in ('arm64', 'aarch64') else 'x64'}"
 
 
-def package(target, scratch):
+def package(target, scratch, name):
     libraries = EXTENSION / "server" / "lib"
     shutil.rmtree(libraries, ignore_errors=True)
     for python in PYTHONS:
@@ -43,14 +43,16 @@ def package(target, scratch):
             own, libraries, dirs_exist_ok=True, ignore=shutil.ignore_patterns("direct_url.json", "uv_*.json")
         )
     shutil.rmtree(libraries / "bin", ignore_errors=True)
-    name = "skilllint.vsix" if target == this_platform() else f"skilllint-{target}.vsix"
     run("npm", "run", "--silent", "vsix", "--", "--target", target, "--out", name, folder=EXTENSION)
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("platforms", nargs="*", metavar="PLATFORM", help=f"default: this one; {', '.join(PLATFORMS)}")
-    targets = parser.parse_args().platforms or [this_platform()]
+    parser.add_argument("--all", action="store_true", help="build for every platform")
+    arguments = parser.parse_args()
+    named = list(PLATFORMS) if arguments.all else arguments.platforms
+    targets = named or [this_platform()]
     if unknown := set(targets) - PLATFORMS.keys():
         parser.error(f"there is no build for {', '.join(unknown)}")
     with tempfile.TemporaryDirectory() as scratch:
@@ -58,7 +60,7 @@ def main():
         locked = ["--frozen", "--no-dev", "--no-emit-project", "--no-hashes"]
         run("uv", "export", "--quiet", *locked, "--output-file", Path(scratch, "requirements.txt"))
         for target in targets:
-            package(target, Path(scratch))
+            package(target, Path(scratch), f"skilllint-{target}.vsix" if named else "skilllint.vsix")
 
 
 if __name__ == "__main__":

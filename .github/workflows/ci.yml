@@ -18,7 +18,7 @@ jobs:
       - uses: astral-sh/setup-uv@37802adc94f370d6bfd71619e3f0bf239e1f3b78 # v7.6.0
         with:
           python-version: ${{ matrix.python }}
-      - run: uv run pytest
+      - run: uv run --group dev pytest
   action:
     runs-on: ubuntu-latest
     steps:

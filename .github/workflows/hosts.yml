@@ -18,7 +18,7 @@ jobs:
         with:
           persist-credentials: false
       - uses: astral-sh/setup-uv@37802adc94f370d6bfd71619e3f0bf239e1f3b78 # v7.6.0
-      - run: uv sync --locked
+      - run: uv sync --locked --group dev
       - run: '"$CONDA/bin/conda" create -qy -p "$RUNNER_TEMP/mamba" --override-channels -c conda-forge micromamba'
       # Root is needed to run each host in a network namespace of its own.
       - run: sudo env "PATH=$PATH:$RUNNER_TEMP/mamba/bin" .venv/bin/python -m tools.newest_hosts "$KIND"

@@ -80,7 +80,7 @@ def test_a_crashed_check_is_a_finding_and_the_others_still_run(monkeypatch):
 
 def test_the_generated_docs_are_fresh():
     stale = [path.name for path, text in generated().items() if path.read_text(encoding="utf-8") != text]
-    assert not stale, "run: uv run python -m tools.generate"
+    assert not stale, "run: uv run --group dev python -m tools.generate"
 
 
 @pytest.mark.parametrize("name", WITH_EXAMPLES)
