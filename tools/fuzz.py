@@ -1,4 +1,4 @@
-"""Fuzzes our own readers with atheris: uv run --group dev --group fuzz python -m tools.fuzz READER [-max_total_time=180]"""
+"""Fuzzes our own parsers with atheris. docs/benchmarks.md has the command."""
 
 import io
 import sys

@@ -1,1 +1,1 @@
-"""Times skilllint on any folder of skills, on Linux: uv run --group dev --group bench python -m tools.benchmark FOLDER"""
+"""Times skilllint on any folder of skills, on Linux. docs/benchmarks.md has the command."""

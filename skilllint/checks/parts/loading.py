@@ -6,7 +6,8 @@ from fnmatch import fnmatchcase
 
 from skilllint.base import paths
 from skilllint.base.wording import nearest, quote, series
-from skilllint.checks.references.intent import is_own_text, teaches_skills
+from skilllint.checks.references.audience import is_own_text
+from skilllint.checks.references.intent import teaches_skills
 from skilllint.checks.rule import Violations, rule
 from skilllint.findings import Edit, Fix, Span
 from skilllint.hosts.parts import PartsProfile
