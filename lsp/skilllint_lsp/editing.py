@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from lsprotocol import types
 
 from skilllint.base import paths
-from skilllint.ide.actions import Action, Deferred, actions, all_fixes, extractions, manifest_actions
+from skilllint.ide.actions import Action, Deferred, actions, all_fixes, extractions, file_actions
 from skilllint.ide.open_folder import OpenFolder
 from skilllint.ide.renaming import Changes, follow_moves, name_at, rename_skill
 from skilllint_lsp.commands import DEFERRED
@@ -45,17 +45,18 @@ def _register_actions(session: Session) -> None:
                 yield action
 
     @session.server.feature(types.TEXT_DOCUMENT_CODE_ACTION, types.CodeActionOptions([_QUICK_FIX, _EXTRACT, _FIX_ALL]))
-    def code_actions(params: types.CodeActionParams) -> list[types.CodeAction]:
+    async def code_actions(params: types.CodeActionParams) -> list[types.CodeAction]:
         if not session.supports("text_document.code_action.code_action_literal_support"):
             return []
         session.check_now()
         only, uri = params.context.only, params.text_document.uri
-        if in_manifest := session.manifest(uri):
-            manifest, text = in_manifest
-            offered = manifest_actions(manifest, text.span(params.range)) if _is_wanted(_QUICK_FIX, only) else ()
-            return list(spelt(_QUICK_FIX, manifest.document.absolute, text, offered))
-        if not (found := session.view(uri)):
-            return []
+        found = None if session.manifest(uri) else session.view(uri)
+        if found is None:
+            await session.settled()  # only a scan of the whole folder checks these files
+            if not (_is_wanted(_QUICK_FIX, only) and (other := session.file(uri))):
+                return []
+            file, text = other
+            return list(spelt(_QUICK_FIX, file.document.absolute, text, file_actions(file, text.span(params.range))))
         view, text = found
         span, is_asked_for = text.span(params.range), params.context.trigger_kind == types.CodeActionTriggerKind.Invoked
         by_kind = {

@@ -10,6 +10,7 @@ from skilllint.ide import navigation
 from skilllint.ide.completion import Completion, completions
 from skilllint.ide.describe import lens_title
 from skilllint.ide.hover import hover
+from skilllint.ide.parts import part_completions, part_links
 from skilllint_lsp.commands import SHOW_HOSTS
 from skilllint_lsp.session import Session
 from skilllint_lsp.text import Text
@@ -62,6 +63,10 @@ def _register_hints(session: Session) -> None:
 
     @server.feature(types.TEXT_DOCUMENT_COMPLETION, types.CompletionOptions(trigger_characters=["(", "/", "#"]))
     def complete(params: types.CompletionParams) -> list[types.CompletionItem]:
+        if in_file := session.file(params.text_document.uri):
+            file, text = in_file
+            if of_plugin := part_completions(*file, text.offset(params.position)):
+                return [item(text, *ranked) for ranked in enumerate(of_plugin)]
         if in_manifest := session.manifest(params.text_document.uri):
             manifest, text = in_manifest
             choices = (
@@ -118,11 +123,16 @@ def _register_navigation(session: Session) -> None:
 
     @server.feature(types.TEXT_DOCUMENT_DEFINITION)
     def definition(params: types.DefinitionParams) -> types.Location | None:
-        if not (found := session.view(params.text_document.uri)):
-            return None
-        view, text = found
-        place = navigation.definition(view.document, text.offset(params.position))
-        return location(place) if place else None
+        if found := session.view(params.text_document.uri):
+            view, text = found
+            if place := navigation.definition(view.document, text.offset(params.position)):
+                return location(place)
+        if in_file := session.file(params.text_document.uri):
+            file, text = in_file
+            for span, path in part_links(*file):
+                if span.holds(text.offset(params.position)):
+                    return location(navigation.Place(path, Span(0, 0)))
+        return None
 
     @server.feature(types.TEXT_DOCUMENT_DOCUMENT_LINK)
     def links(params: types.DocumentLinkParams) -> list[types.DocumentLink]:

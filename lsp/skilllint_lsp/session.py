@@ -11,7 +11,7 @@ from pygls.lsp.server import LanguageServer
 
 from skilllint.base.wording import inert, plural
 from skilllint.ide.manifest import Manifest
-from skilllint.ide.workspace import View, Workspace
+from skilllint.ide.workspace import OpenFile, View, Workspace
 from skilllint_lsp.text import Text, path_of, uri_of
 
 _PAUSE_AFTER_TYPING = 0.004
@@ -63,6 +63,10 @@ class Session:
     def manifest(self, uri: str) -> tuple[Manifest, Text] | None:
         manifest = self.workspace.manifest(path) if (path := path_of(uri)) else None
         return (manifest, self.text(manifest.document.absolute, manifest.document.text)) if manifest else None
+
+    def file(self, uri: str) -> tuple[OpenFile, Text] | None:
+        file = self.workspace.file(path) if (path := path_of(uri)) else None
+        return (file, self.text(file.document.absolute, file.document.text)) if file else None
 
     def show(self, message: str, kind: types.MessageType = types.MessageType.Info) -> None:
         # Editors turn [text](address) in a message into a link, which may run a command.

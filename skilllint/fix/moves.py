@@ -22,6 +22,7 @@ from skilllint.parse.scalars import written
 from skilllint.parse.source_file import MARKDOWN_SUFFIXES, SourceFile
 from skilllint.parse.yaml_tree import BLOCK_STYLES, QUOTES
 from skilllint.project.layout import folders_above
+from skilllint.project.namespace import PluginNames, name_mentions
 from skilllint.project.plugin_index import PluginIndex
 from skilllint.project.references import Reference, link_text, mentions, rewritten
 from skilllint.project.skill import Skill, SkillFile
@@ -244,6 +245,10 @@ def edits_for_rename(project: Project, tree: Tree, folder: SkillDirectory, name:
     new = check_rename(project.settings, folder, name)
     planned = edits_for_moves(project, tree, {folder.path: new})
     add_new_name(planned, folder, name, project.settings)
+    for document, edit in _prefixed_names(project, tree, folder, name):
+        file = planned.setdefault(document.absolute, FileEdits(document.absolute, _exact_text(document, tree.base), []))
+        file.edits.append(edit)
+    planned = {path: file._replace(edits=_without_overlaps(file.edits)) for path, file in planned.items()}
     edited = {path: splice(file.text, file.edits).encode() for path, file in planned.items()}
     if exposed := ignore_changes(tree.source, folder.path, new, edited).exposed:
         others = f" and {plural(len(exposed) - 1, 'other file')}" if len(exposed) > 1 else ""
@@ -252,6 +257,25 @@ def edits_for_rename(project: Project, tree: Tree, folder: SkillDirectory, name:
             "Add an ignore pattern that does not depend on the old name first."
         )
     return planned
+
+
+def _prefixed_names(project: Project, tree: Tree, folder: SkillDirectory, name: str) -> _Planned:
+    """Each PLUGIN:NAME that means this skill, in any Markdown file."""
+    namespace = PluginIndex(tree, project.settings.profiles).with_packaging(folder).packaging.namespace
+    if namespace is None or name == folder.name:
+        return
+    names = PluginNames(tree.source, namespace)
+    # A command or an agent with the same name may be the one that is meant.
+    part = names.find(folder.name)
+    if part is None or part.path != folder.main_path or folder.name in names.agents:
+        return
+    in_skills = (paths.join(skill.path, path) for skill in tree.skills for path in skill.entries)
+    for path in sorted({*tree.files, *in_skills}):
+        if paths.suffix(path) in MARKDOWN_SUFFIXES and paths.name(path).upper() != "CHANGELOG.MD":
+            document = SourceFile.at(tree.source, path)
+            for mention in name_mentions(document.text, namespace.name):
+                if mention.name == folder.name:
+                    yield document, Edit(*mention.span, name)
 
 
 def add_new_name(planned: dict[str, FileEdits], folder: SkillDirectory, name: str, settings: Settings) -> None:

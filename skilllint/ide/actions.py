@@ -23,11 +23,10 @@ from skilllint.fix.splice import Change
 from skilllint.fix.write import write_change
 from skilllint.fs.disk import DISK
 from skilllint.fs.filesystem import FileSystem
-from skilllint.ide.manifest import Manifest
 from skilllint.ide.open_folder import OpenFolder
 from skilllint.ide.renaming import Changes
 from skilllint.ide.suppress import suppression
-from skilllint.ide.workspace import View
+from skilllint.ide.workspace import OpenFile, View
 from skilllint.parse.lines import BOM, first_offset
 from skilllint.parse.source_file import SourceFile
 from skilllint.project.tree import Tree
@@ -60,9 +59,10 @@ def actions(view: View, span: Span) -> Iterator[Action]:
             yield Action(f"Suppress {finding.rule} {where}", finding, _editing(view.document, [edit]))
 
 
-def manifest_actions(manifest: Manifest, span: Span) -> Iterator[Action]:
-    for finding in _touched(manifest.opened, manifest.document, span):
-        yield from _own_fix(*manifest, finding)
+def file_actions(file: OpenFile, span: Span) -> Iterator[Action]:
+    """For a file outside skills, such as a manifest, a hooks file or an agent."""
+    for finding in _touched(file.opened, file.document, span):
+        yield from _own_fix(*file, finding)
 
 
 def extractions(view: View, span: Span, *, is_asked_for: bool) -> Iterator[Action]:
@@ -113,7 +113,7 @@ def _own_fix(opened: OpenFolder, document: SourceFile, source: FileSystem, findi
             old, is_new = (change.before or b"").decode(), change.before is None
             edits = FileEdits(change.path, old, _line_edits(old, change.after.decode()))
             yield Action(title, finding, Changes([edits], create=change.path if is_new else None), fix.safe)
-    elif not paths.is_skill_file(document.absolute) or confirmed(document.text, [fix]):
+    elif not (document.is_main and document.is_markdown) or confirmed(document.text, [fix]):
         yield Action(title, finding, _editing(document, fix.edits), fix.safe)
 
 

@@ -20,6 +20,10 @@ from skilllint.project.tree import SkillDirectory, Tree
 from skilllint.runner import Project
 from skilllint.settings import Settings
 
+_PLUGIN_PARTS = frozenset(
+    {"commands", "agents", "hooks", "monitors", "hooks.json", ".mcp.json", "mcp.json", ".lsp.json"}
+)
+
 
 class OpenFolder:
     """After a keystroke, `lint()` runs on the edited skill. After a pause, it runs on the whole folder, in a thread."""
@@ -154,6 +158,7 @@ class OpenFolder:
             or paths.name(path) in (*CONFIG_FILES, GITIGNORE)
             or paths.is_skill_file(path)
             or CATALOG_NAME in steps
+            or not _PLUGIN_PARTS.isdisjoint(steps)
             or manifest_root(path, self.project.settings.profiles)
             or any(each in self.last_scan.folders for each in paths.ancestors(path))
             or os.path.isdir(path)

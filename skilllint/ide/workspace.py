@@ -9,7 +9,7 @@ from skilllint.base import paths
 from skilllint.base.limits import MAX_TEXT_BYTES
 from skilllint.findings import Finding
 from skilllint.fs.disk import DISK
-from skilllint.fs.filesystem import OverlayFileSystem
+from skilllint.fs.filesystem import FileSystem, OverlayFileSystem
 from skilllint.fs.recording import Recording
 from skilllint.ide.manifest import Manifest
 from skilllint.ide.open_folder import OpenFolder
@@ -33,6 +33,14 @@ class View(NamedTuple):
         """Its skill alone, so that work on it does not grow with the workspace."""
         folder = self.document.skill.folder
         return Tree(Recording(folder.source), folder.base, (folder.path,), (folder,))
+
+
+class OpenFile(NamedTuple):
+    """Any file of a folder, in a skill or not, frozen for one request."""
+
+    opened: OpenFolder
+    document: SourceFile
+    source: FileSystem
 
 
 def _behind_link(path: str) -> str:
@@ -162,6 +170,10 @@ class Workspace:
         if opened is None or not manifest_root(path, opened.project.settings.profiles):
             return None
         return Manifest(opened, SourceFile.at(self.source, path, is_main=True), self.source)
+
+    def file(self, path: str) -> OpenFile | None:
+        opened = self.folder_of(path)
+        return OpenFile(opened, SourceFile.at(self.source, path, is_main=True), self.source) if opened else None
 
     def text(self, path: str) -> str:
         """The text that the positions of this file's findings refer to."""

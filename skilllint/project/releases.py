@@ -14,6 +14,7 @@ from skilllint.project.plugins import Plugin
 # What hosts load from a plugin besides its skills. A changed README does not need a release.
 _DEFAULT_PARTS = ("commands", "agents", "hooks", "scripts", "bin", ".mcp.json", ".lsp.json")
 _MOST_COMMITS = 100
+_VERSION_LINE = '-G"version"'
 
 
 class Version(NamedTuple):
@@ -60,7 +61,7 @@ def read_history(top: str, manifests: Sequence[str]) -> list[Commit]:
         oldest = list(changes)[-1].split()[0] if len(changes) == _MOST_COMMITS else None
         revisions = f"{oldest}..HEAD" if oldest else "HEAD"
         names = [paths.relative(each, top) for each in manifests]
-        output = git(top, "log", *options, '-G"version"', revisions, "--", *names, environment=environment)
+        output = git(top, "log", *options, _VERSION_LINE, revisions, "--", *names, environment=environment)
     except GitFailure:
         return []
     versioned = dict(_commits(top, output))
@@ -72,6 +73,17 @@ def read_history(top: str, manifests: Sequence[str]) -> list[Commit]:
         )
         for header, files in changes.items()
     ]
+
+
+def with_new_version(top: str, manifests: Sequence[str]) -> set[str]:
+    """The manifests in which a "version" line has changed since the last commit."""
+    names = [paths.relative(each, top) for each in manifests]
+    arguments = ["--name-only", "-z", _VERSION_LINE, "HEAD", "--", *names]
+    try:
+        output = git(top, "diff", *arguments, environment=environment_for(top))
+    except GitFailure:
+        return set(manifests)
+    return {paths.join(top, name) for name in os.fsdecode(output).split("\0") if name}
 
 
 def _commits(top: str, output: bytes) -> Iterator[tuple[str, list[str]]]:

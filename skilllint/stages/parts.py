@@ -157,14 +157,17 @@ class _Checker:
             self._check_history(top, in_repository)
 
     def _check_history(self, top: str, plugins: list[PluginParts]) -> None:
-        from skilllint.project.releases import read_history, unreleased_change, version_of
+        from skilllint.project.releases import read_history, unreleased_change, version_of, with_new_version
 
         versions = [(parts, version) for parts in plugins if (version := version_of(parts.plugin))]
         if not versions:
             return
         history = read_history(top, sorted({version.manifest.absolute for _, version in versions}))
-        for parts, version in versions:
-            if change := unreleased_change(history, parts.name, version):
+        changes = [(parts, each, unreleased_change(history, parts.name, each)) for parts, each in versions]
+        behind = sorted({version.manifest.absolute for _, version, change in changes if change})
+        already_raised = with_new_version(top, behind) if behind else ()
+        for parts, version, change in changes:
+            if change and version.manifest.absolute not in already_raised:
                 changed = paths.relative(change.file, self._tree.base)
                 subject = UnchangedVersion(version.manifest, version.key, changed, True, change.release)
                 self._add(version.manifest, run_rule(unchanged_version, [subject]), parts)

@@ -23,6 +23,9 @@ const DOCUMENTS = [
   "**/skills/**",
   "**/skilllint.toml",
   "**/{plugin,marketplace,gemini-extension}.json",
+  "**/{hooks,monitors,mcp,.mcp,.lsp}.json",
+  "**/hooks/*.json",
+  "**/commands/**/*.toml",
 ].map((pattern) => ({
   scheme: "file",
   pattern,

@@ -1,0 +1,2 @@
+#!/bin/sh
+echo "Check the refund policy before you promise a customer any money."
