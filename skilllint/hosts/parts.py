@@ -16,6 +16,7 @@ class PartsProfile(NamedTuple):
     needs_hook_groups: bool = False
     bad_server_costs_all: bool = False
     command_suffix: str = ""
+    listed_parts_replace_default: bool = False
     command_hides_skill: bool = False
     loads_agents: bool = False
     agent_schema: str = ""

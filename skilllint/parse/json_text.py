@@ -12,6 +12,8 @@ from skilllint.parse.yaml_tree import FLOW, Node
 
 _STRING = r'"(?>[^"\\]++|\\.)*+"'
 _TOKEN = re.compile(rf"{_STRING}|[\[\]{{}}]|[^\s,:\[\]{{}}]++")
+_NEXT_VALUE = re.compile(r"[^\s,:]")
+_DECODER = json.JSONDecoder()
 _ESCAPE = re.compile(r"\\(?:u(?i:d[89ab]..)\\u(?i:d[c-f]..)|(?P<lone_surrogate>u(?i:d[89a-f][0-9a-f]{2}))|.)")
 _EXPLANATIONS = (
     (r"/[/*]|#", "JSON allows no comments", "remove the comment"),
@@ -41,6 +43,7 @@ class JsonSyntaxError(NamedTuple):
 class JsonText:
     def __init__(self, text: str) -> None:
         self._text = text = _without_lone_surrogates(text)
+        self._known_children: dict[int, dict[str | int, Span]] = {}
         self.value: Any = None
         self.slip: JsonSyntaxError | None = None
         start = first_offset(text)
@@ -72,11 +75,36 @@ class JsonText:
     @cached_property
     def root(self) -> Node:
         """The tree with spans, built on first use. It is empty if the text is invalid."""
+        return Node("array", Span(0, 0)) if self.slip else self._tree(first_offset(self._text), len(self._text))
+
+    def node_at(self, path: KeyPath) -> Node:
+        """The same as `root.at(path)` for a path that exists, but builds only that part of a large file's tree."""
+        span = Span(len(self._text) - len(self._text.lstrip("\ufeff \t\r\n")), len(self._text))
+        for step in path:
+            span = self._children(span.start)[step]
+        return self._tree(*span)
+
+    def _children(self, start: int) -> dict[str | int, Span]:
+        """The values in the object or list that opens at `start`. The C parser skips over each."""
+        if start in self._known_children:
+            return self._known_children[start]
+        text, children = self._text, self._known_children.setdefault(start, {})
+        position = start + 1
+        while (match := _NEXT_VALUE.search(text, position)) and match[0] not in "]}":
+            key: str | int = len(children)
+            position = match.start()
+            if text[start] == "{":
+                key, end = _DECODER.raw_decode(text, position)
+                position = next(_NEXT_VALUE.finditer(text, end)).start()
+            _, end = _DECODER.raw_decode(text, position)
+            children[key] = Span(position, end)
+            position = end
+        return children
+
+    def _tree(self, start: int, end: int) -> Node:
         top = Node("array", Span(0, 0))
-        if self.slip:
-            return top
         opened: list[tuple[Node, list[Node]]] = [(top, top.items)]  # each unclosed collection, with its children
-        for match in _TOKEN.finditer(self._text, first_offset(self._text)):
+        for match in _TOKEN.finditer(self._text, start, end):
             token, span = match[0], Span(*match.span())
             _, siblings = opened[-1]
             if token in "]}":

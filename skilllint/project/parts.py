@@ -49,9 +49,6 @@ class PluginParts:
             return False
         return stat_or_none(self.source, paths.join(self.root, path)) is not None
 
-    def declares(self, key: str) -> bool:
-        return any(key in fields for _, _, fields in self._holders)
-
     @cached_property
     def declarations(self) -> list[Declaration]:
         return [declaration for kind in NOUNS for declaration in self._declarations(kind)]
@@ -108,7 +105,9 @@ class PluginParts:
 
     def _locations(self, key: str) -> tuple[str, ...]:
         """The default folder, and the files and folders that are listed."""
-        found: list[str | None] = [paths.join(self.root, key)] if key in self._top_level else []
+        manifest = self.plugin.manifest
+        is_replaced = self.profile.listed_parts_replace_default and manifest and manifest.json.get(key)
+        found: list[str | None] = [paths.join(self.root, key)] if key in self._top_level and not is_replaced else []
         for _, _, value in self._values(key):
             if isinstance(value, dict):
                 found += (self._inside(each.get("source")) for each in value.values() if isinstance(each, dict))
@@ -141,7 +140,7 @@ class PluginParts:
         return Declaration(
             kind,
             file,
-            file.json.root.at(at) if at else None,
+            file.json.node_at(at) if at else None,
             source=self.source,
             root=self.root,
             profile=self.profile,

@@ -122,7 +122,10 @@ class _Checker:
             self.results.files[violation.path] = SourceFile.at(parts.source, violation.path, is_main=True)
 
     def check_readmes(self, index: PluginIndex) -> None:
+        if not index.parts:
+            return
         seen = set()
+        folder_names = frozenset(map(paths.name, (*self._skills, *(parts.root for parts in index.parts))))
         names: dict[str, set[str]] = {}  # of all hosts' marketplaces, by their root
         for marketplace in index.marketplaces:
             if marketplace.file:
@@ -140,7 +143,7 @@ class _Checker:
                 if "plugin install" in file.text or "plugin add" in file.text:
                     published_as = frozenset(each.lower() for each in (name, *_repository_names(parts)))
                     others = frozenset(names[marketplace.root] - {name})
-                    readme = Readme(file, name, parts.plugin.entry_names, published_as, others)
+                    readme = Readme(file, name, parts.plugin.entry_names, published_as, folder_names, others)
                     self._add(file, run_rule(wrong_install_command, [readme]), parts)
 
     def check_versions(self, plugins: Iterable[PluginParts]) -> None:

@@ -7,6 +7,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from skilllint.parse.json_text import JsonText
 from skilllint.parse.shell import parse_shell
 from tests.support import MAIN, ROOT, TOKEN, Folder, lint_files, posix_only, skill
 
@@ -216,3 +217,17 @@ def test_no_shape_crashes_a_rule(value, command):
     keys = dict.fromkeys(("hooks", "mcpServers", "monitors", "commands", "agents"), value)
     files = {MANIFEST: json.dumps({"name": "desk", **keys}), ".mcp.json": json.dumps(value), HOOKS: _hooks(command)}
     assert "internal-error" not in _rules(files | {"commands/a.md": f"!`{command}`"}, targets=["all"])
+
+
+@settings(max_examples=60)
+@given(_JSON, st.sampled_from([None, 1]), st.sampled_from(["", "\ufeff\r\n"]))
+def test_a_part_of_a_json_tree_equals_that_part_of_the_whole_tree(value, indent, before):
+    parsed = JsonText(before + json.dumps(value, indent=indent))
+    for path, _, node in parsed.root.walk():
+        part = parsed.node_at(path)
+        assert (part.span, part.as_json()) == (node.span, node.as_json())
+
+
+def test_listed_commands_replace_the_default_folder():
+    manifest = '{"name": "desk", "commands": ["./more/close.md"]}'
+    assert _rules({MANIFEST: manifest, "commands/refunds.md": "Go.\n", "more/close.md": "Go.\n"}) == []

@@ -88,6 +88,7 @@ parts:
   hook-types: {command: command, prompt: prompt, agent: prompt, http: url}
   needs-hook-groups: true
   command-suffix: .md
+  listed-parts-replace-default: true
   command-hides-skill: true
   loads-agents: true
   broken-agent: loads the agent with all tools and without its description

@@ -94,7 +94,12 @@ def invalid_agent(part: PartFile) -> Violations:
     if profile.agent_schema and frontmatter.string("kind") != "remote":
         for fault in schema_faults(root.as_json(), lambda: root, profile.agent_schema):
             message = f"{fault.message}, so {profile.title} does not load the agent"
-            yield Violation(message, fault.span, f"use the fields and types that {profile.title} expects")
+            advice = f"use only the fields that {profile.title} knows"
+            if fault.path == ("tools",):
+                advice = f"write a list of {profile.title}'s own tool names, such as tools: [read_file]"
+            elif fault.path or fault.kind == "missing":
+                advice = "correct that field"
+            yield Violation(message, fault.span if fault.path else frontmatter.fences.opening, advice)
             break
 
 

@@ -11,7 +11,7 @@ from skilllint.findings import Edit, Fix, Related, Span
 from skilllint.fs.filesystem import list_or_nothing, stat_or_none
 from skilllint.parse.source_file import SourceFile
 from skilllint.project.parts import PluginParts
-from skilllint.violations import Violation
+from skilllint.violations import Level, Violation
 
 _ADD_OR_INSTALL = (
     r"(?:/|claude |codex |copilot )plugins? (?:marketplace add (?P<source>[\w./:@~-]+)"
@@ -81,6 +81,7 @@ class Readme(NamedTuple):
     marketplace: str  # its name
     plugins: frozenset[str]
     repository_names: frozenset[str]  # in lower case: what this repository may be called where it is published
+    folder_names: frozenset[str]  # of the repository's skills and plugins
     other_marketplaces: frozenset[str]  # the names that other hosts' marketplaces in this repository have
 
 
@@ -114,14 +115,17 @@ def wrong_install_command(readme: Readme) -> Violations:
         if marketplace in readme.other_marketplaces or is_placeholder(plugin) or "name" in plugin.lower():
             continue
         is_about_this_repository = added in readme.repository_names or added == plugin.lower()
+        level: Level | None = None
         if marketplace == readme.marketplace and plugin not in readme.plugins:
             message = f"this command fails, because the marketplace has no plugin {quote(plugin)}"
             span, meant = Span(*match.span("plugin")), nearest(plugin, sorted(readme.plugins))
             advice = f"write {meant}@{marketplace}" if meant else "name a plugin that marketplace.json lists"
+            if not meant and plugin not in readme.folder_names:
+                level = "info"  # it may be a made-up example
         elif marketplace != readme.marketplace and plugin in readme.plugins and is_about_this_repository:
             message = f"this command fails, because the marketplace is named {quote(readme.marketplace)}"
             span, meant = Span(*match.span("shop")), readme.marketplace
             advice = f"write {plugin}@{meant}"
         else:
             continue
-        yield Violation(message, span, advice, fix=Fix(advice, (Edit(*span, meant),)) if meant else None)
+        yield Violation(message, span, advice, fix=Fix(advice, (Edit(*span, meant),)) if meant else None, level=level)

@@ -55,6 +55,11 @@ def _needs_approval(command: Command, profile: PartsProfile) -> bool:
     return is_script or words[0] in profile.needs_approval or " ".join(words[:2]) in profile.needs_approval
 
 
+def _is_inside_example(skill: Skill, command: Span) -> bool:
+    bang = command.start - len("!`")
+    return skill.text.startswith("!`", bang) and skill.main.markdown.context_at(bang) in ("span", "block")
+
+
 def _can_be_checked(expansion: Expansion) -> bool:
     """An argument such as `$1` is replaced first. Inside a longer string, some expansions are accepted."""
     if re.fullmatch(r"\$\d", expansion.text):
@@ -106,6 +111,8 @@ def load_command_aborts(skill: Skill) -> Violations:
         return
     profile = skill.options.parts[namespace.host]
     for span in load_time_commands(skill.main):
+        if paths.is_skill_file(skill.folder.main) and _is_inside_example(skill, span):
+            continue  # `accidental-command` reports it
         script = parse_shell(skill.text[span.start : span.end].replace("\r\n", "\n"))
         for reason, advice in _reasons_to_abort(script, _allowed_tools(skill), profile):
             yield Violation(f"{profile.title} aborts instead of loading this file, because {reason}", span, advice)
@@ -164,6 +171,9 @@ def variable_in_reference(document: SkillFile) -> Violations:
     if not is_own_text(document) or not document.is_named_by_skill or teaches_skills(skill):
         return
     for match in re.finditer(_PATH_VARIABLE, document.text):
+        region = document.markdown.region_at(match.start())
+        if region and region.language in ("json", "yaml"):
+            continue  # an example of a hook or a server, where the variable works
         origin = skill.folder.path if "SKILL" in match[1] else skill.folder.packaging.plugin
         if origin and skill.locate(paths.resolve(origin, match[2]))[0] in ("found", "outside"):
             yield Violation(
