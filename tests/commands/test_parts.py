@@ -128,6 +128,10 @@ def test_the_plugins_own_tool_gets_its_prefix(folder):
     folder.write(PLUGIN | {".mcp.json": servers, MAIN: skill(body="mcp__ledger__find, mcp__drive__find\n")})
     folder.run("check", "--fix", code=0)
     assert folder.read().endswith("mcp__plugin_desk_ledger__find, mcp__drive__find\n")
+    [finding] = lint_files(
+        PLUGIN | {".mcp.json": servers, MAIN: skill(more="allowed-tools: mcp__ledger__a\n")}
+    ).findings
+    assert not finding.fix.safe
 
 
 def test_commands_and_agents_get_the_security_rules_and_comments_suppress_them():

@@ -101,12 +101,13 @@ def call_to_manual_skill(document: SkillFile) -> Violations:
             )
 
 
-@rule("warning", "file", fixes="safe", merges_repeats=True)
+@rule("warning", "file", fixes="mixed", merges_repeats=True)
 def missing_plugin_prefix(document: SkillFile) -> Violations:
     """The plugin's own agent or MCP tool is named without the plugin's prefix.
 
     Claude Code knows the agent only as `PLUGIN:AGENT`, and the tool only as `mcp__plugin_PLUGIN_SERVER__TOOL`.
-    The fix is unsafe if the plugin also has a manifest for another host, where the names differ.
+    The fix is unsafe if the plugin also has a manifest for another host, where the names differ, and in
+    frontmatter, where it grants a permission.
 
     Bad plugin:
         commands/audit.md:
@@ -134,7 +135,8 @@ def missing_plugin_prefix(document: SkillFile) -> Violations:
 
     def violation(noun: str, span: Span, corrected: str) -> Violation:
         message = f"{profile.title} finds no {noun} {quote(text[span.start : span.end])}: it needs the plugin's prefix"
-        fix = Fix("add the plugin's prefix", (Edit(*span, corrected),), safe=not namespace.is_shared)
+        is_safe = not namespace.is_shared and span.start >= document.body_start
+        fix = Fix("add the plugin's prefix", (Edit(*span, corrected),), safe=is_safe)
         return Violation(message, span, f"write {corrected}", fix=fix)
 
     for match in re.finditer(_AGENT_TYPE, text) if "subagent_type" in text else ():
