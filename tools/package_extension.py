@@ -1,7 +1,7 @@
 """Packages the VS Code extension with the language server inside: python -m tools.package_extension [PLATFORM...]
 
-The server's compiled dependencies differ by platform and by Python. Their file names say which Python, so one folder
-holds them all.
+One package supports every Python version on its platform. A compiled module has the Python version in its file name,
+so all versions fit in one directory.
 """
 
 import argparse
@@ -11,16 +11,29 @@ import subprocess
 import sys
 import tempfile
 from pathlib import Path
+from typing import NamedTuple
 
 ROOT = Path(__file__).parent.parent
 EXTENSION = ROOT / "vscode-extension"
 PYTHONS = ("3.11", "3.12", "3.13", "3.14", "3.15")
+MAX_BYTES = 40_000_000
+
+
+class Platform(NamedTuple):
+    triple: str
+    pythons: tuple[str, ...] = PYTHONS
+
+
 PLATFORMS = {
-    "linux-x64": "x86_64-manylinux_2_28",
-    "linux-arm64": "aarch64-manylinux_2_28",
-    "darwin-arm64": "aarch64-apple-darwin",
-    "win32-x64": "x86_64-pc-windows-msvc",
+    "linux-x64": Platform("x86_64-manylinux_2_28"),
+    "linux-arm64": Platform("aarch64-manylinux_2_28"),
+    "darwin-x64": Platform("x86_64-apple-darwin"),
+    "darwin-arm64": Platform("aarch64-apple-darwin"),
+    "win32-x64": Platform("x86_64-pc-windows-msvc"),
+    "win32-arm64": Platform("aarch64-pc-windows-msvc", PYTHONS[1:]),  # PyYAML has no wheel for 3.11 there
 }
+# The last two are a second copy of a module for the stable ABI, and C sources.
+_NOT_PACKAGED = shutil.ignore_patterns("direct_url.json", "uv_*.json", "RECORD", "sboms", "*.abi3t*", "*.[ch]")
 
 
 def run(*command, folder=ROOT):
@@ -34,16 +47,18 @@ def this_platform():
 def package(target, scratch, name):
     libraries = EXTENSION / "server" / "lib"
     shutil.rmtree(libraries, ignore_errors=True)
-    for python in PYTHONS:
-        own = scratch / target / python
-        options = ["--python-version", python, "--python-platform", PLATFORMS[target], "--only-binary", ":all:"]
+    triple, pythons = PLATFORMS[target]
+    # The oldest is copied last. Its modules for the stable ABI work on every version, and have no version in the name.
+    for python in reversed(pythons):
+        installed = scratch / target / python
+        options = ["--python-version", python, "--python-platform", triple, "--only-binary", ":all:"]
         packages = ["--requirement", scratch / "requirements.txt", *scratch.glob("*.whl")]
-        run("uv", "pip", "install", "--quiet", "--no-config", "--no-deps", "--target", own, *options, *packages)
-        shutil.copytree(
-            own, libraries, dirs_exist_ok=True, ignore=shutil.ignore_patterns("direct_url.json", "uv_*.json")
-        )
+        run("uv", "pip", "install", "--quiet", "--no-config", "--no-deps", "--target", installed, *options, *packages)
+        shutil.copytree(installed, libraries, dirs_exist_ok=True, ignore=_NOT_PACKAGED)
     shutil.rmtree(libraries / "bin", ignore_errors=True)
     run("npm", "run", "--silent", "vsix", "--", "--target", target, "--out", name, folder=EXTENSION)
+    if (size := (EXTENSION / name).stat().st_size) > MAX_BYTES:
+        sys.exit(f"{name} is {size:,} bytes; the limit is {MAX_BYTES:,}.")
 
 
 def main():
@@ -57,7 +72,8 @@ def main():
         parser.error(f"there is no build for {', '.join(unknown)}")
     with tempfile.TemporaryDirectory() as scratch:
         run("uv", "build", "--quiet", "--wheel", "--out-dir", scratch)
-        locked = ["--frozen", "--no-dev", "--no-emit-project", "--no-hashes"]
+        # Only the command line needs typer and its dependencies.
+        locked = ["--frozen", "--no-dev", "--no-emit-project", "--no-hashes", "--prune", "typer"]
         run("uv", "export", "--quiet", *locked, "--output-file", Path(scratch, "requirements.txt"))
         for target in targets:
             package(target, Path(scratch), f"skilllint-{target}.vsix" if named else "skilllint.vsix")
