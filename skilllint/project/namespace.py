@@ -12,6 +12,7 @@ from skilllint.parse.source_file import SourceFile
 
 PartKind = Literal["skill", "command", "agent"]
 _DEEPEST_FOLDER = 4
+_MOST_FILES_READ = 100
 
 
 class Namespace(NamedTuple):
@@ -63,11 +64,12 @@ def find_parts(source: FileSystem, kind: PartKind, locations: tuple[str, ...], s
 
 
 def find_skills(source: FileSystem, folders: tuple[str, ...]) -> Iterator[NamedPart]:
+    """Each of `folders` is a skill or a catalog. Every folder in a catalog counts, so that one listing is enough."""
     for folder in folders:
-        children = (paths.join(folder, name) for name in sorted(list_or_nothing(source, folder)))
-        for each in (folder, *children):
-            if stat_or_none(source, main := paths.join(each, paths.SKILL_FILE)):
-                yield NamedPart("skill", paths.name(each), main)
+        listing = list_or_nothing(source, folder)
+        children = [f"{folder}/{name}" for name, kind in listing.items() if kind != "file"]
+        for each in [folder] if paths.SKILL_FILE in listing else sorted(children):
+            yield NamedPart("skill", paths.name(each), f"{each}/{paths.SKILL_FILE}")
 
 
 def name_mentions(text: str, plugin: str) -> Iterator[NameMention]:
@@ -117,7 +119,9 @@ class PluginNames:
             *find_parts(self._source, "command", namespace.command_paths, ".md"),
             *(NamedPart("command", name, namespace.root) for name in namespace.inline_commands),
         ]
-        aliases = {name.removeprefix(f"{namespace.name}:"): part for part in parts if (name := self._own_name(part))}
+        # Each skill looks names up by itself, so reading all the others would take quadratic time in a large plugin.
+        read = parts if len(parts) <= _MOST_FILES_READ else []
+        aliases = {name.removeprefix(f"{namespace.name}:"): part for part in read if (name := self._own_name(part))}
         return self.agents | self._workflows() | aliases | {part.name: part for part in parts}
 
     def _workflows(self) -> dict[str, NamedPart]:

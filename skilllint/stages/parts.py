@@ -103,6 +103,7 @@ class _Checker:
             rule = RULES[name]
             found += run_rule(rule, [part.main if rule.scope == "file" else part])
         self._add(part.main, found, part.plugin)
+        del part.main  # breaks a reference cycle, which would keep the text until the next garbage collection
 
     def _add_with_verdicts(self, rule: Rule, violation: Violation, parts: PluginParts) -> None:
         settings = self._settings
