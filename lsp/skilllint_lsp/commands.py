@@ -2,6 +2,7 @@
 
 import asyncio
 import os
+from collections.abc import Sequence
 from typing import Any
 
 from skilllint.base import paths
@@ -9,10 +10,12 @@ from skilllint.base.errors import UsageError
 from skilllint.base.wording import unknown
 from skilllint.checks import RULES
 from skilllint.findings import Json
-from skilllint.fix.scaffold import create_skill, home_for_skills, import_skill, list_in_manifests
+from skilllint.fix.scaffold import create_skill, list_in_manifests, skill_directories
 from skilllint.ide.actions import extraction, fix_all, fix_all_on_disk, has_encoding_fix, mend_encoding
+from skilllint.ide.advice import with_editor_help
 from skilllint.ide.describe import reach, reasons
-from skilllint.ide.examination import examination
+from skilllint.ide.doctor import doctor_report
+from skilllint.ide.importing import import_skill
 from skilllint.ide.open_folder import OpenFolder
 from skilllint.ide.overview import overview
 from skilllint.ide.renaming import rename_skill
@@ -46,6 +49,14 @@ def _open_folder(session: Session, uri: str | None) -> OpenFolder:
     if opened is None:
         raise UsageError("Open a folder first.")
     return opened
+
+
+def _options_in(arguments: Sequence[Any]) -> Json:
+    return next((each for each in arguments if isinstance(each, dict)), {})
+
+
+def _destination(opened: OpenFolder, options: Json) -> str:
+    return path_of(options.get("directory") or "") or skill_directories(opened.path, opened.project.settings)[0]
 
 
 def _enlist(session: Session, opened: OpenFolder, main: str) -> None:
@@ -115,36 +126,49 @@ def _register_for_folders(session: Session) -> None:
     @server.command("skilllint.listSkills")
     async def list_skills() -> list[Json]:
         await session.settled()
-        return [await asyncio.to_thread(overview, opened, session.uri) for opened in session.workspace.folders]
+        workspace = session.workspace
+        return [await asyncio.to_thread(overview, workspace, opened, session.uri) for opened in workspace.folders]
 
     @server.command("skilllint.doctor")
     async def doctor(*folder: str) -> Json:
         with refusing_politely():
             here = _open_folder(session, folder[0]).path if folder else paths.absolute(os.path.expanduser("~"))
-            return await asyncio.to_thread(examination, here)
+            return await asyncio.to_thread(doctor_report, here)
 
-    @server.command("skilllint.newSkill")
-    def new_skill(folder: str, name: str, *description: str) -> str:
+    @server.command("skilllint.skillDirectories")
+    async def list_directories(folder: str) -> list[str]:
         with refusing_politely():
             opened = _open_folder(session, folder)
-            settings = opened.project.settings
-            path = create_skill(home_for_skills(opened.path, settings), name, " ".join(description), settings)
+            found = await asyncio.to_thread(skill_directories, opened.path, opened.project.settings)
+        return [session.uri(directory) for directory in found]
+
+    @server.command("skilllint.newSkill")
+    def new_skill(folder: str, name: str, *rest: Any) -> str:
+        description = " ".join(each for each in rest if isinstance(each, str))
+        with refusing_politely():
+            opened = _open_folder(session, folder)
+            directory = _destination(opened, _options_in(rest))
+            path = create_skill(directory, name, description, opened.project.settings)
             _enlist(session, opened, path)
         session.scan_soon()
         return session.uri(path)
 
     @server.command("skilllint.importSkill")
-    def import_folder(folder: str, origin: str) -> Json:
+    def import_folder(folder: str, origin: str, *rest: Any) -> Json:
+        options = _options_in(rest)
         with refusing_politely():
             opened = _open_folder(session, folder)
-            settings = opened.project.settings
-            home = home_for_skills(opened.path, settings)
-            path, report = import_skill(home, path_of(origin) or paths.absolute(origin), settings)
-            if path:
-                _enlist(session, opened, path)
+            source = path_of(origin) or paths.absolute(origin)
+            result = import_skill(_destination(opened, options), source, options.get("name"), opened.project.settings)
+            if result.main_path:
+                _enlist(session, opened, result.main_path)
         session.scan_soon()
-        errors = [finding_json(finding) for finding in report.findings if finding.severity == "error"]
-        return {"uri": path and session.uri(path), "errors": errors}
+        return {
+            "uri": session.uri(result.main_path) if result.main_path else None,
+            "errors": [finding_json(with_editor_help(finding)) for finding in result.errors],
+            "name": result.name,
+            "nameProblem": result.name_problem,
+        }
 
     @server.command("skilllint.startPreview")
     async def start_preview(*options: Any) -> Json:  # pygls needs a class as the first parameter's type

@@ -5,6 +5,7 @@ from lsprotocol import types
 from skilllint.base import paths
 from skilllint.base.wording import inert
 from skilllint.findings import Finding
+from skilllint.ide.advice import with_editor_help
 from skilllint.output.style import full_message
 from skilllint_lsp.session import Session
 from skilllint_lsp.text import Text
@@ -51,7 +52,7 @@ def diagnostic(session: Session, path: str, text: Text, finding: Finding) -> typ
         related.append(types.DiagnosticRelatedInformation(location, inert(each.message)))
     return types.Diagnostic(
         range=text.range_between(finding.start, finding.end),
-        message=full_message(finding, opened.last_scan.focus if opened else None),
+        message=full_message(with_editor_help(finding), opened.last_scan.focus if opened else None),
         severity=_SEVERITIES[finding.severity],
         code=finding.rule,
         source=SOURCE,

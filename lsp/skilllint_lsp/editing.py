@@ -4,8 +4,8 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from lsprotocol import types
 
-from skilllint.base import paths
-from skilllint.ide.actions import Action, Deferred, actions, all_fixes, extractions, file_actions
+from skilllint.fix.moves import FileEdits
+from skilllint.ide.actions import Action, Deferred, actions, all_fixes, extractions, file_actions, path_corrections
 from skilllint.ide.open_folder import OpenFolder
 from skilllint.ide.renaming import Changes, follow_moves, name_at, rename_skill
 from skilllint_lsp.commands import DEFERRED
@@ -56,7 +56,10 @@ def _register_actions(session: Session) -> None:
             if not (_is_wanted(_QUICK_FIX, only) and (other := session.file(uri))):
                 return []
             file, text = other
-            return list(spelt(_QUICK_FIX, file.document.absolute, text, file_actions(file, text.span(params.range))))
+            offered = list(file_actions(file, text.span(params.range)))
+            if manifest := session.workspace.manifest(file.document.absolute):
+                offered += path_corrections(manifest, text.span(params.range))
+            return list(spelt(_QUICK_FIX, file.document.absolute, text, offered))
         view, text = found
         span, is_asked_for = text.span(params.range), params.context.trigger_kind == types.CodeActionTriggerKind.Invoked
         by_kind = {
@@ -88,8 +91,10 @@ def _register_moves(session: Session) -> None:
         if not name_at(view.document, text.offset(params.position)):
             return None
         with refusing_politely():
-            edit = workspace_edit(session, changes := rename_skill(view, params.new_name))
+            changes = rename_skill(view, params.new_name)
+            edit = workspace_edit(session, changes)
         session.own_move = changes.move
+        session.warn(changes.warnings)
         return edit
 
     @server.feature(types.WORKSPACE_WILL_RENAME_FILES, _ANY_FILE)
@@ -101,14 +106,12 @@ def _register_moves(session: Session) -> None:
             old, new = path_of(file.old_uri), path_of(file.new_uri)
             if old and new and (old, new) != own_move and (opened := session.workspace.folder_of(old)):
                 by_folder.setdefault(opened, {})[old] = new
-        edits = []
+        edits: list[FileEdits] = []
         for opened, moves in by_folder.items():
             with refusing_politely():
-                planned, left = follow_moves(opened, session.workspace.source, moves)
-            edits += planned
-            if left:
-                places = ", ".join(paths.relative(path, opened.path) for path in left)
-                session.show(f"What moved is also named in {places}. That was not changed.", types.MessageType.Warning)
+                changes = follow_moves(opened, session.workspace.source, moves)
+            edits += changes.edits
+            session.warn(changes.warnings)
         return workspace_edit(session, Changes(edits)) if edits else None
 
     @server.feature(types.WORKSPACE_DID_RENAME_FILES, _ANY_FILE)

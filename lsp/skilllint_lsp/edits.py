@@ -11,6 +11,7 @@ from skilllint.base.errors import UsageError
 from skilllint.base.wording import inert
 from skilllint.findings import Span
 from skilllint.fix.write import LeftAlone
+from skilllint.ide.advice import for_editor
 from skilllint.ide.renaming import Changes
 from skilllint_lsp.session import Session
 
@@ -21,7 +22,7 @@ def refusing_politely() -> Iterator[None]:
     try:
         yield
     except (UsageError, LeftAlone, OSError) as error:
-        message = inert(str(error)).replace("](", "] (")
+        message = inert(for_editor(str(error))).replace("](", "] (")
         raise JsonRpcException(message, types.LSPErrorCodes.RequestFailed.value) from None
 
 
@@ -30,7 +31,9 @@ def can_do(session: Session, *operations: str) -> bool:
 
 
 def can_apply(session: Session, changes: Changes) -> bool:
-    return can_do(session, *["rename"] * bool(changes.move), *["create"] * bool(changes.create))
+    if changes.move and not can_do(session, "rename"):
+        return False
+    return not changes.create or can_do(session, "create")
 
 
 def workspace_edit(session: Session, changes: Changes) -> types.WorkspaceEdit:
@@ -63,6 +66,9 @@ async def apply(session: Session, changes: Changes, label: str) -> bool:
     request = types.ApplyWorkspaceEditParams(workspace_edit(session, changes), f"skilllint: {label}")
     session.own_move = changes.move
     try:
-        return bool((await session.server.workspace_apply_edit_async(request)).applied)
+        result = await session.server.workspace_apply_edit_async(request)
     finally:
         session.own_move = None
+    if result.applied:
+        session.warn(changes.warnings)
+    return bool(result.applied)

@@ -5,6 +5,7 @@ import logging
 from importlib import import_module
 from typing import TYPE_CHECKING, NamedTuple
 
+from skilllint.base.errors import UsageError
 from skilllint.findings import Json
 from skilllint.ide.open_folder import OpenFolder
 from skilllint.preview.catalog.publisher import Publication, Publisher
@@ -53,7 +54,7 @@ class EmbeddedPreview:
         async def publish() -> Publication:
             self._is_stale.clear()
             publication = await asyncio.to_thread(publisher.publish, opened.project, self._session.workspace.source)
-            return publication._replace(problem=opened.problem)
+            return publication._replace(problem=opened.config_error)
 
         async def keep_reloading() -> None:
             while await self._is_stale.wait():
@@ -63,7 +64,13 @@ class EmbeddedPreview:
                     logging.getLogger("skilllint").exception("the preview could not reload")
 
         live = Live(await publish(), opened.project.settings)
-        return _Running(opened, HttpPreview(live, listen(LOOPBACK, port, None)), asyncio.create_task(keep_reloading()))
+        try:
+            bound = listen(LOOPBACK, port, None)
+        except UsageError:
+            raise UsageError(
+                f'The preview cannot use port {port}. Change or remove the setting "skilllint.previewPort".'
+            ) from None
+        return _Running(opened, HttpPreview(live, bound), asyncio.create_task(keep_reloading()))
 
     async def _stop(self) -> None:
         if running := self._running:

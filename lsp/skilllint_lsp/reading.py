@@ -7,7 +7,7 @@ from lsprotocol import types
 
 from skilllint.findings import Span
 from skilllint.ide import navigation
-from skilllint.ide.completion import Completion, completions
+from skilllint.ide.completion import Completion, completions, manifest_completions
 from skilllint.ide.describe import lens_title
 from skilllint.ide.hover import hover
 from skilllint.ide.parts import part_completions, part_links
@@ -57,6 +57,7 @@ def _register_hints(session: Session) -> None:
             kind=_COMPLETION_KINDS[completion.kind],
             documentation=_markup(completion.documentation, formats) if completion.documentation else None,
             sort_text=f"{rank:05}",
+            filter_text=completion.filter_text,
             insert_text_format=types.InsertTextFormat.Snippet if is_snippet else None,
             text_edit=types.TextEdit(text.range(completion.span), new_text),
         )
@@ -69,9 +70,7 @@ def _register_hints(session: Session) -> None:
                 return [item(text, *ranked) for ranked in enumerate(of_plugin)]
         if in_manifest := session.manifest(params.text_document.uri):
             manifest, text = in_manifest
-            choices = (
-                Completion(path, "file", span, path) for span, path in manifest.choices(text.offset(params.position))
-            )
+            choices = manifest_completions(manifest, text.offset(params.position))
             return [item(text, *ranked) for ranked in enumerate(choices)]
         if not (found := session.view(params.text_document.uri)):
             return []

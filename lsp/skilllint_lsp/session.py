@@ -2,7 +2,7 @@
 
 import asyncio
 import logging
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import reduce
 from typing import Any, cast
 
@@ -34,7 +34,7 @@ class Session:
         self._working: asyncio.Task[None] | None = None
         self._scan_timer: asyncio.TimerHandle | None = None
         self._is_scan_wanted = False
-        self._problems: set[str] = set()
+        self._shown_warnings: set[str] = set()
 
     def supports(self, capability: str) -> Any:
         """The client's value for a capability, named by its dotted path; None if it gave none."""
@@ -71,6 +71,10 @@ class Session:
     def show(self, message: str, kind: types.MessageType = types.MessageType.Info) -> None:
         # Editors turn [text](address) in a message into a link, which may run a command.
         self.server.window_show_message(types.ShowMessageParams(kind, inert(message).replace("](", "] (")))
+
+    def warn(self, messages: Iterable[str]) -> None:
+        for message in messages:
+            self.show(message, types.MessageType.Warning)
 
     def check_soon(self) -> None:
         if self._timer:
@@ -131,10 +135,9 @@ class Session:
         for opened in workspace.folders:
             opened.configure(workspace.targets)
             opened.needs_scan = True
-        problems = {opened.problem for opened in workspace.folders if opened.problem}
-        for problem in sorted(problems - self._problems):
-            self.show(f"skilllint is using its defaults: {problem}", types.MessageType.Warning)
-        self._problems = problems
+        warnings = {warning for opened in workspace.folders for warning in opened.warnings}
+        self.warn(sorted(warnings - self._shown_warnings))
+        self._shown_warnings = warnings
 
     async def _scan(self) -> None:
         workspace = self.workspace

@@ -24,9 +24,7 @@ def _register_workspace(session: Session) -> None:
         is_valid = isinstance(targets, list) and all(isinstance(target, str) for target in targets)
         workspace.targets = targets if is_valid else []
         if not is_valid:
-            session.show(
-                'skilllint is using its defaults: "targets" must be a list of hosts.', types.MessageType.Warning
-            )
+            session.warn(['Ignoring the setting "skilllint.targets": it must be a list of hosts.'])
 
     def take_folders(*others: str | None) -> None:
         uris = [folder.uri for folder in server.workspace.folders.values()] or list(filter(None, others))

@@ -285,8 +285,6 @@ def add_new_name(planned: dict[str, FileEdits], folder: SkillDirectory, name: st
     if skill.main.entry.kind != "file":
         raise UsageError(f"{folder.display_path}/{folder.main} is a symlink. Rename the skill that it points to.")
     if node is None or node.kind != "scalar" or node.style in BLOCK_STYLES or not skill.frontmatter.written(node):
-        raise UsageError(
-            f"{folder.display_path}/{folder.main} has no name on one line. Run skilllint check on it first."
-        )
+        raise UsageError(f"{folder.display_path}/{folder.main} has no name on one line. Fix its frontmatter first.")
     own = planned.setdefault(folder.main_path, FileEdits(folder.main_path, _exact_text(skill.main, folder.base), []))
     own.edits.insert(0, Edit(*node.span, f"{node.style}{name}{node.style}" if node.style in QUOTES else written(name)))

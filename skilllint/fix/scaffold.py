@@ -1,7 +1,6 @@
-"""Adds a skill to a catalog: a new one, or a copy of a folder."""
+"""Adds a new skill to a catalog."""
 
 import os
-import shutil
 from collections import Counter
 from contextlib import suppress
 from dataclasses import replace
@@ -9,7 +8,7 @@ from dataclasses import replace
 from skilllint.base import paths
 from skilllint.base.errors import UsageError
 from skilllint.checks.body.leftovers import NEW_DESCRIPTION, placeholder_description
-from skilllint.findings import KeyPath, Report
+from skilllint.findings import KeyPath
 from skilllint.fix.moves import check_name
 from skilllint.fix.setup import sample_directory
 from skilllint.fix.splice import Change, splice
@@ -35,10 +34,6 @@ def skill_directories(base: str, settings: Settings) -> list[str]:
         return list(dict.fromkeys(found))
     usual = [paths.join(base, directory) for directory in (CATALOG_NAME, *settings.filters.host_folders)]
     return _directories_in_use(base, base, settings) or list(filter(os.path.isdir, usual)) or usual[:1]
-
-
-def home_for_skills(base: str, settings: Settings) -> str:
-    return skill_directories(base, settings)[0]
 
 
 def _directories_in_use(root: str, base: str, settings: Settings) -> list[str]:
@@ -101,29 +96,6 @@ def list_in_manifests(project: Project, folder: str) -> tuple[list[str], list[st
                 write_change(Change(manifest.absolute, manifest.data, splice(manifest.text, [edit]).encode()))
                 updated.append(manifest.absolute)
     return updated, [manifest.absolute for manifest in last_siblings if manifest.absolute not in updated]
-
-
-def import_skill(home: str, origin: str, settings: Settings) -> tuple[str | None, Report]:
-    """Copy the folder `origin` if it has no error. Returns the new SKILL.md, if any, and what was found."""
-    tree = discover(DISK, [origin], paths.parent(origin))
-    folder = next((skill for skill in tree.skills if skill.path == origin), None)
-    if folder is None:
-        raise UsageError(f"{paths.name(origin)} has no {paths.SKILL_FILE}. Choose a skill's own folder.")
-    place = _free_place(home, folder.name)
-    report = lint(tree, replace(settings, select=(), per_path_ignores={}))
-    if report.count_of("error"):
-        return None, report
-    os.makedirs(place)
-    try:
-        for path, entry in folder.entries.items():
-            if entry.kind == "folder":
-                os.mkdir(paths.join(place, path))
-            else:
-                shutil.copy(paths.join(origin, path), paths.join(place, path), follow_symlinks=False)
-    except BaseException:
-        shutil.rmtree(place)
-        raise
-    return paths.join(place, folder.main), report
 
 
 def _free_place(home: str, name: str) -> str:

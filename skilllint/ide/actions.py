@@ -23,6 +23,7 @@ from skilllint.fix.splice import Change
 from skilllint.fix.write import write_change
 from skilllint.fs.disk import DISK
 from skilllint.fs.filesystem import FileSystem
+from skilllint.ide.manifest import Manifest
 from skilllint.ide.open_folder import OpenFolder
 from skilllint.ide.renaming import Changes
 from skilllint.ide.suppress import suppression
@@ -63,6 +64,16 @@ def file_actions(file: OpenFile, span: Span) -> Iterator[Action]:
     """For a file outside skills, such as a manifest, a hooks file or an agent."""
     for finding in _touched(file.opened, file.document, span):
         yield from _own_fix(*file, finding)
+
+
+def path_corrections(manifest: Manifest, span: Span) -> Iterator[Action]:
+    document = manifest.document
+    findings = [finding for finding in _touched(manifest.opened, document, span) if not finding.fix]
+    for edit in manifest.corrections() if findings else ():
+        opening_quote = document.lines.position(edit.start - 1)
+        finding = next((each for each in findings if each.start == opening_quote), None)
+        if finding:
+            yield Action(f"Change to {inert(quote(edit.text))}", finding, _editing(document, [edit]))
 
 
 def extractions(view: View, span: Span, *, is_asked_for: bool) -> Iterator[Action]:
@@ -119,7 +130,8 @@ def _own_fix(opened: OpenFolder, document: SourceFile, source: FileSystem, findi
 
 def _repairs(view: View, finding: Finding) -> Iterator[Action]:
     document = view.document
-    if finding.rule == names.name_mismatch.name and (name := document.frontmatter.string("name")):
+    name = document.frontmatter.string("name")
+    if finding.rule == names.name_mismatch.name and name and not view.is_workspace_root:
         with suppress(UsageError):
             check_rename(view.opened.project.settings, document.skill.folder, name)
             yield Action(f"Rename the folder to {quote(name)}", finding, Deferred("rename", (name,)))

@@ -8,6 +8,7 @@ from skilllint.base import paths
 from skilllint.checks.frontmatter.field_types import field_at
 from skilllint.findings import Span
 from skilllint.ide.describe import field_markdown
+from skilllint.ide.manifest import Manifest
 from skilllint.ide.workspace import View
 from skilllint.parse.fences import find_fences
 from skilllint.parse.lines import first_offset
@@ -29,6 +30,7 @@ class Completion(NamedTuple):
     span: Span  # what it replaces
     text: str
     documentation: str = ""
+    filter_text: str | None = None  # what the editor compares with the typed text, if not the label
 
 
 def completions(view: View, offset: int) -> list[Completion]:
@@ -44,6 +46,19 @@ def completions(view: View, offset: int) -> list[Completion]:
     if fences and offset < (fences.content.end if fences.closing else len(text) + 1) and not _LINK.search(before):
         return list(_in_frontmatter(view, fences.content, before, offset)) if offset >= fences.content.start else []
     return list(_in_body(document, before, offset))
+
+
+def manifest_completions(manifest: Manifest, offset: int) -> list[Completion]:
+    choices = list(manifest.choices(offset))
+    if not choices:
+        return []
+    typed = manifest.document.text[choices[0].start : offset]
+    # Editors hide what does not match the typed text. After a typo, that would be everything.
+    is_typo = not any(choice.text.startswith((typed, f"./{typed}")) for choice in choices)
+    return [
+        Completion(text, "file", Span(start, end), text, filter_text=typed if is_typo else None)
+        for start, end, text in choices
+    ]
 
 
 def _snippet(document: SkillFile) -> Completion:
@@ -71,9 +86,13 @@ def _in_frontmatter(view: View, content: Span, before: str, offset: int) -> Iter
             typed = re.split(r"[\s,\[\"']", typed)[-1] if field.item_type else typed.lstrip("\"'")
             rest = re.compile(r"[\w.-]*").match(text, offset)
             span = Span(offset - len(typed), rest.end() if rest else offset)
-            own_name = [written(view.document.skill.folder.name)] * (path == ("name",))
-            words = [*own_name, *field.choices, *field.examples, *["true", "false"] * ("boolean" in field.types)]
-            yield from (Completion(word, "value", span, " " * before.endswith(":") + word) for word in words)
+            words = [*field.choices, *field.examples]
+            if path == ("name",):
+                words.insert(0, written(view.document.skill.folder.name))
+            if "boolean" in field.types:
+                words += ["true", "false"]
+            space = " " if before.endswith(":") else ""
+            yield from (Completion(word, "value", span, space + word) for word in words)
 
 
 def _keys(view: View, prefix: str, known: Mapping[str, Field], content: Span, typed: Span) -> Iterator[Completion]:
@@ -82,7 +101,8 @@ def _keys(view: View, prefix: str, known: Mapping[str, Field], content: Span, ty
     assert rest  # every part of the pattern is optional
     span = Span(typed.start, rest.start(1) if rest[1] else rest.end())
     others = text[content.start : typed.start] + text[rest.end() : content.end]
-    present = re.findall(rf"(?m)^{' +' * bool(prefix)}([\w.-]+) *:", others)
+    indent = " +" if prefix else ""
+    present = re.findall(rf"(?m)^{indent}([\w.-]+) *:", others)
     for key, field in sorted(known.items(), key=lambda pair: (not pair[1].is_required, not pair[1].is_standard)):
         if key not in present:
             documentation = field_markdown(prefix + key, field, view.opened.project.settings.profiles)
@@ -98,7 +118,7 @@ def _in_body(document: SkillFile, before: str, offset: int) -> Iterator[Completi
     origin = paths.parent(document.absolute) if link else skill.folder.path
     if prefix := FOLDER_PREFIX.match(typed):
         typed, origin = typed[prefix.end() :], skill.folder.path
-    start = "./" * typed.startswith("./")
+    start = "./" if typed.startswith("./") else ""
     by_text = {
         start + (link_text(relative) if link and link[1] is None else relative): path
         for path in skill.files

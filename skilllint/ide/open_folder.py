@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from skilllint.base import paths
 from skilllint.base.errors import UsageError
+from skilllint.base.wording import unknown
 from skilllint.cache import Cache
 from skilllint.config import CONFIG_FILES, load_settings
 from skilllint.findings import Finding, Report, SkillSummary
@@ -13,12 +14,13 @@ from skilllint.fs.disk import DISK
 from skilllint.fs.filesystem import FileSystem, OverlayFileSystem
 from skilllint.fs.ignore import GITIGNORE
 from skilllint.fs.recording import Recording
+from skilllint.ide.advice import for_editor
 from skilllint.ide.scan import Scan, findings_by_file
 from skilllint.project.discovery import CATALOG_NAME, SKIPPED, enclosing_skill
 from skilllint.project.manifests import manifest_root
 from skilllint.project.tree import SkillDirectory, Tree
 from skilllint.runner import Project
-from skilllint.settings import Settings
+from skilllint.settings import ALL, Settings
 
 _PLUGIN_PARTS = frozenset(
     {"commands", "agents", "hooks", "monitors", "hooks.json", ".mcp.json", "mcp.json", ".lsp.json"}
@@ -28,10 +30,12 @@ _PLUGIN_PARTS = frozenset(
 class OpenFolder:
     """After a keystroke, `lint()` runs on the edited skill. After a pause, it runs on the whole folder, in a thread."""
 
-    def __init__(self, path: str, targets: Sequence[str]) -> None:
+    def __init__(self, path: str, targets: Sequence[str], *, is_in_workspace: bool = True) -> None:
         self.path = path
+        self.is_in_workspace = is_in_workspace  # False for a skill whose file was opened on its own
         self.project = Project(path, (path,), Settings(root=path))
-        self.problem: str | None = None  # an error in the config; the defaults are used until it is fixed
+        self.config_error: str | None = None  # the defaults are used until it is fixed
+        self.warnings: list[str] = []  # about the config, the baseline and the targets
         self.needs_scan = False
         self.last_scan = Scan(Tree(Recording(DISK), path, (path,), ()), Report((), ()))
         self._cache = Cache()
@@ -42,20 +46,38 @@ class OpenFolder:
         self.configure(targets)
 
     def configure(self, targets: Sequence[str]) -> None:
+        """Reads the config, and applies the editor's targets to it. An error in one does not discard the other."""
         previous = self.project.settings
+        self.config_error = None
+        self.warnings = []
         try:
             settings = load_settings(self.path)
-            project = Project.open(self.path, (), replace(settings, targets=targets or settings.targets))
-            # Configured paths may be next to this folder, or above it.
-            roots = (self.path if paths.below(self.path, each) else each for each in project.roots)
-            inside = tuple(dict.fromkeys(each for each in roots if paths.below(each, self.path) is not None))
-            self.project = project._replace(roots=inside or (self.path,))
-            self.problem = None
         except UsageError as error:
-            self.project = Project(self.path, (self.path,), Settings(root=self.path))
-            self.problem = str(error)
-        if self.project.settings != previous:
+            settings = Settings(root=self.path)
+            self.config_error = for_editor(str(error))
+            self.warnings.append(f"skilllint is using its defaults: {self.config_error}")
+        settings = replace(settings, targets=self._known_targets(targets, settings) or settings.targets)
+        try:
+            project = Project.open(self.path, (), settings)
+        except UsageError as error:
+            project = Project.open(self.path, (), replace(settings, baseline=None))._replace(settings=settings)
+            self.warnings.append(f"skilllint is showing all findings: {error}")
+        # Configured paths may be next to this folder, or above it.
+        roots = (self.path if paths.below(self.path, each) else each for each in project.roots)
+        inside = tuple(dict.fromkeys(each for each in roots if paths.below(each, self.path) is not None))
+        self.project = project._replace(roots=inside or (self.path,))
+        if settings != previous:
             self._cache = Cache()
+
+    def _known_targets(self, targets: Sequence[str], settings: Settings) -> list[str]:
+        known = []
+        for target in targets:
+            if target == ALL or target in settings.profiles:
+                known.append(target)
+            else:
+                error = unknown("host", target, settings.profiles, f"The hosts are {', '.join(settings.profiles)}.")
+                self.warnings.append(f'Ignoring a value of the setting "skilllint.targets": {error}')
+        return known
 
     def begin_scan(self) -> None:
         self.needs_scan = False
@@ -162,5 +184,5 @@ class OpenFolder:
             or manifest_root(path, self.project.settings.profiles)
             or any(each in self.last_scan.folders for each in paths.ancestors(path))
             or os.path.isdir(path)
-            or self.problem
+            or self.config_error
         )

@@ -5,24 +5,34 @@ from collections.abc import Callable
 
 from skilllint.base import paths
 from skilllint.findings import Json
+from skilllint.ide.advice import for_editor
 from skilllint.ide.open_folder import OpenFolder
+from skilllint.ide.workspace import Workspace
 from skilllint.output.json_format import hosts_json
 from skilllint.output.reach import reach_json
 from skilllint.output.style import consequences
 
 
-def overview(opened: OpenFolder, uri_of: Callable[[str], str]) -> Json:
-    hosts, report = opened.project.settings.profiles, opened.last_scan.report
+def overview(workspace: Workspace, opened: OpenFolder, uri_of: Callable[[str], str]) -> Json:
+    scan = opened.last_scan  # this runs in a thread, and the next scan may finish meanwhile
+    hosts, report = opened.project.settings.profiles, scan.report
     counts = Counter((finding.skill, finding.severity) for finding in report.findings)
     catalogs: dict[str, Json] = {
         catalog.path: {"path": catalog.path, "listingTokens": catalog.listing_tokens, "skills": []}
         for catalog in report.catalogs
     }
     for scanned in report.skills:
-        folder = opened.last_scan.folders[opened.absolute(scanned.path)]
+        folder = scan.folders[opened.absolute(scanned.path)]
+        if workspace.folder_of(folder.path) not in (opened, None):
+            continue  # a workspace folder inside this one lists it
         skill, plugin = opened.summary_of(folder) or scanned, folder.packaging.plugin
         reasons = [
-            {"rule": rule, "message": message, "help": advice, "hosts": consequences(outcomes, with_unknown=True)}
+            {
+                "rule": rule,
+                "message": message,
+                "help": for_editor(advice),
+                "hosts": consequences(outcomes, with_unknown=True),
+            }
             for rule, message, advice, outcomes in skill.reasons
         ]
         catalogs[skill.catalog]["skills"].append(

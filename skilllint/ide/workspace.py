@@ -29,6 +29,10 @@ class View(NamedTuple):
     document: SkillFile
 
     @property
+    def is_workspace_root(self) -> bool:
+        return self.opened.is_in_workspace and self.opened.path == self.document.skill.folder.path
+
+    @property
     def own_tree(self) -> Tree:
         """Its skill alone, so that work on it does not grow with the workspace."""
         folder = self.document.skill.folder
@@ -202,7 +206,7 @@ class Workspace:
         if self._opened.keys().isdisjoint(paths.ancestors(path)) and (skill := enclosing_skill(self.source, path)):
             self._loose_skill_of[path] = skill
             if skill not in self._loose:
-                self._loose[skill] = OpenFolder(skill, self.targets)
+                self._loose[skill] = OpenFolder(skill, self.targets, is_in_workspace=False)
 
     def _close_unused_loose_skills(self) -> None:
         for skill in self._loose.keys() - self._loose_skill_of.values():

@@ -107,5 +107,5 @@ def test_a_suppression_goes_where_it_does_no_harm(at, text, result):
 def test_a_folder_renamed_in_the_editor_takes_the_name_along(at):
     view, _ = at(skill(body="‸"))
     moves = {absolute("skills/refunds"): absolute("skills/returns")}
-    [main], _ = follow_moves(view.opened, view.document.skill.folder.source, moves)
+    [main] = follow_moves(view.opened, view.document.skill.folder.source, moves).edits
     assert splice(main.text, main.edits) == skill(body="").replace("refunds", "returns")

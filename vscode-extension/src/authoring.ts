@@ -3,9 +3,10 @@
 import * as vscode from "vscode";
 import { CodeActionRequest } from "vscode-languageclient/node";
 import type { Server } from "./server";
-import { plain, plural, type Skills } from "./skills";
+import type { Skills } from "./skills";
+import { plain, plural } from "./text";
 
-const MOST_ERRORS_SHOWN = 8;
+const MAX_ERRORS_SHOWN = 8;
 
 async function chooseFolder(): Promise<string | undefined> {
   const folders = vscode.workspace.workspaceFolders;
@@ -13,34 +14,70 @@ async function chooseFolder(): Promise<string | undefined> {
   return (folders.length === 1 ? folders[0] : await vscode.window.showWorkspaceFolderPick())?.uri.toString();
 }
 
+/** Asks only if the project keeps skills in several directories. */
+async function chooseDirectory(server: Server, folder: string): Promise<string | undefined> {
+  const directories = await server.call<string[]>("skillDirectories", folder);
+  if (directories.length === 1) return directories[0];
+  const items = directories.map((uri) => ({ label: plain(shownPath(uri)), uri }));
+  return (await vscode.window.showQuickPick(items, { title: "Where should the skill go?" }))?.uri;
+}
+
+const shownPath = (uri: string) => vscode.workspace.asRelativePath(vscode.Uri.parse(uri));
+
 export async function newSkill(server: Server): Promise<void> {
   const folder = await chooseFolder();
-  const prompt = "Its name: lowercase letters, digits and hyphens";
-  const name =
-    folder && (await vscode.window.showInputBox({ title: "New skill", prompt, placeHolder: "refund-replies" }));
-  if (name)
-    await vscode.window.showTextDocument(vscode.Uri.parse(await server.call<string>("newSkill", folder, name.trim())));
+  const directory = folder && (await chooseDirectory(server, folder));
+  if (!directory) return;
+  const name = await vscode.window.showInputBox({
+    title: `New skill in ${plain(shownPath(directory))}`,
+    prompt: "Name the skill with lowercase letters, digits and hyphens.",
+    placeHolder: "refund-replies",
+  });
+  if (!name) return;
+  const uri = await server.call<string>("newSkill", folder, name.trim(), { directory });
+  await vscode.window.showTextDocument(vscode.Uri.parse(uri));
+}
+
+interface ImportResult {
+  uri: string | null;
+  errors: { path: string; message: string; help?: string | null }[];
+  name: string;
+  nameProblem: string | null;
 }
 
 export async function importSkill(server: Server): Promise<void> {
   const folder = await chooseFolder();
-  const options = {
+  if (!folder) return;
+  const chosen = await vscode.window.showOpenDialog({
     title: "Import a folder as a skill",
     openLabel: "Import",
     canSelectFiles: false,
     canSelectFolders: true,
-  };
-  const origin = folder && (await vscode.window.showOpenDialog(options))?.[0];
-  if (!origin) return;
-  type Imported = { uri: string | null; errors: { path: string; message: string }[] };
-  const { uri, errors } = await server.call<Imported>("importSkill", folder, origin.toString());
-  if (uri) {
-    await vscode.window.showTextDocument(vscode.Uri.parse(uri));
+  });
+  const origin = chosen?.[0]?.toString();
+  const directory = origin && (await chooseDirectory(server, folder));
+  if (!directory) return;
+
+  let result = await server.call<ImportResult>("importSkill", folder, origin, { directory });
+  while (result.nameProblem) {
+    const name = await vscode.window.showInputBox({
+      title: "Import under another name",
+      prompt: plain(result.nameProblem),
+      value: result.name,
+      ignoreFocusOut: true,
+    });
+    if (!name) return;
+    result = await server.call<ImportResult>("importSkill", folder, origin, { directory, name: name.trim() });
+  }
+  if (result.uri) {
+    await vscode.window.showTextDocument(vscode.Uri.parse(result.uri));
     return;
   }
-  const detail = errors.slice(0, MOST_ERRORS_SHOWN).map(({ path, message }) => plain(`${path}: ${message}`));
-  const message = `Nothing was copied: the skill has ${plural(errors.length, "error")}.`;
-  await vscode.window.showErrorMessage(message, { modal: true, detail: detail.join("\n") });
+  const errors = result.errors
+    .slice(0, MAX_ERRORS_SHOWN)
+    .map(({ path, message, help }) => `${path}: ${message}` + (help ? `\nFix: ${help}` : ""));
+  const message = `Nothing was copied: the skill has ${plural(result.errors.length, "error")}.`;
+  await vscode.window.showErrorMessage(message, { modal: true, detail: plain(errors.join("\n\n")) });
 }
 
 export async function fixAll(server: Server): Promise<void> {

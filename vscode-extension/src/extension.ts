@@ -7,8 +7,9 @@ import { chooseTargets, hostCount, showHosts } from "./hosts";
 import { Preview } from "./preview";
 import { explainRule, rulePages } from "./rules";
 import { Server } from "./server";
-import { plain, Skills } from "./skills";
+import { Skills } from "./skills";
 import { skillsView } from "./skillsView";
+import { plain } from "./text";
 
 let active: Server | undefined;
 

@@ -1,7 +1,10 @@
 // The status bar's host count, the reasons behind it, and the choice of targets.
 
 import * as vscode from "vscode";
-import { plain, type Skills } from "./skills";
+import type { Skills } from "./skills";
+import { plain } from "./text";
+
+const ROW_LENGTH = 68;
 
 const activeFile = () => vscode.window.activeTextEditor?.document.uri;
 
@@ -24,24 +27,42 @@ export function hostCount(skills: Skills): vscode.Disposable {
   return vscode.Disposable.from(item, skills.onDidChange(update), vscode.window.onDidChangeActiveTextEditor(update));
 }
 
+interface Row extends vscode.QuickPickItem {
+  command?: [name: string, ...values: string[]];
+}
+
+/** A quick pick cuts off a long row, so a long text takes several. */
+function wrap(text: string): string[] {
+  return text.match(new RegExp(`\\S.{0,${ROW_LENGTH}}(?=\\s|$)|\\S+`, "g")) ?? [];
+}
+
+function rows(icon: string, text: string, command?: Row["command"]): Row[] {
+  return wrap(plain(text)).map((line, index) => ({ label: `$(${index ? "blank" : icon}) ${line}`, command }));
+}
+
+const separator = (label: string): Row => ({ label, kind: vscode.QuickPickItemKind.Separator });
+
 export async function showHosts(skills: Skills, uri?: string): Promise<void> {
   const found = skills.around(uri ? vscode.Uri.parse(uri) : activeFile());
   if (!found) throw new Error("Open a file of a skill first.");
   const { skill, folder } = found;
-  const reasons = skill.reasons.map(({ rule, message, help, hosts }) => ({
-    label: plain(message),
-    description: rule,
-    detail: plain(`Fix: ${help} · ${hosts.join("; ")}`),
-    rule,
-  }));
-  const targets = { label: "$(settings-gear) Choose targets", description: folder.targets.join(", "), rule: undefined };
-  const title = `${skill.name} loads on ${skill.loadsOn} of ${folder.hosts.length} hosts`;
-  const chosen = await vscode.window.showQuickPick([...reasons, targets], { title, matchOnDetail: true });
-  if (chosen)
-    await vscode.commands.executeCommand(
-      chosen.rule ? "skilllint.rule.explain" : "skilllint.targets.choose",
-      chosen.rule,
-    );
+  const items: Row[] = [];
+  for (const { rule, message, help, hosts } of skill.reasons) {
+    const explain: Row["command"] = ["skilllint.rule.explain", rule];
+    items.push(...rows("warning", `${message} (${rule})`, explain));
+    items.push(...hosts.flatMap((outcome) => rows("arrow-small-right", outcome, explain)));
+    if (help) items.push(...rows("lightbulb", help, explain));
+    items.push(separator(""));
+  }
+  if (skill.hosts?.length) items.push(...rows("pass", `Loads on ${skill.hosts.join(", ")}`), separator(""));
+  items.push({
+    label: "$(settings-gear) Choose targets",
+    description: folder.targets.join(", "),
+    command: ["skilllint.targets.choose"],
+  });
+  const title = `${plain(skill.name)} loads on ${skill.loadsOn} of ${folder.hosts.length} hosts`;
+  const chosen = await vscode.window.showQuickPick(items, { title, placeHolder: "Choose a problem to read its rule" });
+  if (chosen?.command) await vscode.commands.executeCommand(...chosen.command);
 }
 
 export async function chooseTargets(skills: Skills): Promise<void> {
@@ -52,7 +73,7 @@ export async function chooseTargets(skills: Skills): Promise<void> {
     description: plain(title) + (evidence === "documentation" ? " (from documentation only)" : ""),
     picked: folder.targets.includes(name),
   }));
-  const options = { title: "Hosts whose refusals are errors", placeHolder: "Choose none to follow skilllint.toml" };
+  const options = { title: "Report errors for these hosts", placeHolder: "Choose none to use the targets in skilllint.toml" };
   const chosen = await vscode.window.showQuickPick(items, { ...options, canPickMany: true });
   if (!chosen) return;
   const scope = vscode.workspace.workspaceFolders

@@ -6,6 +6,7 @@ import { homedir } from "node:os";
 import * as path from "node:path";
 import { promisify } from "node:util";
 import * as vscode from "vscode";
+import { plain } from "./text";
 
 const IS_WINDOWS = process.platform === "win32";
 const SERVER = "skilllint-lsp";
@@ -19,19 +20,23 @@ export interface Launch {
   args: string[];
 }
 
-/** VS Code itself hides an untrusted workspace's value of the setting. The user's own still counts. */
-function chosen(): string[] {
-  const folders = vscode.workspace.isTrusted
-    ? (vscode.workspace.workspaceFolders ?? []).map(({ uri }) => uri.fsPath)
-    : [];
-  const setting = vscode.workspace.getConfiguration("skilllint").get("serverPath", "").trim();
-  const expanded = setting.replace(/^~(?=$|[\\/])/, () => homedir());
-  const bases = path.isAbsolute(expanded) ? [homedir()] : folders;
-  const environments = folders.flatMap((folder) => [".venv", "venv"].map((name) => path.join(folder, name)));
-  return [
-    ...(setting ? bases.map((base) => path.resolve(base, expanded)) : []),
-    ...environments.map((environment) => path.join(environment, IS_WINDOWS ? "Scripts" : "bin", program(SERVER))),
-  ];
+const serverPathSetting = () => vscode.workspace.getConfiguration("skilllint").get("serverPath", "").trim();
+
+function trustedFolders(): string[] {
+  return vscode.workspace.isTrusted ? (vscode.workspace.workspaceFolders ?? []).map(({ uri }) => uri.fsPath) : [];
+}
+
+/** VS Code hides an untrusted workspace's value of the setting. The user's own value still applies. */
+function fromSetting(): string[] {
+  const expanded = serverPathSetting().replace(/^~(?=$|[\\/])/, () => homedir());
+  if (!expanded) return [];
+  return path.isAbsolute(expanded) ? [expanded] : trustedFolders().map((folder) => path.resolve(folder, expanded));
+}
+
+function inVirtualEnvironments(): string[] {
+  return trustedFolders().flatMap((folder) =>
+    [".venv", "venv"].map((name) => path.join(folder, name, IS_WINDOWS ? "Scripts" : "bin", program(SERVER))),
+  );
 }
 
 function onSystem(name: string): string[] {
@@ -47,16 +52,31 @@ function onSystem(name: string): string[] {
     .map((folder) => path.join(folder, program(name)));
 }
 
-function candidates(extension: string): Launch[] {
-  const pythons = PYTHONS.flatMap(onSystem).filter((python) => existsSync(python));
-  return [
-    ...[...chosen(), ...onSystem(SERVER)].map((command) => ({ command, args: [] })),
-    ...pythons.map((command) => ({ command, args: ["-I", "-S", path.join(extension, "server")] })),
-  ];
-}
+const withoutArguments = (command: string): Launch => ({ command, args: [] });
 
 export async function locateServer(extension: string, log: vscode.LogOutputChannel): Promise<Launch | undefined> {
-  for (const { command, args } of candidates(extension)) {
+  const configured = await firstWorking(fromSetting().map(withoutArguments), log);
+  if (configured) return configured;
+  if (serverPathSetting()) void warnAboutSetting(log);
+
+  const installed = [...inVirtualEnvironments(), ...onSystem(SERVER)].map(withoutArguments);
+  const bundled = PYTHONS.flatMap(onSystem)
+    .filter((python) => existsSync(python))
+    .map((command) => ({ command, args: ["-I", "-S", path.join(extension, "server")] }));
+  return firstWorking([...installed, ...bundled], log);
+}
+
+async function warnAboutSetting(log: vscode.LogOutputChannel): Promise<void> {
+  const problem = fromSetting().some((file) => existsSync(file)) ? `is not a working ${SERVER}` : "was not found";
+  const message = `Ignoring the setting "skilllint.serverPath": ${plain(serverPathSetting())} ${problem}.`;
+  const choice = await vscode.window.showWarningMessage(message, "Open Settings", "Show the Log");
+  if (choice === "Open Settings")
+    await vscode.commands.executeCommand("workbench.action.openSettings", "skilllint.serverPath");
+  if (choice === "Show the Log") log.show();
+}
+
+async function firstWorking(candidates: Launch[], log: vscode.LogOutputChannel): Promise<Launch | undefined> {
+  for (const { command, args } of candidates) {
     if (!existsSync(command)) {
       log.info(`Not found: ${command}`);
       continue;

@@ -33,12 +33,6 @@ export interface Folder {
 
 const PAUSE_MILLISECONDS = 300;
 
-export const plural = (amount: number, noun: string) =>
-  `${amount.toLocaleString("en")} ${noun}${amount === 1 ? "" : "s"}`;
-
-/** In messages VS Code makes a link of [text](address), and in labels an icon of $(name). A skill's text is neither. */
-export const plain = (text: string) => text.replaceAll("](", "] (").replaceAll("$(", "$ (");
-
 export class Skills {
   folders: Folder[] = [];
   private readonly changed = new vscode.EventEmitter<undefined>();

@@ -1,7 +1,8 @@
 // The Skills view: plugins and catalogs, what each host gets of them, and their skills with state and cost.
 
 import * as vscode from "vscode";
-import { type Folder, plain, plural, type Skill, type Skills } from "./skills";
+import type { Folder, Skill, Skills } from "./skills";
+import { plain, plural } from "./text";
 
 interface Node {
   item: vscode.TreeItem;
@@ -25,7 +26,9 @@ function groups(folder: Folder): Node[] {
   for (const catalog of folder.catalogs) {
     for (const skill of catalog.skills) {
       const path = skill.plugin ?? catalog.path;
-      byPath.set(path, [...(byPath.get(path) ?? []), skill]);
+      const members = byPath.get(path) ?? [];
+      members.push(skill);
+      byPath.set(path, members);
     }
   }
   return [...byPath].map(([path, members]) => {
@@ -37,6 +40,7 @@ function groups(folder: Folder): Node[] {
     item.id = `${folder.uri} ${path}`;
     item.iconPath = new vscode.ThemeIcon(isPlugin ? "package" : "folder");
     item.description = `${isPlugin ? "plugin · " : ""}${plural(members.length, "skill")} · ${plural(listed, "token")} listed`;
+    item.accessibilityInformation = { label: `${label}, ${item.description}` };
     const skills = () => members.map((skill) => ({ item: skillItem(skill, folder) }));
     return { item, children: () => [...(folder.reach ? [hosts(item.id, members, folder)] : []), ...skills()] };
   });
@@ -50,6 +54,7 @@ function hosts(group: string | undefined, members: Skill[], folder: Folder): Nod
     const each = new vscode.TreeItem(host);
     each.description = `${members.length - lost.length} of ${members.length} · ${plain(through)}`;
     each.tooltip = lost.length ? `Not known to get: ${lost.map(({ name }) => name).join(", ")}` : "Gets them all";
+    each.accessibilityInformation = { label: `${host}, ${each.description}. ${each.tooltip}` };
     each.iconPath = new vscode.ThemeIcon(lost.length ? "warning" : "check");
     return { item: each };
   };
@@ -64,9 +69,16 @@ function skillItem(skill: Skill, folder: Folder): vscode.TreeItem {
       : ["pass", "testing.iconPassed"];
   const item = new vscode.TreeItem(skill.name);
   item.description = `${skill.loadsOn}/${folder.hosts.length} hosts · ${plural(skill.listingTokens + skill.bodyTokens, "token")}`;
+  const counts = `${plural(skill.errors, "error")}, ${plural(skill.warnings, "warning")}`;
+  const loading = skill.hosts ?? [];
+  const others = skill.hosts ? folder.hosts.map(({ name }) => name).filter((name) => !loading.includes(name)) : [];
+  item.accessibilityInformation = {
+    label: `${skill.name}, ${counts}, loads on ${skill.loadsOn} of ${folder.hosts.length} hosts`,
+  };
   item.tooltip = [
-    `${plural(skill.errors, "error")}, ${plural(skill.warnings, "warning")}`,
-    `Loads on ${skill.loadsOn} of ${folder.hosts.length} hosts`,
+    `${skill.name}: ${counts}`,
+    `Loads on ${skill.loadsOn} of ${folder.hosts.length} hosts` + (loading.length ? `: ${loading.join(", ")}` : ""),
+    ...(others.length ? [`Not known to load on: ${others.join(", ")}`] : []),
     `About ${plural(skill.listingTokens, "token")} listed, ${skill.bodyTokens} more when used`,
   ].join("\n");
   item.iconPath = new vscode.ThemeIcon(icon, new vscode.ThemeColor(colour));

@@ -8,7 +8,7 @@ from skilllint.output.style import Style
 from skilllint.settings import Settings
 
 
-def examination(folder: str) -> Json:
+def doctor_report(folder: str) -> Json:
     computer = Computer.current(folder)
     diagnoses = diagnose(computer, Settings())
     lines = (
