@@ -176,6 +176,7 @@ class Folder:
         return [finding["rule"] for finding in self.json("check", *arguments, **options)["findings"]]
 
     def git(self, *arguments, check=True):
+        need(shutil.which("git"), "git")
         identity = ["-c", "user.name=test", "-c", "user.email=test@example.invalid", "-c", "core.autocrlf=false"]
         command = ["git", *identity, *arguments]
         return subprocess.run(command, cwd=self.path, capture_output=True, encoding="utf-8", check=check)
