@@ -12,10 +12,9 @@ from skilllint.violations import Violation
 
 @rule("warning", "file", traits={"main": "the file is SKILL.md"})
 def too_large_to_check(document: SkillFile) -> Violations:
-    """Something is beyond skilllint's own limits, and was not checked.
+    """Something exceeds skilllint's own limits, and was not checked.
 
-    The limits keep a run quick whatever it is given. In SKILL.md this is an error. Rules about size and
-    count still apply.
+    The limits keep a run fast on any input. For SKILL.md this is an error. Rules about size and count still apply.
 
     Bad folder:
         refunds/SKILL.md
@@ -27,11 +26,13 @@ def too_large_to_check(document: SkillFile) -> Violations:
     """
     if not (document.exceeded_limit or document.is_main):
         return
-    main = Violation("", help="make it smaller", traits=("main",), level="error")
+    main = Violation("", help="make SKILL.md smaller", traits=("main",), level="error")
     if limit := document.exceeded_limit:
         message = f"this file is {size(document.size)}; skilllint reads at most {size(limit)}"
         yield (
-            main._replace(message=message) if document.is_main else Violation(message, help="split it or leave it out")
+            main._replace(message=message)
+            if document.is_main
+            else Violation(message, help="split the file, or remove it from the skill")
         )
     if not document.is_main:
         return
@@ -40,14 +41,17 @@ def too_large_to_check(document: SkillFile) -> Violations:
         yield main._replace(message=f"the frontmatter {failure.message}, so it was not checked", span=line)
     if document.skill.has_too_many_files:
         message = f"the skill has more than {MAX_FILES:,} files, so only SKILL.md was read"
-        yield Violation(message, help="git-ignore or exclude what is not part of it", path="")
+        yield Violation(
+            message, help="add the files that are not part of the skill to .gitignore, or exclude them", path=""
+        )
 
 
 @rule("error", "file", traits={"main": "the file is SKILL.md"})
 def unreadable_file(document: SourceFile) -> Violations:
     """A file or folder cannot be read.
 
-    It cannot be checked or shipped. Its permissions forbid it, or it is a SKILL.md that vanished during the run.
+    It cannot be checked or installed. Either its permissions forbid reading, or it is a SKILL.md that was deleted
+    during the run.
 
     Bad folder:
         refunds/SKILL.md

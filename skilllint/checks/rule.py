@@ -72,6 +72,7 @@ class Rule(NamedTuple):
     merges_repeats: bool  # whether equal messages in one file are reported as one finding
     traits: Mapping[str, str]  # labels for the rule's cases, which profiles can use, each with its meaning
     check: Check
+    limits: tuple[str, ...] = ()  # the host limits that it measures, which its page lists
 
     @property
     def is_about_deliveries(self) -> bool:
@@ -95,12 +96,13 @@ def rule(
     *,
     merges_repeats: bool = False,
     traits: Mapping[str, str] | None = None,
+    limits: tuple[str, ...] = (),
 ) -> Callable[[Check], Rule]:
     """Declares a rule. `level` is its severity, unless a target rejects or alters the skill because of it."""
 
     def declare(check: Check) -> Rule:
         _require_matching_scope(check, scope)
-        return Rule(check.__name__.replace("_", "-"), level, scope, fixes, merges_repeats, traits or {}, check)
+        return Rule(check.__name__.replace("_", "-"), level, scope, fixes, merges_repeats, traits or {}, check, limits)
 
     return declare
 

@@ -1,4 +1,4 @@
-"""What `preview`, `build` and `verify` find in served skills. Each check is given the part that it judges."""
+"""What `preview`, `build` and `verify` find in served skills. The commands call these rules by name."""
 
 import json
 import re
@@ -20,17 +20,17 @@ _SAME_BYTES = "hash and serve the same raw bytes, and send what is not UTF-8 as 
 def unservable_skill(obstacle: str) -> Violations:
     """A skill has no other error, but cannot be served over MCP.
 
-    Its SKILL.md is a symlink, it lies in a dot folder, a skill of another catalog has its URI, or a rule
-    that guards the protocol's own demands was turned off.
+    Its SKILL.md is a symlink, it is in a folder whose name starts with a dot, another skill has its URI, or it breaks a
+    requirement of the protocol whose rule is switched off.
     """
-    yield Violation(f"the skill cannot be served: {obstacle}", help="mend that, or exclude the skill")
+    yield Violation(f"the skill cannot be served: {obstacle}", help="fix that, or exclude the skill in skilllint.toml")
 
 
 @rule("error", "server")
 def undeclared_extension(capabilities: Json) -> Violations:
-    """The server does not declare the Skills extension, or the resources that it rests on.
+    """The server does not declare the Skills extension, or the resources capability that it needs.
 
-    Hosts ask for skills only after they have seen both.
+    Hosts ask for skills only if the server declares both.
     """
     if not isinstance((capabilities.get("extensions") or {}).get(EXTENSION), dict):
         yield Violation(f"the server does not declare {EXTENSION}", help="add it to capabilities.extensions")
@@ -40,9 +40,9 @@ def undeclared_extension(capabilities: Json) -> Violations:
 
 @rule("error", "server")
 def failed_request(failure: tuple[str, str]) -> Violations:
-    """The server does not answer a request that it must answer.
+    """The server does not answer a required request.
 
-    Every listed skill must be known to `skills/get`, every listed file must be readable, and a list must end.
+    `skills/get` must know every listed skill, every listed file must be readable, and pagination must end.
     """
     method, cause = failure
     yield Violation(f"{method} failed: {cause}", help="see the server's log")
@@ -50,9 +50,9 @@ def failed_request(failure: tuple[str, str]) -> Violations:
 
 @rule("error", "server")
 def wrong_error_code(answer: tuple[str, int | None]) -> Violations:
-    """The server does not refuse an unknown URI with the code -32602.
+    """The server does not reject an unknown URI with the code -32602.
 
-    Hosts tell a skill that has gone from a server that is broken by that code.
+    Hosts use that code to tell a removed skill from a broken server.
     """
     request, code = answer
     if code != INVALID_PARAMS:
@@ -62,10 +62,10 @@ def wrong_error_code(answer: tuple[str, int | None]) -> Violations:
 
 @rule("error", "server")
 def missing_result_field(reply: tuple[str, Json]) -> Violations:
-    """A result lacks `resultType`, `ttlMs` or `cacheScope`.
+    """A result has no `resultType`, `ttlMs` or `cacheScope`.
 
-    Protocol 2026-07-28 demands them, and strict clients reject the whole reply. On directory reads only the
-    beta schema demands the last two, so that is a warning.
+    Protocol 2026-07-28 requires them, and strict clients reject the whole reply. For directory reads, only the beta
+    schema requires the last two, so that is a warning.
     """
     method, result = reply
     is_valid = {
@@ -76,14 +76,18 @@ def missing_result_field(reply: tuple[str, Json]) -> Violations:
     if missing := [field for field, valid in is_valid.items() if not valid]:
         is_optional = "directory" in method and is_valid["resultType"]
         message = f"results of {method} have no valid {series(missing)}"
-        yield Violation(message, help="follow protocol 2026-07-28", level="warning" if is_optional else None)
+        yield Violation(
+            message,
+            help='send "resultType": "complete", an integer "ttlMs", and "cacheScope": "public" or "private"',
+            level="warning" if is_optional else None,
+        )
 
 
 @rule("error", "server")
 def invalid_entry(fault: str) -> Violations:
-    """An entry or its list of files has the wrong shape.
+    """A skill's entry, or its list of files, has the wrong structure.
 
-    Hosts must not load such a skill, and the official client leaves it out with only a log line.
+    Hosts must not load the skill. The official client skips it, and only logs a line.
     """
     yield Violation(fault, help="follow the final text of SEP-2640")
 
@@ -92,7 +96,7 @@ def invalid_entry(fault: str) -> Violations:
 def missing_size(records: list[Json]) -> Violations:
     """An entry does not give the size of each file.
 
-    The server follows a draft of the extension. The final text demands sizes, and clients refuse the skill.
+    The server follows a draft of the extension. The final version requires sizes, so clients reject the skill.
     """
     if count := sum(type(record.get("size")) is not int for record in records):
         yield Violation(
@@ -126,9 +130,9 @@ def size_mismatch(sizes: tuple[Any, int]) -> Violations:
 
 @rule("error", "server")
 def frontmatter_mismatch(versions: tuple[Json, Json]) -> Violations:
-    """An entry's frontmatter differs from that of its SKILL.md.
+    """An entry's frontmatter differs from the frontmatter of its SKILL.md.
 
-    Hosts compare them field by field, and refuse the skill over any difference.
+    Hosts compare them field by field, and reject the skill if anything differs.
     """
     listed, real = ({key: _comparable(value) for key, value in each.items()} for each in versions)
     if keys := [quote(key) for key in listed | real if listed.get(key) != real.get(key)]:
@@ -137,7 +141,7 @@ def frontmatter_mismatch(versions: tuple[Json, Json]) -> Violations:
 
 
 def _comparable(value: object) -> str:
-    """To JSON 1.0 is 1, and true is not."""
+    """In JSON, 1.0 equals 1, but true does not."""
 
     def number(text: str) -> float:
         return int(float(text)) if float(text).is_integer() else float(text)
@@ -162,9 +166,9 @@ def directory_mismatch(children: tuple[set[str], set[str]]) -> Violations:
 
 @rule("warning", "server")
 def resource_metadata(described: tuple[Json, Mapping[str, Any]]) -> Violations:
-    """The resource for a SKILL.md does not carry the skill's name, description and media type.
+    """The resource for a SKILL.md does not have the skill's name, description and media type.
 
-    Clients that do not know the extension see nothing else of the skill.
+    Clients that do not support the extension see only this resource.
     """
     resource, frontmatter = described
     wanted = {key: frontmatter.get(key) for key in ("name", "description")} | {"mimeType": "text/markdown"}
@@ -177,8 +181,8 @@ def resource_metadata(described: tuple[Json, Mapping[str, Any]]) -> Violations:
 def unverified(gap: tuple[str, str]) -> Violations:
     """Something could not be verified.
 
-    A dynamic skill has no digests, and a server may list no skills at all. An audit that reaches one of its
-    caps is an error.
+    A dynamic skill has no digests, and a server may list no skills. If `verify` reaches one of its limits, this is an
+    error.
     """
     message, advice = gap
     yield Violation(message, help=advice)

@@ -1,4 +1,4 @@
-"""Comments that silence a rule where nothing needs silencing."""
+"""Suppression comments that have no effect."""
 
 from collections.abc import Collection
 from typing import NamedTuple
@@ -16,9 +16,9 @@ class UnusedComment(NamedTuple):
 
 @rule("warning", "engine")
 def unused_suppression(unused: UnusedComment) -> Violations:
-    """A `skilllint: ignore[...]` comment silences nothing.
+    """A `skilllint: ignore[...]` comment suppresses nothing.
 
-    The defect was mended, or the rule's name is misspelt. Left there, it would hide the next defect.
+    The problem was fixed, or the rule's name is misspelt. If the comment stays, it will hide the next problem.
 
     Bad frontmatter:
         license: MIT  # skilllint: ignore[unknown-key]

@@ -13,10 +13,10 @@ from skilllint.parse.source_file import SourceFile
 
 # A string or a comment that is never closed still matches, which keeps the search linear.
 _STRING_OR_COMMENT = re.compile(
-    r"""(?P<string>"(?:[^"\\\n]++|\\.)*+"?|'(?:[^'\\\n]++|\\.)*+'?)|//[^\n]*+|/\*.*?(?:\*/|\Z)""", re.DOTALL
+    r"""(?P<string>"(?>[^"\\\n]++|\\.)*+"?|'(?>[^'\\\n]++|\\.)*+'?)|//[^\n]*+|/\*.*?(?:\*/|\Z)""", re.DOTALL
 )
 _JSON5_TOKEN = re.compile(
-    r"""(?P<string>"(?:[^"\\\n]++|\\.)*+"?)|'(?P<single_quoted>(?:[^'\\\n]++|\\.)*+)'?"""
+    r"""(?P<string>"(?>[^"\\\n]++|\\.)*+"?)|'(?P<single_quoted>(?>[^'\\\n]++|\\.)*+)'?"""
     r"|(?P<word>[\w$]++)(?P<colon>\s*+:)?|,(?=\s*+[]}])"
 )
 _ESCAPE_OR_QUOTE = re.compile(r'\\.|"')

@@ -18,7 +18,8 @@ EVIDENCE = {
 
 def _limit(limit: Limit) -> str:
     beyond = "advice" if limit.beyond == "loads" else f"then {limit.beyond}"
-    return f"{limit.describe(limit.max)}{' after trimming' * (limit.trimmed is True)} ({beyond})"
+    trimming = " after trimming" if limit.trimmed is True else ""
+    return f"{limit.describe(limit.max)}{trimming} ({beyond})"
 
 
 def host_list(hosts: Mapping[str, HostProfile], style: Style) -> Iterator[str]:

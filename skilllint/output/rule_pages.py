@@ -1,40 +1,82 @@
 """A rule's page, from its docstring: for the terminal, the editor and the rule reference."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from functools import cache
 from textwrap import indent
 
 from skilllint.checks import RULES_BY_SUBJECT
 from skilllint.checks.rule import Example, Rule
 from skilllint.checks.traits import traits_of
+from skilllint.hosts.load import load_hosts
+from skilllint.hosts.profile import FailedTest, HostProfile
 from skilllint.output.markdown import code, code_block, table
 from skilllint.output.style import Style, wrapped
 
 _LEVELS = {"error": "error", "warning": "warning", "info": "hint", "quiet": "by target"}
 _FIXES = {"safe": "safe", "unsafe": "unsafe", "mixed": "safe or unsafe", None: ""}
 _LANGUAGES = {"frontmatter": "yaml", "folder": "text", "repository": "text"}
+_VERDICT_LABELS = {
+    "refused": "Refused by",
+    "dropped": "Silently dropped by",
+    "altered": "Altered by",
+    "unknown": "Unknown in",
+}
 _INTRODUCTION = """# Rules
 
-<!-- Generated from the checks' docstrings by tools/generate.py. -->
+<!-- Generated from the rules' docstrings and the host profiles by tools/generate.py. -->
 
-The level is a rule's own. Any finding becomes an error when a target refuses or drops the skill over it, and at least
-a warning when a target alters it. Rules marked "by target" are reported only then; otherwise they show in
-`skilllint compat`. In examples, `<U+FEFF>` and the like stand for what cannot be printed, and a
-repository also holds `skills/refunds/SKILL.md`. Traits are the words by
-which a profile tells a rule's cases apart; `FIELD` stands for the dotted name of any field."""
+Each rule has a default level. A finding becomes an error if a target rejects or drops the skill because of it, and at
+least a warning if a target alters the skill. Rules marked "by target" are reported only in those cases, and otherwise
+appear in `skilllint compat`.
+
+In the examples, `<U+FEFF>` and similar notation stands for text that cannot be printed, and a repository also contains
+`skills/refunds/SKILL.md`. Traits are labels for a rule's cases, which a host profile can use. The trait `FIELD` stands
+for the dotted name of any field."""
+
+
+def host_verdicts(rule: Rule, hosts: Mapping[str, HostProfile]) -> list[str]:
+    """Lines such as "Refused by: codex, gemini (some cases)", from the profiles."""
+    names: dict[str, list[str]] = {verdict: [] for verdict in _VERDICT_LABELS}
+    for host in hosts.values():
+        for verdict, note in _verdicts_of(rule, host).items():
+            if verdict in names:
+                names[verdict].append(f"{host.name} ({note})" if note else host.name)
+    return [f"{_VERDICT_LABELS[verdict]}: {', '.join(found)}." for verdict, found in names.items() if found]
+
+
+def _verdicts_of(rule: Rule, host: HostProfile) -> dict[str, str]:
+    """Each verdict that the host can give, with a note on when."""
+    cases = host.outcomes.get(rule.name)
+    if rule.limits:
+        found: dict[str, str] = {}
+        for limit in (host.limits[name] for name in rule.limits if name in host.limits):
+            failed = FailedTest("", limit.beyond, traits=(limit.name,))
+            found[host.outcome(rule.name, (), failed)] = f"over {limit.describe(limit.max)}"
+        return found
+    if isinstance(cases, str):
+        return {cases: ""}
+    return dict.fromkeys(cases.values(), "some cases") if cases else {}
+
+
+@cache
+def _bundled_hosts() -> dict[str, HostProfile]:
+    return load_hosts({})
 
 
 def _examples(rule: Rule) -> list[tuple[str, Example]]:
     return [(word, example) for word, example in (("Bad", rule.page.bad), ("Good", rule.page.good)) if example]
 
 
-def _facts(rule: Rule) -> str:
+def _level_and_fix(rule: Rule) -> str:
     return f"Level: {_LEVELS[rule.level]}." + (f" Fix: {_FIXES[rule.fixes]}." if rule.fixes else "")
 
 
 def rule_text(rule: Rule, style: Style) -> Iterator[str]:
     page = rule.page
     yield style("bold", rule.name)
-    yield from (f"\n{wrapped(text)}" for text in (page.summary, page.reason, _facts(rule)))
+    yield from (f"\n{wrapped(text)}" for text in (page.summary, page.reason, _level_and_fix(rule)))
+    for line in host_verdicts(rule, _bundled_hosts()):
+        yield wrapped(line, "", "  ")
     for word, example in _examples(rule):
         yield f"\n{style('bold', f'{word} {example.part}:')}\n{indent(example.text, '    ')}"
     if traits := traits_of(rule):
@@ -48,7 +90,9 @@ def rule_markdown(rule: Rule) -> str:
         f"{word} {example.part}:\n\n{code_block(example.text, _LANGUAGES.get(example.part, 'markdown'))}"
         for word, example in _examples(rule)
     )
-    return "\n\n".join([f"{page.summary} {page.reason}", _facts(rule), *examples])
+    return "\n\n".join(
+        [f"{page.summary} {page.reason}", _level_and_fix(rule), *host_verdicts(rule, _bundled_hosts()), *examples]
+    )
 
 
 def rule_list(style: Style) -> Iterator[str]:

@@ -76,7 +76,7 @@ def name_mentions(text: str, plugin: str) -> Iterator[NameMention]:
     """Each PLUGIN:NAME, but no pattern such as PLUGIN:review-* and no part of a path or a URL."""
     if f"{plugin}:" not in text:
         return
-    name = r"[A-Za-z]\w*+(?:[:.-]\w++)*+"
+    name = r"[A-Za-z]\w*+(?>[:.-]\w++)*+"
     pattern = rf"(?<![\w:.@-])(?<![\w/]/){re.escape(plugin)}:({name})(?![-*/{{<]|:[*<{{\[])"
     for match in re.finditer(pattern, text):
         yield NameMention(match[1], Span(*match.span(1)), match.start())

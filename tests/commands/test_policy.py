@@ -49,7 +49,7 @@ def test_a_pattern_that_would_never_end_is_reported(folder, config, schema):
     [
         ("forbidden = [{pattern = '(', message = 'no'}]", "", "not a valid regular expression"),
         ('schema = "gone.json"', "", "cannot read the schema"),
-        ('schema = "s.json"', '{"type": "text"}', "no JSON Schema"),
+        ('schema = "s.json"', '{"type": "text"}', "not a JSON Schema"),
         ('schema = "s.json"', '{"$ref": "https://example.invalid/s"}', "Nothing is fetched"),
         ("heading = []", "", 'Did you mean "headings"'),
     ],

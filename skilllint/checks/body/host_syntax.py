@@ -1,4 +1,4 @@
-"""One host's syntax and switches, which others take for plain text."""
+"""Claude Code's syntax and settings, which other hosts read as plain text."""
 
 import re
 
@@ -25,7 +25,7 @@ _SUBSTITUTED = re.compile(r"\$(?:(ARGUMENTS)\b|\{CLAUDE_\w+\})")
 def foreign_syntax(skill: Skill) -> Violations:
     """The body uses a load-time command, `$ARGUMENTS` or a `${CLAUDE_*}` variable.
 
-    One host replaces them. Others hand them to the model as they stand.
+    Claude Code replaces these. Most other hosts pass them to the model unchanged.
 
     Bad body:
         Draft the reply to $ARGUMENTS.
@@ -39,21 +39,23 @@ def foreign_syntax(skill: Skill) -> Violations:
     for span in load_time_commands(skill.main)[:1]:
         found["command"] = span
     advice = {
-        "command": "tell the model to run it",
-        "arguments": "say in words what the user gives",
-        "variable": "write paths from the skill's folder",
+        "command": "tell the model to run the command instead",
+        "arguments": 'describe the input in words, such as "the order that the user names"',
+        "variable": "remove the variable, and write the path relative to the skill's folder",
     }
     for kind, span in found.items() if found and not teaches_skills(skill) else ():
-        what = "is not run" if kind == "command" else "is not replaced"
-        message = f"{quote(skill.text[span.start : span.end])} {what}, and reaches the model as it stands"
+        what = "run" if kind == "command" else "replaced"
+        message = (
+            f"{quote(skill.text[span.start : span.end])} is {what} by Claude Code, but other hosts pass it on as text"
+        )
         yield Violation(message, span, advice[kind], (kind,), hosts=skill.folder.packaging.read_by or None)
 
 
 @rule("warning")
 def invalid_allowed_tools(skill: Skill) -> Violations:
-    """`allowed-tools` cannot be split into tools.
+    """`allowed-tools` has unbalanced parentheses.
 
-    A bracket is left open or closed twice, so the tools from there on are not pre-approved.
+    The host cannot split it into tools, so the tools from that point on are not pre-approved.
 
     Bad frontmatter:
         allowed-tools: Bash(git add:* Read
@@ -69,9 +71,9 @@ def invalid_allowed_tools(skill: Skill) -> Violations:
 
 @rule("warning")
 def uncallable_skill(skill: Skill) -> Violations:
-    """One switch bars the model from starting the skill, and another the user.
+    """Neither the model nor the user can invoke the skill.
 
-    Nobody can start it then.
+    `disable-model-invocation: true` hides it from the model, and `user-invocable: false` hides it from the user.
 
     Bad frontmatter:
         disable-model-invocation: true
@@ -83,5 +85,7 @@ def uncallable_skill(skill: Skill) -> Violations:
     model, user = map(skill.frontmatter.get, ("disable-model-invocation", "user-invocable"))
     if model and user and model.as_json() is True and user.as_json() is False:
         yield Violation(
-            "neither the user nor the model may start this skill", user.span, "remove one of the two switches"
+            "neither the user nor the model can invoke this skill",
+            user.span,
+            "remove disable-model-invocation or user-invocable",
         )

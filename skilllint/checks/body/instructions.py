@@ -1,6 +1,7 @@
 """The instructions below the frontmatter."""
 
 import re
+from collections import Counter
 
 from skilllint.base import paths
 from skilllint.base.wording import plural, quote
@@ -15,7 +16,15 @@ _FENCE = re.compile(r"(?m)^( *)(`{3,}+|~{3,}+)([^`\r\n]*+)\r?$")
 _TWO_OPENINGS = re.compile(r"```[ ]?\w[^`]*+(?>`{1,2}+[^`]++)*+```[ ]?\w")
 _SECTION = re.compile(r"\n#{2,6} ")
 _HEADING_OR_FENCE = re.compile(r"\n(?:(#{1,6}) ([^\n]*)|```)")
-_SPLIT_IT = "move detail into files that are read only when needed"
+_SPLIT_IT = "move reference material into separate files, and link to them"
+# The model needs these sections every time, so moving them saves nothing.
+_CORE_SECTION = (
+    r"(?i)workflow|process|procedure|instruction|\bsteps?\b|\bphases?\b|\bstages?\b|usage|how to|quick ?start|overview"
+    r"|when to|rules|principles|critical|important|required|execution|protocol|^\W*\d"
+)
+# These work only in SKILL.md, so `extract` does not move them.
+_ONLY_IN_SKILL_FILE = r"\$ARGUMENTS|\$\d|\$\{CLAUDE_|!`|```!"
+_FEWEST_LINES_TO_MOVE = 10
 _FAR_OVER = 3
 
 
@@ -23,7 +32,7 @@ _FAR_OVER = 3
 def empty_body(skill: Skill) -> Violations:
     """SKILL.md has nothing after its frontmatter.
 
-    The skill can be chosen, but then tells the model nothing. Some uploads refuse it.
+    The model can choose the skill, but gets no instructions. Some upload forms reject it.
 
     Bad body:
         <U+0020>
@@ -33,10 +42,14 @@ def empty_body(skill: Skill) -> Violations:
     """
     fences = skill.frontmatter.fences
     if fences and fences.closing and not skill.text[fences.body_start :].strip():
-        yield Violation("the skill has no instructions", fences.closing, "write them below the frontmatter")
+        yield Violation("the skill has no instructions", fences.closing, "write the instructions below the frontmatter")
 
 
-@rule("warning", traits={"body-lines": "it has too many lines", "body-tokens": "it has too many tokens"})
+@rule(
+    "warning",
+    traits={"body-lines": "it has too many lines", "body-tokens": "it has too many tokens"},
+    limits=("body-lines", "body-tokens"),
+)
 def long_body(skill: Skill) -> Violations:
     """The instructions are longer than the specification advises.
 
@@ -59,7 +72,7 @@ def long_body(skill: Skill) -> Violations:
         is_far_over = skill.options.may_exceed(limit, amounts[limit] // _FAR_OVER)
         about = "about " if limit == "body-tokens" else ""
         yield Violation(
-            f"the body has {about}{{measured}}; the advice is at most {{limit}}",
+            f"the body has {about}{{measured}}; the recommended maximum is {{limit}}",
             help=_largest_sections(skill),
             level=None if is_far_over or len(exceeded) == len(amounts) else "info",
             defect="length",
@@ -68,7 +81,7 @@ def long_body(skill: Skill) -> Violations:
 
 
 def _largest_sections(skill: Skill) -> str:
-    """Advice is not worth the parser's slowest pass, so only the plainest headings and fences count."""
+    """The Markdown parser is too slow for a help text, so a regular expression finds the headings."""
     text, is_code, headings = skill.text, False, []
     for line in _HEADING_OR_FENCE.finditer(text, skill.main.body_start - 1):
         if line[1] is None:
@@ -76,21 +89,29 @@ def _largest_sections(skill: Skill) -> str:
         elif not is_code:
             headings.append((len(line[1]), line[2].strip(), line.start()))
     levels = sorted(level for level, _, _ in headings)
-    # A title that holds all the others is no section.
+    # A single top-level heading is the title, and not a section.
     top = levels[len(levels) > 1 and levels[0] < levels[1]] if levels else 0
     parts = [(title, start) for level, title, start in headings if level == top]
     ends = [*(start for _, start in parts[1:]), len(text) - 1]
-    sizes = sorted((-text.count("\n", start, end), title) for (title, start), end in zip(parts, ends, strict=False))
-    named = ", ".join(f"{quote(re.sub('[*`]', '', title))} ({plural(-size, 'line')})" for size, title in sizes[:3])
-    return f"move a section out with skilllint extract; the largest: {named}" if parts else _SPLIT_IT
+    titles = Counter(title.casefold() for _, title, _ in headings)
+    sizes = {}
+    for (title, start), end in zip(parts, ends, strict=False):
+        lines = text.count("\n", start, end)
+        if lines < _FEWEST_LINES_TO_MOVE or titles[title.casefold()] > 1 or re.search(_CORE_SECTION, title):
+            continue
+        if not re.search(_ONLY_IN_SKILL_FILE, text[start:end]):
+            sizes[re.sub("[*`]", "", title)] = lines
+    largest = sorted(sizes, key=lambda title: (-sizes[title], title))[:3]
+    named = ", ".join(f"{quote(title)} ({plural(sizes[title], 'line')})" for title in largest)
+    return f"move a section out with skilllint extract; the largest: {named}" if largest else _SPLIT_IT
 
 
 @rule("warning", "file")
 def unclosed_fence(document: SkillFile) -> Violations:
-    """A code fence is never closed, in SKILL.md or in a file that it names.
+    """A code block is never closed, in SKILL.md or in a file that it names.
 
-    The rest of the file becomes code, for the model and for every tool. Often an example holds a fence of
-    its own, which closes the outer one early. Outside SKILL.md, a fence on the last line is only a hint.
+    The rest of the file becomes code. Often an example contains its own code block, which closes the outer one early.
+    Outside SKILL.md, a fence on the last line is only a hint.
 
     Bad body:
         ```text
@@ -109,9 +130,9 @@ def unclosed_fence(document: SkillFile) -> Violations:
     region = markdown.region_at(len(text.rstrip()) - 1)
     if region and region.language is not None and (marker := _MARKER.search(text, *region.span)):
         is_skill_file = paths.is_skill_file(document.path)
-        advice = f"close it with {marker[0]}; around an example that holds a fence, use a longer one"
+        advice = f"close it with {marker[0]}; if it contains another code block, use a longer outer fence"
         yield Violation(
-            "this code fence is never closed",
+            "this code block is never closed, so the rest of the file is read as code",
             Span(marker.start(), document.lines.line_at(marker.start()).end),
             advice,
             level=None if is_skill_file or text[marker.end() :].strip() else "info",
@@ -123,7 +144,7 @@ def _has_instructions(document: SkillFile) -> bool:
 
 
 def _inner_fence(document: SkillFile) -> re.Match[str] | None:
-    """A fence that is meant to open a block inside another, after which a heading lands inside code."""
+    """A fence that is meant to open a block inside another, and that leaves a later heading inside code."""
     text, start = document.text, document.body_start
     if not (_TWO_OPENINGS.search(text, start) or ("~" in text and "~~~" in text)):
         return None
@@ -146,9 +167,9 @@ def _inner_fence(document: SkillFile) -> re.Match[str] | None:
 
 @rule("warning", "file")
 def fence_in_fence(document: SkillFile) -> Violations:
-    """A code fence holds another of the same length, and so swallows the sections after it.
+    """A code block contains another with a fence of the same length.
 
-    The inner block's end closes the outer one. From there on text and code change places.
+    The end of the inner block closes the outer one. After that, text is read as code and code as text.
 
     Bad body:
         ```markdown
@@ -167,7 +188,7 @@ def fence_in_fence(document: SkillFile) -> Violations:
         ## Steps
     """
     if _has_instructions(document) and (fence := _inner_fence(document)):
-        message = "this fence stands inside another of the same length, so the sections after it become code"
+        message = "this code block is inside another with the same fence, so the sections after it are read as code"
         yield Violation(
             message, Span(fence.start(2), fence.end(3)), f"make the outer fence longer: {fence[2]}{fence[2][0]}"
         )

@@ -1,4 +1,4 @@
-"""What a template, a copy or a merge left behind."""
+"""Text that a template or a merge left behind."""
 
 import re
 
@@ -38,7 +38,10 @@ def placeholder_description(skill: Skill) -> Violations:
     node = skill.frontmatter.get("description")
     if node and node.kind == "scalar" and is_placeholder_text(node.text):
         is_template = "template" in skill.folder.name
-        message, advice = "the description is a placeholder", "say what the skill does, and when to use it"
+        message, advice = (
+            "the description is a placeholder, so the model will not choose this skill",
+            "say what the skill does, and when to use it",
+        )
         yield Violation(
             message, node.span, advice, level="info" if is_template else None, defect=f"value {node.span.start}"
         )
@@ -46,9 +49,9 @@ def placeholder_description(skill: Skill) -> Violations:
 
 @rule("error", "file")
 def conflict_markers(document: SkillFile) -> Violations:
-    """A merge conflict was left unresolved.
+    """A merge conflict is not resolved.
 
-    The model gets both versions. Markers in a code fence are taken for an example, and so are those in samples.
+    The model gets both versions. Markers in a code block or a sample file are assumed to be examples.
 
     Bad body:
         <U+003C><<<<<< HEAD
@@ -69,5 +72,5 @@ def conflict_markers(document: SkillFile) -> Violations:
             or document.markdown.context_at(match.start()) != "block"
         ):
             yield Violation(
-                "a merge conflict was left here", Span(*match.span()), "keep one version, and remove the markers"
+                "this merge conflict is not resolved", Span(*match.span()), "keep one version, and remove the markers"
             )

@@ -9,7 +9,7 @@ from skilllint.violations import Violation
 def binary_file(document: SkillFile) -> Violations:
     """A file's content is binary.
 
-    Most hosts take any bytes. One that takes only text looks at the content, not the extension.
+    Most hosts accept any file. 0mcp accepts only text, and checks the content as well as the extension.
 
     Bad folder:
         refunds/SKILL.md
@@ -21,14 +21,18 @@ def binary_file(document: SkillFile) -> Violations:
     """
     if document.is_binary:
         defect = "unread" if document.is_main else "file"
-        yield Violation("this file is binary", help="remove it, or save it as UTF-8 text", defect=defect)
+        yield Violation(
+            "this file is binary, and some hosts accept only text",
+            help="remove it, or save it as UTF-8 text",
+            defect=defect,
+        )
 
 
 @rule("quiet", "file")
 def executable_file(document: SkillFile) -> Violations:
-    """A file has the executable bit, or starts with `#!`.
+    """A file is executable, or starts with `#!`.
 
-    Most hosts do not mind. One that takes only documents refuses the whole skill.
+    Most hosts accept it. 0mcp accepts only documents, and rejects the whole skill.
 
     Bad folder:
         refunds/SKILL.md
@@ -39,6 +43,14 @@ def executable_file(document: SkillFile) -> Violations:
         refunds/notes.txt
     """
     if document.data.startswith((b"#!/", b"#! /")):
-        yield Violation("this file is a script", help="remove it", defect="file")
+        yield Violation(
+            "this file is a script, and some hosts accept only documents",
+            help="remove it from the skill",
+            defect="file",
+        )
     elif document.entry.executable:
-        yield Violation("this file is executable", help="clear the bit with chmod -x", defect="file")
+        yield Violation(
+            "this file is executable, and some hosts accept only documents",
+            help="clear the bit with chmod -x",
+            defect="file",
+        )

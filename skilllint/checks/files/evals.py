@@ -10,7 +10,8 @@ from skilllint.violations import Violation
 def invalid_trigger_case(document: SkillFile) -> Violations:
     """A trigger case under `evals/` cannot be run.
 
-    Each is an object with a `query` and with `should_trigger`, in a JSON list. Other files there are left alone.
+    The file must be a JSON array of objects, each with `query` and `should_trigger`. Other files in that folder are not
+    checked.
 
     Bad folder:
         refunds/SKILL.md

@@ -1,4 +1,4 @@
-"""How many files a skill has, how large and how deep. None of this needs a file to be opened."""
+"""How many files a skill has, how large and how deep. No file is opened."""
 
 from skilllint.base.wording import quote, size
 from skilllint.checks.rule import Violations, rule
@@ -11,12 +11,13 @@ _LARGEST_NAMED = 3
 
 @rule(
     "quiet",
-    traits={"skill-file-size": "the limit on SKILL.md is passed", "file-size": "the limit on every file is passed"},
+    traits={"skill-file-size": "the limit on SKILL.md is exceeded", "file-size": "the limit on every file is exceeded"},
+    limits=("skill-file-size", "file-size"),
 )
 def file_too_large(skill: Skill) -> Violations:
     """A file is larger than a host allows.
 
-    Some hosts limit every file, and some SKILL.md alone.
+    Some hosts limit every file, and others only SKILL.md.
 
     Bad folder:
         refunds/SKILL.md
@@ -26,7 +27,7 @@ def file_too_large(skill: Skill) -> Violations:
         refunds/SKILL.md
         refunds/ledger.csv (1024 KiB)
     """
-    message, advice = "this file is {measured}; the limit is {limit}", "split it or leave it out"
+    message, advice = "this file is {measured}; the limit is {limit}", "split the file, or remove it from the skill"
     if skill.options.may_exceed("skill-file-size", skill.main.size):
         yield Violation(message, help=advice, defect="size", test=Measure("skill-file-size", skill.main.size))
     smallest_limit = skill.options.limits.get("file-size")
@@ -35,7 +36,7 @@ def file_too_large(skill: Skill) -> Violations:
             yield Violation(message, help=advice, path=path, defect="size", test=Measure("file-size", entry.size))
 
 
-@rule("quiet")
+@rule("quiet", limits=("skill-size",))
 def skill_too_large(skill: Skill) -> Violations:
     """The skill's files together are larger than a host allows.
 
@@ -55,14 +56,14 @@ def skill_too_large(skill: Skill) -> Violations:
     largest = sorted(sizes, key=sizes.__getitem__, reverse=True)[:_LARGEST_NAMED]
     yield Violation(
         "the skill's files total {measured}; the limit is {limit}",
-        help=f"the largest is {quote(largest[0])}",
+        help=f"remove or shrink the largest files, starting with {quote(largest[0])}",
         path="",
         test=Measure("skill-size", sum(sizes.values())),
         related=tuple(Related(path, size(sizes[path])) for path in largest),
     )
 
 
-@rule("quiet")
+@rule("quiet", limits=("files",))
 def too_many_files(skill: Skill) -> Violations:
     """The skill has more files than a host allows.
 
@@ -79,12 +80,12 @@ def too_many_files(skill: Skill) -> Violations:
     if not skill.options.may_exceed("files", len(skill.files)):
         return
     message = "the skill has {measured}; the limit is {limit}"
-    yield Violation(message, help="merge files or leave some out", path="", test=Measure("files", len(skill.files)))
+    yield Violation(message, help="merge or remove some files", path="", test=Measure("files", len(skill.files)))
 
 
-@rule("quiet")
+@rule("quiet", limits=("path-depth",))
 def path_too_deep(skill: Skill) -> Violations:
-    """A file lies more folders below the skill than a host allows.
+    """A file is nested more deeply than a host allows.
 
     The skill's own folder is not counted.
 
@@ -100,4 +101,9 @@ def path_too_deep(skill: Skill) -> Violations:
     if not skill.options.may_exceed("path-depth", deepest.count("/")):
         return
     message = "this file is {measured} below the skill; the limit is {limit}"
-    yield Violation(message, help="move it up", path=deepest, test=Measure("path-depth", deepest.count("/")))
+    yield Violation(
+        message,
+        help="move it to a folder with fewer levels",
+        path=deepest,
+        test=Measure("path-depth", deepest.count("/")),
+    )

@@ -1,4 +1,4 @@
-"""What can be told from a skill's list of files."""
+"""Rules that need only a skill's list of files."""
 
 import re
 
@@ -9,12 +9,13 @@ from skilllint.findings import Related
 from skilllint.project.skill import Skill
 from skilllint.violations import FileType, Violation
 
+_RESERVED_NAME = r"(?i:(?<![^/])(?:con|prn|aux|nul|(?:com|lpt)[1-9]) *(?:\.[^/]*)?$)"
 _NAME_FAULTS = (
     ("backslash", r"\\", "a backslash"),
     ("control", r"[\x00-\x1f\x7f]", "a control character"),
     ("not-utf-8", r"[\ud800-\udfff]", "bytes that are not UTF-8"),
     ("windows", r'[<>:"|?*]', "a character that Windows forbids"),
-    ("reserved", r"(?i:(?<![^/])(?:con|prn|aux|nul|(?:com|lpt)[1-9]) *(?:\.[^/]*)?$)", "a name that Windows reserves"),
+    ("reserved", _RESERVED_NAME, "a name that Windows reserves"),
     ("ending", r"[. ]$", "a final dot or space, which Windows drops"),
 )
 _LONGEST_PATH = 240
@@ -27,15 +28,15 @@ _ANY_NAME_FAULT = re.compile("|".join(pattern for _, pattern, _ in _NAME_FAULTS)
         "main": "the link is SKILL.md",
         "supporting": "the link is another entry",
         "plugin": "that entry is part of a plugin",
-        "dangling": "SKILL.md leads nowhere",
-        "unread": "SKILL.md leads to something that is no Markdown file",
+        "dangling": "its target does not exist",
+        "unread": "its target is not a Markdown file",
     },
 )
 def symlink(skill: Skill) -> Violations:
-    """A file or folder in the skill is a symbolic link.
+    """A file or folder in the skill is a symlink.
 
-    Hosts refuse the skill, leave the link out or copy its target, and Windows checks it out as text.
-    To share a skill between hosts, link its whole folder.
+    Hosts reject the skill, skip the link or copy its target, and git on Windows checks it out as a text file. To share
+    a skill between hosts, link its whole folder.
 
     Bad folder:
         refunds/SKILL.md
@@ -53,29 +54,44 @@ def symlink(skill: Skill) -> Violations:
         is_dangling = target is None or target.kind == "link"
         message = f"this is a symlink to {quote(entry.detail)}" + (", which does not exist" if is_dangling else "")
         if path != skill.folder.main:
-            advice = "remove it" if is_dangling else "put a copy in its place"
+            advice = (
+                "remove the symlink"
+                if is_dangling
+                else "replace the symlink with a copy, because some hosts do not follow it"
+            )
             yield Violation(
                 message,
                 help=advice,
-                traits=("supporting", *["plugin"] * bool(skill.folder.packaging.plugin)),
+                traits=("supporting", "plugin") if skill.folder.packaging.plugin else ("supporting",),
                 path=path,
                 defect="file",
             )
         elif skill.main.is_read or skill.main.exceeded_limit or skill.main.failure:
-            yield Violation(message, help="link the skill's folder instead", traits=("main",), path=path, defect="file")
+            yield Violation(
+                message,
+                help="link the skill's whole folder instead of this file",
+                traits=("main",),
+                path=path,
+                defect="file",
+            )
         else:
             message += "" if is_dangling else ", which is not a regular Markdown file"
             traits = ("main", "dangling" if is_dangling else "unread")
             yield Violation(
-                message, help="put the file in its place", traits=traits, level="error", path=path, defect="file"
+                message,
+                help="replace the symlink with the real file",
+                traits=traits,
+                level="error",
+                path=path,
+                defect="file",
             )
 
 
 @rule("error", traits={"main": "the file is SKILL.md"})
 def special_file(skill: Skill) -> Violations:
-    """The skill holds a pipe, a socket or a device.
+    """The skill contains a pipe, a socket or a device.
 
-    It cannot be shipped, and a host that opens it may wait for ever.
+    It cannot be installed, and a host that opens it may hang.
 
     Bad folder:
         refunds/SKILL.md
@@ -89,16 +105,16 @@ def special_file(skill: Skill) -> Violations:
         if entry.kind == "special":
             message, traits = (
                 "this is a pipe, a socket or a device, not a file",
-                ("main",) * (path == skill.folder.main),
+                ("main",) if path == skill.folder.main else (),
             )
             yield Violation(message, help="remove it", traits=traits, path=path, defect="file")
 
 
-@rule("warning", traits={trait: f"the name holds {fault}" for trait, _, fault in _NAME_FAULTS})
+@rule("warning", traits={trait: f"the name has {fault}" for trait, _, fault in _NAME_FAULTS})
 def invalid_path(skill: Skill) -> Violations:
-    """A file's name is one that other systems cannot take.
+    """A file's name is not valid on some systems.
 
-    The file cannot be checked out, unpacked or named in a URI there.
+    There, the file cannot be checked out, unpacked or used in a URI.
 
     Bad folder:
         refunds/SKILL.md
@@ -108,13 +124,13 @@ def invalid_path(skill: Skill) -> Violations:
         refunds/SKILL.md
         refunds/references/policy.md
     """
-    own = [""] * bool(re.search(_NAME_FAULTS[-2][1], skill.folder.name))
+    own = [""] if re.search(_RESERVED_NAME, skill.folder.name) else []
     for path in (*own, *filter(_ANY_NAME_FAULT.search, skill.folder.entries)):
         if faults := [fault for fault in _NAME_FAULTS if re.search(fault[1], paths.name(path) or skill.folder.name)]:
             traits = tuple(trait for trait, _, _ in faults)
             yield Violation(
-                f"this {'is' if traits[0] == 'reserved' else 'name holds'} {faults[0][2]}",
-                help="rename it",
+                f"this {'is' if traits[0] == 'reserved' else 'name contains'} {faults[0][2]}",
+                help="rename it, using only letters, digits, dots and hyphens",
                 traits=traits,
                 path=path,
             )
@@ -124,7 +140,7 @@ def invalid_path(skill: Skill) -> Violations:
 def path_too_long(skill: Skill) -> Violations:
     """A file's path is too long for a clone on Windows.
 
-    Git there stops at 260 characters, of which the folder that holds the clone takes some.
+    By default, git on Windows allows 260 characters, including the path of the clone.
 
     Bad folder:
         refunds/SKILL.md
@@ -138,7 +154,7 @@ def path_too_long(skill: Skill) -> Violations:
     length = len(paths.relative(folder.path, folder.repository or paths.parent(folder.path))) + 1 + len(longest)
     if length > _LONGEST_PATH:
         message = f"this path is {length:,} characters long; a clone on Windows leaves room for about {_LONGEST_PATH}"
-        yield Violation(message, help="shorten it", path=longest)
+        yield Violation(message, help="use shorter file or folder names", path=longest)
 
 
 @rule("warning")
@@ -168,7 +184,7 @@ def path_collision(skill: Skill) -> Violations:
 def unsupported_file_type(skill: Skill) -> Violations:
     """A file has an extension that a host does not accept.
 
-    A host that takes only documents refuses the whole skill over one script or image.
+    0mcp accepts only documents, and rejects a whole skill that contains a script or an image.
 
     Bad folder:
         refunds/SKILL.md
@@ -183,5 +199,5 @@ def unsupported_file_type(skill: Skill) -> Violations:
         if skill.options.file_types is None or suffix in skill.options.file_types:
             continue
         which = f"{suffix} files" if suffix[1:].isalnum() else "files without a known extension"
-        message = f"{which} are not accepted, only {{limit}}"
+        message = f"some hosts do not accept {which}, only {{limit}}"
         yield Violation(message, help="remove or convert the file", path=path, defect="file", test=FileType(suffix))

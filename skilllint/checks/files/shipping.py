@@ -1,4 +1,4 @@
-"""Files that work in the author's checkout and nowhere else."""
+"""Files that work in the author's checkout, but not after installation."""
 
 import re
 
@@ -15,15 +15,16 @@ from skilllint.violations import Violation
 _LONGEST_LINK = 255
 _SHELL_SUFFIXES = (".sh", ".bash", ".zsh", ".ksh")
 _SCRIPT_SUFFIXES = (*_SHELL_SUFFIXES, ".py", ".js", ".mjs", ".ts", ".rb", ".pl", "")
+_INTERPRETERS = {".sh": "bash", ".bash": "bash", ".py": "python3", ".js": "node", ".mjs": "node", ".rb": "ruby"}
 _SHELL_LANGUAGES = ("sh", "bash", "zsh", "shell", "console", "shell-session")
 _BEFORE_COMMAND = r"(?:^[\s>]*+(?:\$ )?|(?:&&|\|\||[|;]|\$\()\s*+)(?>(?:sudo|exec|time|[A-Z_]+=\S*+) )*+\"?"
 
 
 @rule("warning", "file")
 def symlink_as_text(document: SkillFile) -> Violations:
-    """A small file holds nothing but a path: a symlink that was checked out as text.
+    """A small file contains only a path, so it is probably a symlink that was checked out as text.
 
-    Git does this where `core.symlinks` is false, as it usually is on Windows.
+    Git does this if `core.symlinks` is false, which is the default on Windows.
 
     Bad folder:
         refunds/SKILL.md
@@ -42,7 +43,7 @@ def symlink_as_text(document: SkillFile) -> Violations:
     if document.text.startswith("../") or (exists and has_same_type):
         yield Violation(
             f"this file is a symlink to {quote(document.text)} that was checked out as text",
-            help="git does this when core.symlinks is false; commit a copy in place of the link",
+            help="git does this when core.symlinks is false; commit a copy instead of the link",
             level="error" if document.is_main else None,
             defect="unread",
         )
@@ -50,7 +51,7 @@ def symlink_as_text(document: SkillFile) -> Violations:
 
 @rule("warning", "file")
 def lfs_pointer(document: SkillFile) -> Violations:
-    """A file is a Git LFS pointer, not the content that it stands for.
+    """A file is a Git LFS pointer instead of its real content.
 
     Installers and archive downloads often skip LFS, as this checkout did.
 
@@ -69,10 +70,10 @@ def lfs_pointer(document: SkillFile) -> Violations:
 
 @rule("warning", "file")
 def crlf_script(document: SkillFile) -> Violations:
-    """A shell script has CRLF line ends.
+    """A shell script has CRLF line endings.
 
-    The shell takes each carriage return for part of a command. The same goes for the `#!` line of any
-    script that is run directly.
+    The shell reads each carriage return as part of a command. The `#!` line of any script that is run directly has the
+    same problem.
 
     Bad folder:
         refunds/SKILL.md
@@ -89,9 +90,9 @@ def crlf_script(document: SkillFile) -> Violations:
     )
     is_run_directly = document.entry.executable and re.match(rb"#![^\n]*\r\n", document.data)
     if (is_shell or is_run_directly) and (at := document.text.find("\r\n")) >= 0:
-        advice = "save it with LF, and keep it so with eol=lf in .gitattributes"
+        advice = 'save it with LF line endings, and add "*.sh text eol=lf" to .gitattributes'
         yield Violation(
-            "this script has CRLF line ends, so it will not run", document.lines.line_at(at), advice, subject="CRLF"
+            "this script has CRLF line endings, so it will not run", document.lines.line_at(at), advice, subject="CRLF"
         )
 
 
@@ -99,8 +100,8 @@ def crlf_script(document: SkillFile) -> Violations:
 def script_not_executable(skill: Skill) -> Violations:
     """SKILL.md runs a script directly, but the script is not executable.
 
-    The command fails with "permission denied". Installers and MCP lose the bit too, so naming the
-    interpreter is the lasting cure.
+    The command fails with "permission denied". Installers and MCP also lose the executable bit, so it is best to name
+    the interpreter.
 
     Bad body:
         Run `./scripts/check.sh`.
@@ -118,7 +119,9 @@ def script_not_executable(skill: Skill) -> Violations:
         if is_script and entry.executable is False and _is_command(skill.main, mention):
             seen.add(path)
             if not re.search(rf"chmod [^\n]*(?:{re.escape(paths.name(path))}|\*)", skill.text):
-                advice = "name its interpreter in the command, since installers often drop the executable bit"
+                advice = f"make it executable with chmod +x {path}"
+                if interpreter := _INTERPRETERS.get(paths.suffix(path)):
+                    advice = f'write "{interpreter} {path}", which also works if an installer drops the executable bit'
                 yield Violation(f"{quote(path)} is run directly, but is not executable", mention.span, advice)
 
 
@@ -143,9 +146,9 @@ def _is_command(document: SkillFile, mention: Reference) -> bool:
 
 @rule("warning", "file")
 def private_file(document: SourceFile) -> Violations:
-    """A file that usually holds credentials would ship with the skill.
+    """A file that usually contains credentials would be installed with the skill.
 
-    Installers copy it. Files that git ignores are not reported, as no clone has them; but a server that reads your own
+    Files that git ignores are not reported, because a clone does not have them. But a server that reads your own
     folder, such as mcp-use or FastMCP, publishes those too.
 
     Bad folder:
@@ -159,5 +162,6 @@ def private_file(document: SourceFile) -> Violations:
     name = paths.name(document.absolute)
     if is_private(document.absolute):
         yield Violation(
-            f"{quote(name)} is a private file, and would ship with the skill", help="move it out of the skill"
+            f"{quote(name)} usually contains credentials, and would be installed with the skill",
+            help="move it out of the skill",
         )

@@ -18,29 +18,29 @@ class Archive(NamedTuple):
     "warning",
     "archive",
     traits={
-        "flat": "SKILL.md lies at the zip's root",
-        "deep": "the skill's folder lies inside another",
-        "several": "the zip holds several skills",
-        "loose": "something lies beside the skill's folder",
+        "flat": "SKILL.md is at the zip's root",
+        "deep": "the skill's folder is inside another",
+        "several": "the zip contains several skills",
+        "loose": "something is next to the skill's folder",
     },
 )
 def archive_layout(archive: Archive) -> Violations:
-    """A zip does not hold exactly one folder, which is the skill's.
+    """A zip does not contain exactly one folder, which is the skill.
 
-    Upload forms look for `NAME/SKILL.md`. `skilllint build --per-skill` writes zips of that shape.
+    Upload forms look for `NAME/SKILL.md`. `skilllint build --per-skill` writes zips with that layout.
     """
     top, skills = archive
     outermost = [each for each in skills if {*paths.ancestors(each)}.isdisjoint(skills)]
     advice = "zip the skill's folder alone, as skilllint build --per-skill does"
     if "." in skills:
-        yield Violation(f"{paths.SKILL_FILE} lies at the zip's root, not in a folder", help=advice, traits=("flat",))
+        yield Violation(f"{paths.SKILL_FILE} is at the zip's root, not in a folder", help=advice, traits=("flat",))
     elif len(outermost) > 1:
         yield Violation(
-            f"the zip holds {len(outermost):,} skills, but an upload takes one", help=advice, traits=("several",)
+            f"the zip contains {len(outermost):,} skills, but an upload takes one", help=advice, traits=("several",)
         )
     elif outermost and "/" in outermost[0]:
         yield Violation(
-            f"the skill lies in {quote(outermost[0])}, more than one level down", help=advice, traits=("deep",)
+            f"the skill is in {quote(outermost[0])}, more than one level down", help=advice, traits=("deep",)
         )
     elif other := next((name for name in sorted(top) if name not in outermost), None):
-        yield Violation(f"{quote(other)} lies beside the skill's folder", help=advice, traits=("loose",))
+        yield Violation(f"{quote(other)} is next to the skill's folder", help=advice, traits=("loose",))

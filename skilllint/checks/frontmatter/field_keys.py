@@ -3,7 +3,7 @@
 import re
 
 from skilllint.base.wording import nearest, quote
-from skilllint.checks.frontmatter.field_types import as_spacing_slip, fits
+from skilllint.checks.frontmatter.field_types import as_missing_space, fits
 from skilllint.checks.frontmatter.names import NAME_FAULTS, name_from_folder, name_traits
 from skilllint.checks.rule import FIELD, Violations, rule
 from skilllint.findings import Edit, Fix
@@ -30,7 +30,7 @@ _RESERVED_PREFIX = "io.modelcontextprotocol/"
 def missing_field(skill: Skill) -> Violations:
     """`name` or `description` is missing.
 
-    The specification requires both. A model chooses a skill by them alone.
+    The specification requires both. They are all that a model sees when it chooses a skill.
 
     Bad file:
         ---
@@ -56,31 +56,35 @@ def missing_field(skill: Skill) -> Violations:
             traits.append("has-line")
         key = next((key for key, _ in _unknown_pairs(skill) if nearest(key.text.partition(":")[0], [name])), None)
         if key:
-            message = f'"{name}" is missing: {quote(key.text)} is not the same key'
-            fix = _respelling(key, name)
+            message = f'the required key "{name}" is missing; {quote(key.text)} looks like a typo for it'
+            fix = _rename_key(key, name)
             violation = Violation(
                 message, key.span, f'write "{name}"', tuple(traits), fix, defect=f"key {key.span.start}"
             )
-            yield as_spacing_slip(skill.text, key.span, violation)
+            yield as_missing_space(skill.text, key.span, violation)
             continue
         addition, start = None, fences.content.start
         is_block = not frontmatter.pairs or frontmatter.pairs[0][0].span.start == next_line(skill.text, start - 1)
         if name == "name" and is_block and (value := name_from_folder(skill)):
             line = f"name: {value}{skill.main.lines.newline}"
             addition = Fix("set the name from the folder", (Edit(start, start, line),))
-        advice = f"add it. {field.description}"
+        advice = f'add a line such as "{name}: {_example_value(skill, name)}"'
         yield Violation(
             f'the frontmatter has no "{name}"', fences.opening, advice, tuple(traits), addition, subject=name
         )
+
+
+def _example_value(skill: Skill, key: str) -> str:
+    return (name_from_folder(skill) or "my-skill") if key == "name" else "What the skill does. Use when ..."
 
 
 @rule("warning", fixes="unsafe", traits={"own": "the key resembles no known one"})
 def unknown_key(skill: Skill) -> Violations:
     """Neither the specification nor any host knows this key.
 
-    It has no effect, and strict hosts refuse the skill. Keys of your own belong under `metadata`; or list
-    them in the `known-keys` setting. A key that three skills of a repository share, and that harms no target, is one
-    hint, whose fix adds it there.
+    The key has no effect, and strict hosts such as the Claude upload form reject the skill. Put your own keys under
+    `metadata`, or list them in the `known-keys` setting. If three skills in a repository use the key and no target
+    rejects it, there is only one hint.
 
     Bad frontmatter:
         version: "1.4.0"
@@ -95,12 +99,14 @@ def unknown_key(skill: Skill) -> Violations:
         message, defect = f"no host reads the key {quote(key.text)}", f"key {key.span.start}"
         if guess and _could_be(guess, key.text, value):
             violation = Violation(
-                message, key.span, f'did you mean "{guess}"?', fix=_respelling(key, guess), defect=defect
+                message, key.span, f'did you mean "{guess}"?', fix=_rename_key(key, guess), defect=defect
             )
         else:
-            fix, advice = _move_under_metadata(skill, key, value), "move it under metadata, or add it to known-keys"
-            violation = Violation(message, key.span, advice, ("own",) * (":" not in key.text), fix, defect=defect)
-        yield as_spacing_slip(skill.text, key.span, violation)
+            fix = _move_under_metadata(skill, key, value)
+            advice = 'move it under "metadata:", or add it to known-keys in skilllint.toml'
+            traits = () if ":" in key.text else ("own",)
+            violation = Violation(message, key.span, advice, traits, fix, defect=defect)
+        yield as_missing_space(skill.text, key.span, violation)
 
 
 def _unknown_pairs(skill: Skill) -> list[tuple[Node, Node]]:
@@ -116,7 +122,7 @@ def _could_be(guess: str, key: str, value: Node) -> bool:
     return fits(field, value) and (not field.choices or value.text in field.choices)
 
 
-def _respelling(key: Node, name: str) -> Fix | None:
+def _rename_key(key: Node, name: str) -> Fix | None:
     if ":" in key.text:  # what follows the colon was meant as the value, and would be lost
         return None
     return Fix(f'rename the key to "{name}"', (Edit(*key.span, name),))
@@ -126,7 +132,7 @@ def _move_under_metadata(skill: Skill, key: Node, value: Node) -> Fix | None:
     text, lines, fences = skill.text, skill.main.lines, skill.frontmatter.fences
     metadata = skill.frontmatter.get("metadata")
     is_movable = value.kind == "scalar" and value.type() != "null" and not (value.anchor or value.is_alias)
-    # Each move takes a pass of its own over the skill.
+    # Each move needs another run of the rules.
     if len(skill.frontmatter.pairs) > _MOST_KEYS_TO_MOVE:
         return None
     if not (is_movable and fences and fences.closing) or skill.frontmatter.slips or skill.frontmatter.failure:
@@ -153,9 +159,9 @@ def end_of_lines(text: str, value: Node) -> int:
 
 @rule("quiet")
 def extension_key(skill: Skill) -> Violations:
-    """A key is one host's extension, not part of the specification.
+    """A key is a host's extension, and is not in the specification.
 
-    Most hosts ignore keys that they do not read. Strict ones refuse the skill.
+    Agents ignore keys that they do not read, but strict validators and upload forms reject the skill.
 
     Bad frontmatter:
         disable-model-invocation: true
@@ -165,14 +171,15 @@ def extension_key(skill: Skill) -> Violations:
     """
     for key, _ in skill.frontmatter.pairs:
         field = fields().get(key.text)
-        if not field.is_standard if field else key.text in skill.known_keys:
-            advice = "remove it from the copy that goes to a strict host"
-            yield Violation(f"the key {quote(key.text)} is not in the specification", key.span, advice)
+        is_extension = not field.is_standard if field else key.text in skill.known_keys
+        if is_extension:
+            advice = "remove the key from the copy that you upload; skilllint build --target HOST does this"
+            yield Violation(f"the key {quote(key.text)} is not in the Agent Skills specification", key.span, advice)
 
 
 @rule("warning")
 def reserved_metadata_key(skill: Skill) -> Violations:
-    """A `metadata` key starts with the prefix that MCP keeps for itself.
+    """A `metadata` key starts with the prefix that MCP reserves.
 
     A later version of the protocol may give the key a meaning.
 
@@ -188,5 +195,7 @@ def reserved_metadata_key(skill: Skill) -> Violations:
     for key, _ in metadata.pairs if metadata else ():
         if key.text.startswith(_RESERVED_PREFIX):
             yield Violation(
-                f'keys that start with "{_RESERVED_PREFIX}" are reserved', key.span, "use a prefix of your own"
+                f'MCP reserves metadata keys that start with "{_RESERVED_PREFIX}"',
+                key.span,
+                'use your own prefix, such as "com.example/"',
             )

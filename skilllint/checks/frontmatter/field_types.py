@@ -1,4 +1,4 @@
-"""What the checks of frontmatter values share."""
+"""Helpers for the rules that check frontmatter values."""
 
 import re
 from collections.abc import Mapping
@@ -12,6 +12,7 @@ from skilllint.parse.yaml_tree import FLOW, Node, Visit
 from skilllint.violations import Typed, Violation
 
 _NO_PLAIN_SPACE = re.compile(r" *+([A-Za-z][\w-]*+):([^\S \t\r\n]++|(?=[^\s/]))")
+_LONGEST_SHOWN = 50
 TYPE_NAMES = {
     "string": "text",
     "number": "a number",
@@ -26,7 +27,7 @@ TYPE_TRAITS = {kind: f"it is read as {name}" for kind, name in TYPE_NAMES.items(
 
 
 def label(path: KeyPath) -> str:
-    """A value's place, for a message."""
+    """A value's key path, for a message."""
     keys = ".".join(step for step in path if isinstance(step, str))
     return quote(keys) if keys else "this value"
 
@@ -57,7 +58,7 @@ def _type(node: Node, dialect: Dialect) -> str:
 
 
 def quote_as_written(frontmatter: Frontmatter, visit: Visit, *, safe: bool) -> Fix | None:
-    """Turn a plain value, or brackets that were read as a list, into the string that stands there."""
+    """Turn a plain value, or brackets that were read as a list, into a string with the same text."""
     node, written = visit.node, frontmatter.written(visit.node)
     is_brackets = node.style == FLOW and not (node.tag or node.anchor or node.is_alias)
     if not (node.is_plain or is_brackets) or not written or not written.isprintable():
@@ -65,8 +66,15 @@ def quote_as_written(frontmatter: Frontmatter, visit: Visit, *, safe: bool) -> F
     return Fix("quote the value", (Edit(*node.span, quoted(written)),), safe, (visit.path, written))
 
 
-def as_spacing_slip(text: str, within: Span, violation: Violation) -> Violation:
-    """`key:value` can be valid YAML that means something else. Then `fact` is worded as the slip that it is."""
+def quoting_advice(written: str) -> str:
+    """Shows the corrected value, if it is short enough."""
+    if len(written) <= _LONGEST_SHOWN and written.isprintable():
+        return f"quote the value: {quoted(written)}"
+    return "quote the value"
+
+
+def as_missing_space(text: str, within: Span, violation: Violation) -> Violation:
+    """`key:value` can be valid YAML that means something else. In that case, reports the missing space instead."""
     if not (match := _NO_PLAIN_SPACE.match(text, within.start, within.end + 1)):
         return violation
     fault = "a no-break or wide space follows the colon" if match[2] else "there is no space after the colon"

@@ -6,11 +6,12 @@ from skilllint.base.wording import nearest, quote, series
 from skilllint.checks.frontmatter.field_types import (
     TYPE_NAMES,
     TYPE_TRAITS,
-    as_spacing_slip,
+    as_missing_space,
     field_at,
     fits,
     label,
     quote_as_written,
+    quoting_advice,
     typed,
 )
 from skilllint.checks.rule import FIELD, Violations, rule
@@ -24,8 +25,8 @@ from skilllint.violations import Measure, Violation
 _BOOLEAN_WORDS = dict.fromkeys(("true", "yes", "on", "1"), "true") | dict.fromkeys(("false", "no", "off", "0"), "false")
 
 
-def _place(visit: Visit) -> Span:
-    """An empty value is shown by its key."""
+def _span_of(visit: Visit) -> Span:
+    """An empty value is reported at its key."""
     return visit.key.span if visit.key and visit.node.span.start == visit.node.span.end else visit.node.span
 
 
@@ -36,13 +37,13 @@ def _place(visit: Visit) -> Span:
         "absent": "nothing follows the colon",
         "word": "it is written null or ~",
         "empty": "it is an empty string",
-        "blank": "it is white space",
+        "blank": "it is whitespace",
     },
 )
 def empty_field(skill: Skill) -> Violations:
-    """`name`, `description` or `compatibility` has no text.
+    """`name`, `description` or `compatibility` is empty.
 
-    The specification asks for at least one character.
+    The specification requires at least one character.
 
     Bad frontmatter:
         description:
@@ -58,20 +59,28 @@ def empty_field(skill: Skill) -> Violations:
             and node.kind == "scalar"
             and (node.type() == "null" or not node.text.strip())
         ):
-            trait = "blank" if node.text.isspace() else "word" if node.text else "empty" if node.style else "absent"
-            advice = field.description if field.is_required else "fill it in or remove it"
-            span = _place(Visit((), key, node))
+            trait = _empty_trait(node)
+            advice = f"add a value. {field.description}" if field.is_required else "add a value, or remove the key"
+            span = _span_of(Visit((), key, node))
             yield Violation(
                 f'"{key.text}" is empty', span, advice, (key.text, trait), defect=f"value {node.span.start}"
             )
 
 
-@rule("warning", fixes="mixed", traits={**TYPE_TRAITS, "has-separator": 'it is one line in brackets that holds ": "'})
+def _empty_trait(node: Node) -> str:
+    if node.text:
+        return "blank" if node.text.isspace() else "word"
+    return "empty" if node.style else "absent"
+
+
+@rule(
+    "warning", fixes="mixed", traits={**TYPE_TRAITS, "has-separator": 'it is one line in brackets that contains ": "'}
+)
 def wrong_type(skill: Skill) -> Violations:
     """A field's value has the wrong type.
 
-    YAML reads `[file]` as a list, `4021` as a number and `"false"` as text. One such value loses the whole
-    skill on hosts that check the field.
+    YAML reads `[file]` as a list, `4021` as a number and `"false"` as a string. Hosts that validate the field, such as
+    Copilot CLI, reject the whole skill.
 
     Bad frontmatter:
         argument-hint: [order-id]
@@ -87,15 +96,17 @@ def wrong_type(skill: Skill) -> Violations:
         if field and field.must_have_text and node.type() == "null":
             continue
         if field and field.is_required and node.type() == "string":
-            continue  # what every host takes; ambiguous-value covers text that some read otherwise
+            continue  # every host accepts a string here; ambiguous-value covers strings that YAML 1.1 reads differently
         found = (
             "a list with items that are not text" if field and node.type() in field.types else TYPE_NAMES[node.type()]
         )
         # Hosts that retry with such values quoted end up with text.
         is_quotable = node.style == FLOW and "\n" not in skill.frontmatter.written(node)
-        traits = (node.type(), *["has-separator"] * (is_quotable and ": " in skill.frontmatter.written(node)))
+        traits: tuple[str, ...] = (node.type(),)
+        if is_quotable and ": " in skill.frontmatter.written(node):
+            traits += ("has-separator",)
         violation = Violation(
-            "", _place(visit), traits=traits, defect=f"value {node.span.start}", test=typed(path, node)
+            "", _span_of(visit), traits=traits, defect=f"value {node.span.start}", test=typed(path, node)
         )
         if field and not fits(field, node):
             wanted = series([TYPE_NAMES[each] for each in field.types])
@@ -104,34 +115,39 @@ def wrong_type(skill: Skill) -> Violations:
                 message=f"{label(path)} is {found}, but must be {wanted}", help=advice, fix=fix
             )
             yield (
-                as_spacing_slip(skill.text, node.span, violation)
+                as_missing_space(skill.text, node.span, violation)
                 if node.is_plain and "object" in field.types
                 else violation
             )
         elif not (node.is_plain and is_ambiguous(node.text)):
-            message = f"{label(path)} is {TYPE_NAMES[node.type()]}, which a host does not accept there"
-            yield violation._replace(message=message, help="see the host's fields in skilllint explain", level="quiet")
+            message = f"{label(path)} is {TYPE_NAMES[node.type()]}, which some hosts do not accept for this key"
+            yield violation._replace(
+                message=message,
+                help="use a type that the host accepts; skilllint explain HOST lists them",
+                level="quiet",
+            )
 
 
 def _repair(skill: Skill, visit: Visit, field: Field) -> tuple[str, Fix | None]:
     node = visit.node
     if node.type() == "null":
-        return "fill it in or remove it", None
+        return "add a value, or remove the key", None
     if field.types == ("boolean",):
         word = _BOOLEAN_WORDS.get(node.text.lower()) if not (node.anchor or node.is_alias) else None
         return "write true or false, without quotes", Fix(f"write {word}", (Edit(*node.span, word),)) if word else None
     if "string" not in field.types:
         return "write indented key: value lines below it", None
     if node.kind != "scalar" and (field.item_type or not node.style):
-        return "write it as text", None
-    return "quote the value", quote_as_written(skill.frontmatter, visit, safe=node.kind == "scalar" or field.is_prose)
+        return "write the value as one string", None
+    fix = quote_as_written(skill.frontmatter, visit, safe=node.kind == "scalar" or field.is_prose)
+    return quoting_advice(skill.frontmatter.written(node)), fix
 
 
 @rule("warning", fixes="unsafe")
 def invalid_choice(skill: Skill) -> Violations:
-    """A field's value is not one of those that its host knows.
+    """A field has a value that its host does not know.
 
-    The host falls back on its default without a word.
+    The host silently uses its default.
 
     Bad frontmatter:
         effort: hihg
@@ -145,7 +161,10 @@ def invalid_choice(skill: Skill) -> Violations:
             guess = nearest(node.text, field.choices, cutoff=0.7)
             fix = Fix(f"write {guess}", (Edit(*node.span, guess),)) if guess and node.is_plain else None
             yield Violation(
-                f'"{key.text}" cannot be {quote(node.text)}', node.span, f"use {series(field.choices)}", fix=fix
+                f'{quote(node.text)} is not a valid "{key.text}", so the default is used',
+                node.span,
+                f"use {series(field.choices)}",
+                fix=fix,
             )
 
 
@@ -168,14 +187,14 @@ def non_string_metadata(skill: Skill) -> Violations:
         path, key, node = visit
         if key and len(path) == 2 and path[0] == "metadata" and node.type() != "string" and not field_at(path):
             is_scalar = node.kind == "scalar"
-            advice = "quote the value" if is_scalar else "write it as one string"
+            advice = quoting_advice(node.text) if is_scalar else "write it as one string"
             if node.type() == "null":
                 advice = 'write "", or remove the key'
-            # Whoever reads a boolean would take the text "false" for true.
+            # Quoting a boolean is unsafe, because a script would read the string "false" as true.
             fix = quote_as_written(skill.frontmatter, visit, safe=node.type() == "number") if is_scalar else None
             yield Violation(
                 f"{label(path)} is {TYPE_NAMES[node.type()]}, but metadata values must be text",
-                _place(visit) if is_scalar else key.span,
+                _span_of(visit) if is_scalar else key.span,
                 advice,
                 fix=fix,
                 defect=f"value {node.span.start}",
@@ -200,12 +219,12 @@ def length_of(skill: Skill, key: str, advice: str) -> Violations:
         yield Violation(message, node.span, advice, defect=length.limit, test=length, subject=key)
 
 
-@rule("warning")
+@rule("warning", limits=("description-length",))
 def description_too_long(skill: Skill) -> Violations:
     """The description is longer than a host allows.
 
-    Hosts count in different units: an emoji is one character, but two UTF-16 units. The line end that
-    closes a `>` or `|` block counts too.
+    Hosts count in different units: an emoji is one character, but two UTF-16 units. The newline at the end of a block
+    scalar counts too.
 
     Bad frontmatter:
         description: <1025 letters>
@@ -213,14 +232,14 @@ def description_too_long(skill: Skill) -> Violations:
     Good frontmatter:
         description: <1024 letters>
     """
-    return length_of(skill, "description", "move the details into the body")
+    return length_of(skill, "description", "shorten it, and move the details into the body")
 
 
-@rule("warning")
+@rule("warning", limits=("compatibility-length",))
 def compatibility_too_long(skill: Skill) -> Violations:
     """`compatibility` is longer than a host allows.
 
-    It is meant for a line about what the skill needs.
+    It is meant for one line about what the skill needs.
 
     Bad frontmatter:
         compatibility: <501 letters>
@@ -228,4 +247,4 @@ def compatibility_too_long(skill: Skill) -> Violations:
     Good frontmatter:
         compatibility: Needs git and a POSIX shell
     """
-    return length_of(skill, "compatibility", "move the details into the body")
+    return length_of(skill, "compatibility", "shorten it, and move the details into the body")

@@ -1,4 +1,4 @@
-"""Facts that matter to one or two hosts only, and are reported when such a host is a target."""
+"""Rules that affect only one or two hosts, and are reported when such a host is a target."""
 
 import re
 
@@ -19,9 +19,9 @@ _BANG_BACKTICK = re.compile(r"!(?<!\S!)`")
 
 @rule("quiet")
 def reserved_word(skill: Skill) -> Violations:
-    """The name holds a word that a host keeps for itself.
+    """The name contains a word that a host reserves.
 
-    An upload refuses names that mention its vendor.
+    The Claude upload form rejects names that contain `claude` or `anthropic`.
 
     Bad frontmatter:
         name: claude-refunds
@@ -32,15 +32,18 @@ def reserved_word(skill: Skill) -> Violations:
     node = skill.frontmatter.get("name")
     if node and any(word in node.text.lower() for word in skill.options.reserved_words):
         yield Violation(
-            'the name holds the reserved word "{limit}"', node.span, "rename the skill", test=Name(node.text)
+            'the name contains the reserved word "{limit}"',
+            node.span,
+            "choose a name without it: skilllint rename OLD NEW",
+            test=Name(node.text),
         )
 
 
 @rule("quiet")
 def tag_in_description(skill: Skill) -> Violations:
-    """The description holds something that looks like an XML tag.
+    """The description contains something that looks like an XML tag.
 
-    Hosts put descriptions inside XML. An upload refuses tags there, and an editor strips them.
+    Hosts put descriptions inside XML, so some reject or remove tags.
 
     Bad frontmatter:
         description: Drafts the refund reply for <order-id>.
@@ -52,14 +55,16 @@ def tag_in_description(skill: Skill) -> Violations:
     if node and (tag := _TAG.search(node.text)):
         written = _TAG.search(skill.text, *node.span)
         span = Span(*written.span()) if written else node.span
-        yield Violation(f"the description holds the tag {quote(tag[0])}", span, "write it without angle brackets")
+        yield Violation(
+            f"the description contains the XML-like tag {quote(tag[0])}", span, "write it without angle brackets"
+        )
 
 
-@rule("quiet")
+@rule("quiet", limits=("listing-entry",))
 def listing_entry_too_long(skill: Skill) -> Violations:
-    """`description` and `when_to_use` together are longer than a host lists.
+    """`description` and `when_to_use` together are longer than a host shows to the model.
 
-    The end is cut off, and with it perhaps the words that would trigger the skill.
+    The host cuts off the end, which may contain the words that would trigger the skill.
 
     Bad frontmatter:
         description: <1000 letters>
@@ -73,15 +78,21 @@ def listing_entry_too_long(skill: Skill) -> Violations:
         if not skill.options.may_exceed("listing-entry", text):
             return
         entry = Measure("listing-entry", text)
-        message = "the listed text is {measured} long, and is cut after {limit}"
-        yield Violation(message, nodes[-1].span, "put the trigger words first", defect="description-length", test=entry)
+        message = "the description shown to the model is {measured} long, and is cut off after {limit}"
+        yield Violation(
+            message,
+            nodes[-1].span,
+            "shorten it, or put the words that should trigger the skill first",
+            defect="description-length",
+            test=entry,
+        )
 
 
 @rule("quiet")
 def internal_skill(skill: Skill) -> Violations:
     """`metadata.internal` is true.
 
-    An installer then leaves the skill out. If that is meant, ignore this rule.
+    The skills installer (`npx skills`) then skips the skill. If you intend that, ignore this rule.
 
     Bad frontmatter:
         metadata:
@@ -93,14 +104,18 @@ def internal_skill(skill: Skill) -> Violations:
     """
     metadata = skill.frontmatter.get("metadata")
     if metadata and (node := metadata.get("internal")) and node.as_json() is True:
-        yield Violation("the skill is marked internal", node.span, "remove the mark to offer the skill")
+        yield Violation(
+            "metadata.internal is true, so the skills installer skips this skill",
+            node.span,
+            "remove the key to publish the skill",
+        )
 
 
 @rule("quiet", "file")
 def invalid_sidecar(document: SkillFile) -> Violations:
     """`agents/openai.yaml` is not valid.
 
-    Its host ignores the file or the value without a word, and a plugin submission is blocked.
+    Codex silently ignores the file or the value, and OpenAI rejects the plugin on submission.
 
     Bad folder:
         refunds/SKILL.md
@@ -116,7 +131,11 @@ def invalid_sidecar(document: SkillFile) -> Violations:
     root, failure = parse_yaml(document.text[start:], start)
     if failure:
         line = document.lines.line_at(min(failure.offset, len(document.text.rstrip())))
-        yield Violation(f"YAML cannot read this line: {failure.message}", line, "correct it, or remove the file")
+        yield Violation(
+            f"YAML syntax error, so Codex ignores this file: {failure.message}",
+            line,
+            "write each field as key: value, and quote values that contain a colon",
+        )
     elif root:
         faults = schema_faults(root.as_json(), lambda: root, "sidecar")
         yield from (Violation(each.message, each.span, "correct or remove it") for each in faults)
@@ -124,11 +143,11 @@ def invalid_sidecar(document: SkillFile) -> Violations:
 
 @rule("quiet", fixes="unsafe", merges_repeats=True)
 def argument_substitution(skill: Skill) -> Violations:
-    """A dollar sign and a digit will be replaced with one of the skill's arguments.
+    """Claude Code replaces a dollar sign and a digit with one of the skill's arguments.
 
-    It happens in prose and in code, in a skill that neither declares nor uses arguments. Amounts such as $2,500 and
-    awk's fields were replaced by older releases only, and are reported if you name the host as a target. Inside code,
-    the backslash breaks the command on every other host, so the fix is offered only if that host is the only target.
+    It does so in prose and in code. This rule reports skills that neither declare nor use arguments, and is a hint
+    unless you name targets. Only older versions replace amounts such as $2,500 and awk's fields. Inside code, a
+    backslash breaks the command in every other host, so the fix is offered only if Claude Code is the only target.
 
     Bad body:
         Ask a manager above $2,500.
@@ -143,26 +162,31 @@ def argument_substitution(skill: Skill) -> Violations:
     for match in matches:
         at = match.start()
         is_older = bool(match[1]) or "awk " in skill.text[max(at - 200, 0) : at].rpartition("\n")[2]
-        if not skill.folder.packaging.targets if is_older else not takes_arguments:
-            is_code = skill.main.markdown.context_at(at) in ("span", "block")
-            advice = (
-                "reword it, or move the code into a script" if is_code else "put a backslash before the dollar sign"
-            )
-            yield Violation(
-                f"this is replaced with one of the skill's arguments{' by older releases' * is_older}",
-                Span(*match.span()),
-                f"{advice}; if an argument is meant, declare argument-hint",
-                fix=Fix("escape the dollar sign", (Edit(at, at, "\\"),)),
-                is_fix_host_specific=is_code,
-                is_hint=True,  # it happens only if a skill that takes no arguments is called with some
-            )
+        if is_older and skill.folder.packaging.targets:
+            continue  # reported only if the user names the target
+        if not is_older and takes_arguments:
+            continue
+        written = match[0]
+        message = f"Claude Code replaces {quote(written)} with one of the skill's arguments"
+        if is_older:
+            message = f"older versions of Claude Code replace {quote(written[:2])} with one of the skill's arguments"
+        is_code = skill.main.markdown.context_at(at) in ("span", "block")
+        advice = "move this code into a script or a reference file" if is_code else f"write \\{written}"
+        yield Violation(
+            message,
+            Span(*match.span()),
+            f"{advice}; if you meant an argument, add argument-hint to the frontmatter",
+            fix=Fix("escape the dollar sign", (Edit(at, at, "\\"),)),
+            is_fix_host_specific=is_code,
+            is_hint=True,  # it happens only if a skill that takes no arguments is called with some
+        )
 
 
 @rule("quiet", merges_repeats=True)
 def accidental_command(skill: Skill) -> Violations:
-    """`!` before a backtick, inside code, will be run as a shell command when the skill loads.
+    """Inside code, `!` before a backtick starts a command that Claude Code runs when the skill loads.
 
-    The host looks for the two characters without parsing Markdown. Outside code they are taken as meant.
+    Claude Code looks for the two characters without parsing Markdown. Outside code, they are assumed to be intended.
 
     Bad body:
         Mark urgent orders with `rush !` and the others with `queue`.
@@ -172,7 +196,5 @@ def accidental_command(skill: Skill) -> Violations:
     """
     for match in _BANG_BACKTICK.finditer(skill.text, skill.main.body_start) if "!" in skill.text else ():
         if skill.main.markdown.context_at(match.start()) in ("span", "block"):
-            message = "the text after this is run as a command, though it stands in code"
-            yield Violation(
-                message, Span(*match.span()), 'reword it so that no "!" stands between a space and a backtick'
-            )
+            message = 'Claude Code runs the text after "!`" as a command when the skill loads, even inside code'
+            yield Violation(message, Span(*match.span()), 'remove the space before "!", or add one after it')

@@ -14,7 +14,7 @@ from skilllint.violations import Violation
 
 _VALID = re.compile(r"[a-z0-9]++(?>-[a-z0-9]++)*+")
 NAME_FAULTS = {
-    "padded": "white space around it",
+    "padded": "whitespace around it",
     "uppercase": "capital letters",
     "non-ascii": "letters outside a-z",
     "separator": "separators other than hyphens",
@@ -26,7 +26,7 @@ NAME_SYNTAX = "lowercase letters, digits and single hyphens"
 
 
 def name_traits(name: str) -> list[str]:
-    """The ways in which a name departs from the specification."""
+    """The ways in which a name breaks the specification."""
     if _VALID.fullmatch(name):
         return []
     core = name.strip()
@@ -39,7 +39,7 @@ def name_traits(name: str) -> list[str]:
         "hyphens": core.startswith("-") or core.endswith("-") or "--" in core,
         "leading-separator": core[:1] in "-_.:",
     }
-    return [trait for trait, holds in traits.items() if holds]
+    return [trait for trait, applies in traits.items() if applies]
 
 
 def name_from_folder(skill: Skill) -> str | None:
@@ -61,7 +61,7 @@ def _fix(skill: Skill, node: Node) -> Fix | None:
 def invalid_name(skill: Skill) -> Violations:
     """The name is not made of lowercase letters, digits and single hyphens.
 
-    It becomes a command and part of a URI, so strict hosts refuse anything else.
+    The name becomes a command and part of a URI, so the specification allows nothing else.
 
     Bad frontmatter:
         name: Refunds
@@ -74,7 +74,9 @@ def invalid_name(skill: Skill) -> Violations:
             [fault for trait, fault in NAME_FAULTS.items() if trait in traits and trait != "leading-separator"], "and"
         )
         fix = _fix(skill, node)
-        advice = f"use {NAME_SYNTAX}" + ("" if name_from_folder(skill) else ", for the folder too (skilllint rename)")
+        advice = f"use only {NAME_SYNTAX}, in the folder's name too; skilllint rename OLD NEW changes both"
+        if value := name_from_folder(skill):
+            advice = f'write "name: {value}"; a name may have only {NAME_SYNTAX}'
         yield Violation(
             f"the name {quote(node.text)} has {faults}", node.span, advice, tuple(traits), fix, defect="name"
         )
@@ -82,10 +84,11 @@ def invalid_name(skill: Skill) -> Violations:
 
 @rule("error", fixes="unsafe")
 def name_mismatch(skill: Skill) -> Violations:
-    """The name differs from the folder's.
+    """The name differs from the folder's name.
 
-    Strict hosts refuse the skill. Others list it under one name and look it up under the other. A skill at a
-    repository's root is not held to the folder that it was cloned into, unless a host reads it there.
+    The specification requires them to match, and strict hosts reject the skill. Other hosts list it under one name and
+    look it up under the other. A skill at the root of a repository is not compared with the name of the clone, unless a
+    host reads it there.
 
     Bad frontmatter:
         name: returns
@@ -97,13 +100,14 @@ def name_mismatch(skill: Skill) -> Violations:
     if node is None or skill.folder.packaging.is_clone:
         return
     if normalize("NFKC", node.text.strip()) != normalize("NFKC", folder):
-        message = f"the name {quote(node.text)} differs from the folder's, {quote(folder)}"
-        yield Violation(
-            message, node.span, "change the name, or rename the folder", fix=_fix(skill, node), defect="name"
-        )
+        message = f"the name {quote(node.text)} differs from the folder's name, {quote(folder)}"
+        advice = "give both the same name, with skilllint rename OLD NEW"
+        if value := name_from_folder(skill):
+            advice = f'write "name: {value}", or rename the folder with skilllint rename OLD NEW'
+        yield Violation(message, node.span, advice, fix=_fix(skill, node), defect="name")
 
 
-@rule("warning")
+@rule("warning", limits=("name-length",))
 def name_too_long(skill: Skill) -> Violations:
     """The name is longer than a host allows.
 
@@ -115,4 +119,4 @@ def name_too_long(skill: Skill) -> Violations:
     Good frontmatter:
         name: refunds
     """
-    return length_of(skill, "name", "choose a shorter one (skilllint rename)")
+    return length_of(skill, "name", "choose a shorter name: skilllint rename OLD NEW")

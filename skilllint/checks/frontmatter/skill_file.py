@@ -17,11 +17,11 @@ from skilllint.violations import Violation
 _START = Span(0, 0)
 
 
-@rule("error", traits={"lowercase": "it is spelt skill.md"})
+@rule("error", traits={"lowercase": "it is named skill.md"})
 def skill_file_case(skill: Skill) -> Violations:
-    """The main file is not spelt SKILL.md.
+    """The main file is named `skill.md` or similar, instead of `SKILL.md`.
 
-    Hosts look for that exact name, so the skill works on macOS and Windows and vanishes on Linux.
+    Hosts look for the exact name, so the skill works on macOS and Windows but is missing on Linux.
 
     Bad folder:
         refunds/skill.md
@@ -44,13 +44,13 @@ def skill_file_case(skill: Skill) -> Violations:
     traits={
         "utf-16": "it is UTF-16 or UTF-32",
         "bytes": "some bytes are not UTF-8",
-        "nul": "the body holds NUL",
+        "nul": "the body contains NUL",
     },
 )
 def invalid_encoding(skill: Skill) -> Violations:
     """SKILL.md is not UTF-8 text.
 
-    Some hosts refuse it and others garble it. Windows PowerShell 5 writes UTF-16 unless told otherwise.
+    Some hosts reject it, and others garble it. Windows PowerShell 5 writes UTF-16 by default.
 
     Bad body:
         <saved as UTF-16>Reply as the café would.
@@ -59,7 +59,7 @@ def invalid_encoding(skill: Skill) -> Violations:
         Reply as the café would.
     """
     data, advice = skill.main.data, "save the file as UTF-8"
-    if _is_wide(data):
+    if _is_utf16_or_32(data):
         encoding = json.detect_encoding(data)
         fix = Fix(advice, (), safe=True, recodes=encoding) if _decodes(data, encoding) else None
         message = f"the file is {encoding[:6].upper()}, not UTF-8"
@@ -70,10 +70,20 @@ def invalid_encoding(skill: Skill) -> Violations:
             data.decode()
         except UnicodeDecodeError as error:
             at = len(data[: error.start].decode())
-            yield Violation(f"the byte 0x{data[error.start]:02X} is not UTF-8", Span(at, at + 1), advice, ("bytes",))
+            yield Violation(
+                f"the file is not valid UTF-8: it contains the byte 0x{data[error.start]:02X}",
+                Span(at, at + 1),
+                advice,
+                ("bytes",),
+            )
             return
     if (at := skill.text.find("\0", skill.main.body_start)) >= 0:
-        yield Violation("the file holds NUL bytes, so it is not text", Span(at, at + 1), "remove them", ("nul",))
+        yield Violation(
+            "the file contains NUL bytes, so hosts may treat it as binary",
+            Span(at, at + 1),
+            "remove the NUL bytes",
+            ("nul",),
+        )
 
 
 def _decodes(data: bytes, encoding: str) -> bool:
@@ -82,7 +92,7 @@ def _decodes(data: bytes, encoding: str) -> bool:
     return False
 
 
-def _is_wide(data: bytes) -> bool:
+def _is_utf16_or_32(data: bytes) -> bool:
     return data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE, b"-\0", b"\0-", codecs.BOM_UTF32_BE))
 
 
@@ -90,7 +100,7 @@ def _is_wide(data: bytes) -> bool:
 def byte_order_mark(skill: Skill) -> Violations:
     """SKILL.md starts with a byte order mark.
 
-    Editors hide the mark, but some hosts then see no frontmatter.
+    Editors hide the mark, but some hosts then do not find the frontmatter.
 
     Bad file:
         <U+FEFF>---
@@ -106,14 +116,19 @@ def byte_order_mark(skill: Skill) -> Violations:
     """
     if skill.text.startswith(BOM):
         fix = Fix("remove the byte order mark", (Edit(0, 1, ""),), safe=True)
-        yield Violation("the file starts with an invisible byte order mark", Span(0, 1), "save it without one", fix=fix)
+        yield Violation(
+            "the file starts with an invisible byte order mark",
+            Span(0, 1),
+            "remove the byte order mark, by saving the file as UTF-8 without BOM",
+            fix=fix,
+        )
 
 
 @rule("error", fixes="safe", traits={"at-fence": "a fence ends or starts with it"})
 def bare_carriage_return(skill: Skill) -> Violations:
-    """A frontmatter line ends with a carriage return alone.
+    """A frontmatter line ends with only a carriage return.
 
-    Hosts know LF and CRLF. With any other line end they cannot find the fences.
+    Hosts accept LF and CRLF. With any other line ending, they do not find the `---` lines.
 
     Bad file:
         ---<U+000D>name: refunds<U+000D>description: Drafts refund replies.<U+000D>---
@@ -133,7 +148,7 @@ def bare_carriage_return(skill: Skill) -> Violations:
         yield Violation(
             "this line ends with a carriage return and no line feed",
             skill.main.lines.line_at(bare[0]),
-            "save the file with LF or CRLF line ends",
+            "save the file with LF or CRLF line endings",
             ("at-fence",) if at_fence else (),
             Fix("end the lines with LF", tuple(Edit(at, at + 1, "\n") for at in bare), safe=True),
         )
@@ -143,7 +158,7 @@ def bare_carriage_return(skill: Skill) -> Violations:
 def missing_frontmatter(skill: Skill) -> Violations:
     """SKILL.md has no frontmatter.
 
-    Hosts learn a skill's name and purpose from the YAML between two `---` lines at the top of the file.
+    Hosts read a skill's name and description from the YAML between two `---` lines at the top of the file.
 
     Bad file:
         # Refunds
@@ -155,11 +170,11 @@ def missing_frontmatter(skill: Skill) -> Violations:
         ---
         # Refunds
     """
-    if skill.main.is_read and not skill.frontmatter.fences and not _is_wide(skill.main.data):
+    if skill.main.is_read and not skill.frontmatter.fences and not _is_utf16_or_32(skill.main.data):
         yield Violation(
             "the file has no frontmatter" if skill.text.strip() else "the file is empty",
             skill.main.lines.line(1),
-            "start it with a name and a description between two --- lines",
+            'start the file with these four lines: "---", "name: NAME", "description: TEXT", "---"',
             traits=() if skill.text.strip() else ("empty",),
             defect="unread",
             subject="frontmatter",
@@ -168,9 +183,9 @@ def missing_frontmatter(skill: Skill) -> Violations:
 
 @rule("error", fixes="mixed")
 def frontmatter_not_first(skill: Skill) -> Violations:
-    """Something stands before the frontmatter.
+    """The frontmatter does not start on line 1.
 
-    Hosts look for the opening fence on line 1 only. Even a blank line hides it.
+    Most hosts look for the opening `---` only on line 1. Even a blank line hides it.
 
     Bad file:
         <!-- Owned by the support team -->
@@ -196,20 +211,25 @@ def frontmatter_not_first(skill: Skill) -> Violations:
     elif fences.closing and fences.body_start > fences.closing.end:
         fix = Fix("move the text below the frontmatter", (removal, Edit(fences.body_start, fences.body_start, before)))
     what = "text" if before.strip() else "a blank line"
-    yield Violation(f"{what} stands before the frontmatter", skill.main.lines.line(1), "put --- on line 1", fix=fix)
+    yield Violation(
+        f"{what} comes before the frontmatter, so hosts do not find it",
+        skill.main.lines.line(1),
+        "put --- on line 1",
+        fix=fix,
+    )
 
 
 @rule(
     "error",
     fixes="unsafe",
     traits={
-        "closed-later": "a rule further down would pass for the fence",
+        "closed-later": "a horizontal rule further down could be read as the closing fence",
         "with-body": "instructions follow the fields",
         "no-body": "nothing follows the fields",
     },
 )
 def unclosed_frontmatter(skill: Skill) -> Violations:
-    """The frontmatter has no closing fence.
+    """The frontmatter has no closing `---`.
 
     Hosts cannot tell where the YAML ends and the instructions begin.
 
@@ -236,9 +256,11 @@ def unclosed_frontmatter(skill: Skill) -> Violations:
         end = fences.content.start + len(skill.text[fences.content.start : fences.content.end].rstrip())
         end = skill.main.lines.line_at(end).end
         fix = Fix("add the closing fence", (Edit(end, end, skill.main.lines.newline + FENCE),))
-    trait = "closed-later" if frontmatter.is_closed_later else "with-body" if frontmatter.has_body else "no-body"
+    trait = "with-body" if frontmatter.has_body else "no-body"
+    if frontmatter.is_closed_later:
+        trait = "closed-later"
     yield Violation(
-        "the frontmatter is never closed", fences.opening, "add a --- line after the last field", (trait,), fix
+        "the frontmatter has no closing --- line", fences.opening, "add a --- line after the last field", (trait,), fix
     )
 
 
@@ -248,9 +270,9 @@ def unclosed_frontmatter(skill: Skill) -> Violations:
     traits={
         "opening": "it is the first fence",
         "closing": "it is the second fence",
-        "indented": "white space stands before it",
-        "trailing-space": "white space follows it",
-        "tab": "that white space holds a tab",
+        "indented": "it is indented",
+        "trailing-space": "whitespace follows it",
+        "tab": "that whitespace contains a tab",
         "dots": "it is three dots",
         "long": "it has more than three dashes",
         "labelled": "a word such as yaml follows it",
@@ -258,9 +280,9 @@ def unclosed_frontmatter(skill: Skill) -> Violations:
     },
 )
 def untidy_fence(skill: Skill) -> Violations:
-    """A frontmatter fence is not exactly `---`.
+    """A line that opens or closes the frontmatter is not exactly `---`.
 
-    Hosts disagree about spaces around a fence, extra dashes, `---yaml` and `...`.
+    Hosts disagree about surrounding spaces, extra dashes, `---yaml` and `...`.
 
     Bad file:
         ---<U+0020>
@@ -282,10 +304,16 @@ def untidy_fence(skill: Skill) -> Violations:
         if written[0].isspace():
             trait, fault = "indented", "is indented"
         elif written.rstrip() == FENCE:
-            trait, fault = "trailing-space", "is followed by white space"
+            trait, fault = "trailing-space", "is followed by whitespace"
         else:
             trait = "dots" if written[0] == "." else "long" if written[3] == "-" else "labelled"
             fault = f"is {quote(written.rstrip())}"
-        fix = Fix("tidy the fence", (Edit(*span, FENCE),), safe=True)
-        traits = (which, trait, *["tab"] * ("\t" in written), *["no-body"] * (not skill.text[span.end :].strip()))
-        yield Violation(f"the {which} fence {fault}", span, "write exactly ---", traits, fix, subject=which)
+        fix = Fix("write exactly ---", (Edit(*span, FENCE),), safe=True)
+        traits: tuple[str, ...] = (which, trait)
+        if "\t" in written:
+            traits += ("tab",)
+        if not skill.text[span.end :].strip():
+            traits += ("no-body",)
+        yield Violation(
+            f"the frontmatter's {which} line {fault}", span, "write exactly ---", traits, fix, subject=which
+        )

@@ -1,4 +1,4 @@
-"""Parts of YAML that not every host's parser has."""
+"""YAML features that some hosts' parsers do not support."""
 
 from skilllint.base.wording import quote
 from skilllint.checks.frontmatter.field_types import field_at, label
@@ -15,7 +15,7 @@ _COLLECTION_TAGS = ("tag:yaml.org,2002:map", "tag:yaml.org,2002:seq")
 def flow_style(skill: Skill) -> Violations:
     """A list or mapping is written in brackets.
 
-    It is valid YAML, but the reference validator's parser knows only the indented form.
+    It is valid YAML, but the reference validator, skills-ref, accepts only the indented form.
 
     Bad frontmatter:
         metadata: {team: billing}
@@ -26,9 +26,12 @@ def flow_style(skill: Skill) -> Violations:
     """
     for _, _, node in skill.frontmatter.visits:
         if node.style == FLOW:
-            advice = "write it as an indented block"
+            advice = 'write each item on its own indented line, as "- item" or "key: value"'
             yield Violation(
-                "a list or mapping is written in brackets", node.span, advice, defect=f"value {node.span.start}"
+                "some hosts cannot parse a list or mapping in brackets",
+                node.span,
+                advice,
+                defect=f"value {node.span.start}",
             )
             return
 
@@ -37,8 +40,8 @@ def flow_style(skill: Skill) -> Violations:
 def yaml_anchor(skill: Skill) -> Violations:
     """A value uses a YAML anchor or alias.
 
-    Some hosts refuse them, because a few lines can expand without end. In prose, a first word that
-    starts with `&` is taken for an anchor and lost, which is always a warning.
+    Some hosts reject them, because a few lines can expand to a huge value. In prose, YAML reads a first word that
+    starts with `&` as an anchor and drops it, which is always a warning.
 
     Bad frontmatter:
         description: &text Drafts refund replies.
@@ -50,7 +53,12 @@ def yaml_anchor(skill: Skill) -> Violations:
     visits = skill.frontmatter.visits
     alias = next((node for _, _, node in visits if node.is_alias), None)
     if alias:
-        yield Violation("this value is a YAML alias", alias.span, "write the value out", ("alias",))
+        yield Violation(
+            "some hosts reject YAML aliases such as this one",
+            alias.span,
+            "replace the alias with the value that it refers to",
+            ("alias",),
+        )
         return
     for path, _, node in visits:
         if node.anchor:
@@ -68,10 +76,9 @@ def yaml_anchor(skill: Skill) -> Violations:
     },
 )
 def yaml_tag(skill: Skill) -> Violations:
-    """A value starts with `!`, which makes its first word a YAML tag.
+    """A value starts with `!`, so YAML reads its first word as a tag.
 
-    Hosts lose that word or refuse the skill. Standard tags such as `!!str` are reported only for a
-    target that refuses them.
+    Hosts drop that word or reject the skill. Standard tags such as `!!str` are reported only if a target rejects them.
 
     Bad frontmatter:
         description: !refund drafts a reply.

@@ -1,9 +1,9 @@
-"""YAML that does not parse, or not for every host."""
+"""YAML that some or all hosts cannot parse."""
 
 import re
 
 from skilllint.base.wording import quote
-from skilllint.checks.frontmatter.field_types import as_spacing_slip, field_at, label
+from skilllint.checks.frontmatter.field_types import as_missing_space, field_at, label
 from skilllint.checks.rule import FIELD, Violations, rule
 from skilllint.findings import Edit, Fix, Related, Span
 from skilllint.parse.frontmatter import UNUSUAL_CHARACTER, Frontmatter
@@ -20,33 +20,33 @@ _EXPLANATIONS = {
     "colon": ('the ": " in this unquoted {key} starts a new mapping', _QUOTE_IT),
     "final-colon": ('the ":" that ends this line of the unquoted {key} starts a new mapping', _QUOTE_IT),
     "after-quote": ("this quote ends the {key}, but more text follows", "quote the whole value"),
-    "unclosed-quote": ("the quote that opens the {key} is never closed", "close the quote"),
-    "bad-escape": ("{text} is no escape that YAML knows", "use single quotes, or double the backslash"),
+    "unclosed-quote": ("the quote that opens the {key} is never closed", "add the closing quote"),
+    "bad-escape": ("{text} is not a valid YAML escape", "use single quotes, or double the backslash"),
     "bracket": ("the {text} that starts this {key} opens a YAML list or mapping", _QUOTE_IT),
     "symbol": ("an unquoted {key} cannot start with {text}", _QUOTE_IT),
-    "comment": ('the " #" ends the unquoted {key}, so its next line belongs to nothing', _QUOTE_IT),
+    "comment": ('the " #" ends the unquoted {key}, so the next line is a syntax error', _QUOTE_IT),
     "unindented": ("this line continues the {key} without being indented", "indent the line"),
-    "indented-key": ("this key is indented, so it continues the {key}", "line it up with the other keys"),
-    "no-space": ("there is no space after the colon, so {key} is not read as a key", "add a space"),
+    "indented-key": ("this key is indented, so it continues the {key}", "align it with the other keys"),
+    "no-space": ("there is no space after the colon, so {key} is not read as a key", "add a space after the colon"),
     "odd-space": ("a no-break or wide space follows the colon, so {key} is not read as a key", "use a plain space"),
     "tab": ("YAML does not allow tabs for indentation", "indent with spaces"),
 }
 _TRAITS = {
     **{cause: message.format(key="value", text="a character") for cause, (message, _) in _EXPLANATIONS.items()},
-    "other": "none of those explains it",
-    "no-mapping": "the YAML is text or a list",
+    "other": "it is another syntax error",
+    "no-mapping": "the YAML is a string or a list",
     "top-level": "the broken entry is not nested",
     "untidy-opening": "the file does not start with exactly --- and a line end",
 }
-_PLAINLY_TEXT = ("colon", "final-colon", "symbol")
+_CAUSES_IN_PLAIN_TEXT = ("colon", "final-colon", "symbol")
 
 
 @rule("error", fixes="mixed", traits=_TRAITS)
 def yaml_syntax(skill: Skill) -> Violations:
     """The frontmatter is not valid YAML.
 
-    Most hosts refuse the skill, some drop it without a word, and a few guess. The usual cause is prose
-    that holds `: `, starts with a quote, bracket or backtick, or wraps without being indented.
+    Most hosts reject the skill, some skip it silently, and a few guess what was meant. The usual cause is unquoted
+    prose that contains `: `, starts with a quote, bracket or backtick, or continues on a line that is not indented.
 
     Bad frontmatter:
         description: Drafts refund replies: full or partial.
@@ -79,17 +79,19 @@ def yaml_syntax(skill: Skill) -> Violations:
     written = _written(frontmatter)
     if failure and not failure.is_limit:
         line = skill.main.lines.line_at(min(failure.offset, fences.content.end - 1))
-        advice = "write each field as key: value, and line up the keys of one level"
-        yield Violation(f"YAML cannot read this line: {failure.message}", line, advice, ("other",), test=written)
+        advice = "write each field as key: value, and align the keys of one level"
+        yield Violation(f"YAML syntax error: {failure.message}", line, advice, ("other",), test=written)
     elif root and root.kind != "object":
         line = skill.main.lines.line_at(root.span.start)
         advice = "write each field as key: value"
-        violation = Violation("the frontmatter is not a mapping", line, advice, ("no-mapping", "other"), test=written)
-        yield as_spacing_slip(skill.text, line, violation)
+        violation = Violation(
+            "the frontmatter has no key: value pairs", line, advice, ("no-mapping", "other"), test=written
+        )
+        yield as_missing_space(skill.text, line, violation)
 
 
 def _written(frontmatter: Frontmatter, slip: Slip | None = None) -> Written:
-    """Profiles tell by their own patterns what their hosts can repair."""
+    """Profiles match this text against their patterns, to decide whether their hosts can repair it."""
     assert frontmatter.fences
     text, entry = frontmatter.text, ""
     if slip and slip.value:
@@ -99,8 +101,12 @@ def _written(frontmatter: Frontmatter, slip: Slip | None = None) -> Written:
 
 
 def _traits(frontmatter: Frontmatter, slip: Slip) -> tuple[str, ...]:
-    is_tidy = frontmatter.text.startswith(("---\n", "---\r\n"))
-    return (slip.cause, *["top-level"] * (not slip.is_nested), *["untidy-opening"] * (not is_tidy))
+    traits: list[str] = [slip.cause]
+    if not slip.is_nested:
+        traits.append("top-level")
+    if not frontmatter.text.startswith(("---\n", "---\r\n")):
+        traits.append("untidy-opening")
+    return tuple(traits)
 
 
 def _tabs(frontmatter: Frontmatter, tabs: list[Slip]) -> Violation:
@@ -128,7 +134,7 @@ def _fix(frontmatter: Frontmatter, slip: Slip, visit: Visit | None) -> Fix | Non
         return None
     is_prose = field is not None and field.is_prose
     is_certain = slip.cause not in ("unclosed-quote", "comment") and not re.search(r"^\".*\\[\\nrt]", written)
-    safe = is_certain and (is_prose or (slip.cause in _PLAINLY_TEXT and not later and bool(slip.key)))
+    safe = is_certain and (is_prose or (slip.cause in _CAUSES_IN_PLAIN_TEXT and not later and bool(slip.key)))
     text = (
         _quoted_in_place(written, "    " if slip.is_nested else "  ") if later and unfolded(written) == meant else None
     )
@@ -143,9 +149,9 @@ def _quoted_in_place(written: str, indent: str) -> str:
 
 @rule("error", traits={FIELD: "the repeated field"})
 def duplicate_key(skill: Skill) -> Violations:
-    """A key is given twice.
+    """A key appears twice.
 
-    YAML forbids it. Some parsers keep the last value without a word; most hosts refuse the skill.
+    YAML forbids this. Most hosts reject the skill, and some silently keep the last value.
 
     Bad frontmatter:
         license: MIT
@@ -160,11 +166,11 @@ def duplicate_key(skill: Skill) -> Violations:
             if (earlier := first.setdefault(key.text, key.span)) != key.span and key.kind == "scalar":
                 start, end = map(skill.main.lines.position, earlier)
                 yield Violation(
-                    f"{quote(key.text)} is given twice",
+                    f"the key {quote(key.text)} appears twice",
                     key.span,
-                    "keep one of the two",
+                    "remove one of them",
                     (".".join(map(str, (*path, key.text))),),
-                    related=(Related(skill.folder.main, "first given here", start, end),),
+                    related=(Related(skill.folder.main, "it first appears here", start, end),),
                 )
 
 
@@ -177,7 +183,7 @@ def duplicate_key(skill: Skill) -> Violations:
     },
 )
 def control_character(skill: Skill) -> Violations:
-    """The frontmatter holds a control character.
+    """The frontmatter contains a control character.
 
     YAML forbids most of them, and parsers disagree about whether the others end a line.
 
@@ -198,15 +204,19 @@ def control_character(skill: Skill) -> Violations:
             )
             message = f"the invisible character U+{ord(character):04X} is in the frontmatter"
             yield Violation(
-                message, Span(*match.span()), "remove it", (kind,), level=None if kind == "control" else "warning"
+                message,
+                Span(*match.span()),
+                "delete the character",
+                (kind,),
+                level=None if kind == "control" else "warning",
             )
 
 
 @rule("warning")
 def stray_tab(skill: Skill) -> Violations:
-    """A tab stands outside quotes in the frontmatter.
+    """The frontmatter contains a tab outside quotes.
 
-    YAML allows it between words, but the parsers that Python hosts use stop there.
+    YAML allows a tab between words, but the parsers in Python hosts fail on it.
 
     Bad frontmatter:
         description:<U+0009>Drafts refund replies.
@@ -224,14 +234,16 @@ def stray_tab(skill: Skill) -> Violations:
         covered[begin - start : end - start] = " " * (end - begin)
     if "\t" in covered and not frontmatter.failure:
         at = start + covered.index("\t")
-        yield Violation("some YAML parsers cannot read this tab", Span(at, at + 1), "use a space")
+        yield Violation(
+            "some hosts cannot parse a tab in the frontmatter", Span(at, at + 1), "replace the tab with a space"
+        )
 
 
 @rule("warning", fixes="safe")
 def unindented_continuation(skill: Skill) -> Violations:
-    """A quoted or bracketed value goes on in a line that is not indented.
+    """A quoted or bracketed value continues on a line that is not indented.
 
-    YAML 1.2 forbids it. Some parsers let it pass, so the skill loads on some hosts only.
+    YAML 1.2 forbids this. Only some parsers accept it, so the skill loads in only some hosts.
 
     Bad frontmatter:
         description: "Drafts refund replies,
@@ -260,7 +272,9 @@ def unindented_continuation(skill: Skill) -> Violations:
             fix = Fix(
                 "indent the lines", tuple(Edit(line.start, line.start, indent + " ") for line in lines), safe=True
             )
-            yield Violation(f"this line continues {label(path)} without being indented", lines[0], "indent it", fix=fix)
+            yield Violation(
+                f"this line continues {label(path)} without being indented", lines[0], "indent the lines", fix=fix
+            )
 
 
 def _is_within_brackets(frontmatter: Frontmatter, path: tuple[str | int, ...]) -> bool:

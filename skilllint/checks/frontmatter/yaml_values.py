@@ -1,4 +1,4 @@
-"""Valid YAML that does not say what its author wrote."""
+"""Valid YAML that does not mean what its author intended."""
 
 import re
 
@@ -10,6 +10,7 @@ from skilllint.checks.frontmatter.field_types import (
     fits,
     label,
     quote_as_written,
+    quoting_advice,
     typed,
 )
 from skilllint.checks.rule import Violations, rule
@@ -28,8 +29,8 @@ _HASH = re.compile(r"[ \t]++(#([^\r\n]*))")
 def truncated_value(skill: Skill) -> Violations:
     """Text after ` #` is lost, because YAML reads it as a comment.
 
-    The skill loads everywhere, with the end of the value missing. A remark after a finished sentence or
-    a single word, written `# like this`, is taken for a comment that was meant.
+    The skill loads, but the end of the value is missing. A comment after a finished sentence or a single word, written
+    `# like this`, is assumed to be intended.
 
     Bad frontmatter:
         description: Drafts refund replies for the #billing channel.
@@ -62,16 +63,16 @@ def truncated_value(skill: Skill) -> Violations:
     "warning",
     traits={
         "first": "these are the first three dashes after the opening fence",
-        "own-line": "they stand alone on an indented line",
-        "breaks-syntax": "they lie in quotes or brackets",
+        "own-line": "they are alone on an indented line",
+        "breaks-syntax": "they are inside quotes or brackets",
         "loses-name": "cutting there loses the name",
         "loses-description": "cutting there loses the whole description",
     },
 )
 def dashes_in_value(skill: Skill) -> Violations:
-    """`---` stands inside the frontmatter.
+    """The frontmatter contains `---`.
 
-    Hosts that split the file at the next three dashes cut the value there, and lose the keys after it.
+    Some hosts end the frontmatter at the next three dashes, so they cut the value and lose the keys after it.
 
     Bad frontmatter:
         description: Drafts refund replies --- even partial ones.
@@ -85,10 +86,10 @@ def dashes_in_value(skill: Skill) -> Violations:
     if (first := skill.text.find(FENCE, *fences.content)) < 0:
         return
     own_line = re.compile(r"(?m)^[ \t]++(---)[ \t]*+\r?$").search(skill.text, *fences.content)
-    places = {first: ["first"]}
+    dashes = {first: ["first"]}
     if own_line:
-        places.setdefault(own_line.start(1), []).append("own-line")
-    for at, traits in places.items():
+        dashes.setdefault(own_line.start(1), []).append("own-line")
+    for at, traits in dashes.items():
         around = [node for _, _, node in frontmatter.visits if node.span.start <= at < node.span.end]
         if any(node.style in (*QUOTES, FLOW) for node in around):
             traits.append("breaks-syntax")
@@ -99,7 +100,7 @@ def dashes_in_value(skill: Skill) -> Violations:
                 traits.append(f"loses-{key}")
             elif node and key == "name" and at < node.span.end:
                 traits.append("loses-name")
-        message = 'some hosts take this "---" for the end of the frontmatter'
+        message = 'some hosts read this "---" as the end of the frontmatter'
         yield Violation(
             message, Span(at, at + len(FENCE)), "use another dash, such as —", tuple(traits), defect="dashes"
         )
@@ -107,10 +108,10 @@ def dashes_in_value(skill: Skill) -> Violations:
 
 @rule("warning", fixes="mixed", traits={kind: f"in YAML 1.1 {meaning}" for kind, meaning in TYPE_TRAITS.items()})
 def ambiguous_value(skill: Skill) -> Violations:
-    """YAML 1.1 and 1.2 read this plain value differently.
+    """YAML 1.1 and YAML 1.2 read this unquoted value differently.
 
-    `yes`, `on`, `2031-04-09`, `1:30` and `010` are booleans, dates or other numbers to the older
-    version, which Python hosts use. They then refuse the skill, or disagree with its MCP entry.
+    Python hosts use YAML 1.1, in which `yes`, `on`, `2031-04-09`, `1:30` and `010` are booleans, dates or other
+    numbers. They then reject the skill, or disagree with its MCP entry.
 
     Bad frontmatter:
         metadata:
@@ -128,12 +129,12 @@ def ambiguous_value(skill: Skill) -> Violations:
         reading = "another number" if older == newer else TYPE_NAMES[older]
         field = field_at(path)
         yield Violation(
-            f"{quote(node.text)} is {TYPE_NAMES[newer]} in YAML 1.2 but {reading} in YAML 1.1",
+            f"{quote(node.text)} is {TYPE_NAMES[newer]} in YAML 1.2 but {reading} in YAML 1.1, which Python hosts use",
             node.span,
-            "quote the value",
+            quoting_advice(node.text),
             (older,),
             quote_as_written(skill.frontmatter, visit, safe=newer == "string" or _must_be_text(visit)),
-            # Where the type is wrong in any version, that says more.
+            # If the type is wrong in both versions, wrong-type reports it.
             level="quiet" if field and not fits(field, node) else None,
             defect=f"value {node.span.start}",
             test=typed(path, node),
@@ -144,11 +145,11 @@ def _must_be_text(visit: Visit) -> bool:
     return len(visit.path) == 2 and visit.path[0] == "metadata"
 
 
-@rule("warning", fixes="safe", traits={**TYPE_TRAITS, "yaml-1.1": "it is no text in YAML 1.1"})
+@rule("warning", fixes="safe", traits={**TYPE_TRAITS, "yaml-1.1": "it is not a string in YAML 1.1"})
 def non_string_key(skill: Skill) -> Violations:
-    """A key is read as a number, a boolean or the like.
+    """YAML reads a key as a number, a boolean or another type that is not a string.
 
-    Frontmatter travels as JSON, whose keys are text.
+    MCP sends frontmatter as JSON, whose keys must be strings.
 
     Bad frontmatter:
         metadata:
@@ -172,7 +173,7 @@ def non_string_key(skill: Skill) -> Violations:
 def non_json_number(skill: Skill) -> Violations:
     """A number is infinite, undefined or too long for JSON.
 
-    MCP sends frontmatter as JSON, and a host must refuse a skill whose entry differs from its file.
+    MCP sends frontmatter as JSON, and a host must reject a skill whose entry differs from its file.
 
     Bad frontmatter:
         metadata:
@@ -186,7 +187,7 @@ def non_json_number(skill: Skill) -> Violations:
         node = visit.node
         if node.type() == "number" and number(node.text) is None:
             yield Violation(
-                f"JSON cannot carry the number {quote(node.text)}",
+                f"MCP sends frontmatter as JSON, which cannot represent the number {quote(node.text)}",
                 node.span,
                 "quote the value",
                 ("not-finite",) if node.text.lstrip("+-")[:2].lower() in (".i", ".n") else (),

@@ -1,4 +1,4 @@
-"""What only the skills of a delivery together can show."""
+"""Conflicts between the skills of one delivery, and limits on their number."""
 
 from collections import Counter
 from itertools import accumulate
@@ -15,12 +15,12 @@ from skilllint.violations import Measure, Violation
 @rule(
     "warning",
     "delivery",
-    traits={"ordered": "the route's order of search is known", "first": "this skill is met first"},
+    traits={"ordered": "the route's order of search is known", "first": "this skill is found first"},
 )
 def duplicate_name(delivery: Delivery) -> Violations:
-    """Two skills that reach a host together have the same name.
+    """Two skills that a host loads together have the same name.
 
-    Some hosts keep one and hide the other without a word.
+    Some hosts keep one and silently hide the other.
 
     Bad folder:
         refunds/SKILL.md
@@ -68,9 +68,9 @@ def _normalized_description(skill: SkillMetadata) -> str:
 
 @rule("warning", "delivery")
 def duplicate_description(delivery: Delivery) -> Violations:
-    """Two skills that reach a host together have the same description.
+    """Two skills that a host loads together have the same description.
 
-    The model has only their names to tell them apart. Usually one was copied from the other.
+    The model can tell them apart only by name. Usually one was copied from the other.
 
     Bad folder:
         refunds/SKILL.md (a copy)
@@ -91,14 +91,14 @@ def duplicate_description(delivery: Delivery) -> Violations:
         if text and text == _normalized_description(first) and not is_placeholder_text(text):
             yield Violation(
                 f"{first.display_path} has the same description",
-                help="say what sets this skill apart",
+                help="rewrite one description to say when to use that skill",
                 related=(Related(first.main_path, "the other skill"),),
                 location=location.path,
                 key="description",
             )
 
 
-@rule("quiet", "delivery")
+@rule("quiet", "delivery", limits=("skills",))
 def too_many_skills(delivery: Delivery) -> Violations:
     """A catalog has more skills than a host allows.
 
@@ -113,14 +113,16 @@ def too_many_skills(delivery: Delivery) -> Violations:
     if not delivery.options.may_exceed("skills", len(delivery.members)):
         return
     message = "the catalog has {measured}; the limit is {limit}"
-    yield Violation(message, help="split it between servers", test=Measure("skills", len(delivery.members)))
+    yield Violation(
+        message, help="split the skills between several servers", test=Measure("skills", len(delivery.members))
+    )
 
 
-@rule("quiet", "delivery")
+@rule("quiet", "delivery", limits=("discovery-folders",))
 def too_many_folders(delivery: Delivery) -> Violations:
     """A host may stop searching the catalog before it reaches this skill.
 
-    It goes level by level and gives up after a number of folders. Those inside skills count too.
+    Codex searches level by level, and stops after a fixed number of folders. Folders inside skills count too.
 
     Bad folder:
         refunds/SKILL.md
@@ -138,14 +140,14 @@ def too_many_folders(delivery: Delivery) -> Violations:
     at_depth = Counter(each.depth + below for each in delivery.members for below in (0, *each.metadata.folder_depths))
     down_to = dict(zip(sorted(at_depth), accumulate(at_depth[depth] for depth in sorted(at_depth)), strict=True))
     message = "the catalog has {measured} down to this skill's level; the search ends after {limit}"
-    violation = Violation(message, help="move the skill up, or split the catalog", key="name")
+    violation = Violation(message, help="move the skill to a higher folder, or split the catalog", key="name")
     for member in delivery.members:
         yield violation._replace(
             test=Measure("discovery-folders", down_to[member.depth]), location=member.location.path
         )
 
 
-@rule("quiet", "delivery")
+@rule("quiet", "delivery", limits=("listing-budget",))
 def listing_budget(delivery: Delivery) -> Violations:
     """The skills of one folder or plugin do not fit in a host's listing, even with no others installed.
 
@@ -162,7 +164,7 @@ def listing_budget(delivery: Delivery) -> Violations:
         return
     total = Measure("listing-budget", tuple(member.metadata.listing_entry for member in delivery.members))
     longest = max(delivery.members, key=lambda member: member.metadata.cost.listing_characters)
-    message = "listing these skills takes {measured}; the budget can be as small as {limit}"
+    message = "the names and descriptions total {measured}, and a host may show the model only {limit}"
     advice = f"shorten the descriptions; the longest is in {longest.metadata.display_path}"
     # The smallest budget applies only to models with a small context, so it is a hint unless the user gave a size.
     yield Violation(message, help=advice, test=total, is_hint=not delivery.options.has_context_size)

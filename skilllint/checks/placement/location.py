@@ -59,7 +59,12 @@ def hidden_folder(delivery: Delivery) -> Violations:
             yield Violation(message, None, "move it out", traits, defect="place", location=location.path)
 
 
-@rule("quiet", "delivery", traits={"portable": "its plugin has the manifest that several hosts share"})
+@rule(
+    "quiet",
+    "delivery",
+    traits={"portable": "its plugin has the manifest that several hosts share"},
+    limits=("discovery-depth",),
+)
 def skill_too_deep(delivery: Delivery) -> Violations:
     """A skill lies deeper in its catalog than a host looks.
 

@@ -1,4 +1,4 @@
-"""What was meant to be a skill, and is none."""
+"""Files and folders that were meant to be skills, but that hosts skip."""
 
 from skilllint.base import paths
 from skilllint.base.wording import quote
@@ -8,7 +8,7 @@ from skilllint.violations import Violation
 
 
 @rule("error", "misplaced")
-def misnamed_skill_file(stray: MisplacedFile) -> Violations:
+def misnamed_skill_file(misplaced: MisplacedFile) -> Violations:
     """A skill's main file has another name, such as `SKILL.md.txt` or `SKILLS.md`.
 
     No host finds the skill. Windows hides the `.txt` that Notepad adds.
@@ -19,16 +19,16 @@ def misnamed_skill_file(stray: MisplacedFile) -> Violations:
     Good folder:
         refunds/SKILL.md
     """
-    if stray.kind == "misnamed":
-        message = f"the file is named {quote(paths.name(stray.path))}, but hosts look for {paths.SKILL_FILE}"
+    if misplaced.kind == "misnamed":
+        message = f"the file is named {quote(paths.name(misplaced.path))}, but hosts look for {paths.SKILL_FILE}"
         yield Violation(message, help=f"rename it to {paths.SKILL_FILE}")
 
 
 @rule("warning", "misplaced")
-def flat_skill_file(stray: MisplacedFile) -> Violations:
-    """A skill is saved as one loose file among the folders of skills.
+def flat_skill_file(misplaced: MisplacedFile) -> Violations:
+    """A skill is saved as a single file next to the skill folders.
 
-    Hosts look only for folders that hold a SKILL.md.
+    Most hosts look only for folders that contain a SKILL.md.
 
     Bad folder:
         refunds.md (a skill)
@@ -36,16 +36,16 @@ def flat_skill_file(stray: MisplacedFile) -> Violations:
     Good folder:
         refunds/SKILL.md
     """
-    if stray.kind == "flat":
-        advice = f"move it to {quote(paths.join(paths.name(stray.folder), paths.SKILL_FILE))}"
+    if misplaced.kind == "flat":
+        advice = f"move it to {quote(paths.join(paths.name(misplaced.folder), paths.SKILL_FILE))}"
         yield Violation("this file has a skill's frontmatter, but hosts look only in folders", help=advice)
 
 
 @rule("warning", "misplaced")
-def missing_skill_file(stray: MisplacedFile) -> Violations:
-    """A folder among skills has no SKILL.md.
+def missing_skill_file(misplaced: MisplacedFile) -> Violations:
+    """A folder next to other skills has no SKILL.md.
 
-    It is no skill to any host. Folders named like `shared`, `docs` or `_notes` are left alone.
+    No host loads it. Folders with names such as `shared`, `docs` or `_notes` are ignored.
 
     Bad folder:
         refunds/SKILL.md
@@ -55,16 +55,16 @@ def missing_skill_file(stray: MisplacedFile) -> Violations:
         refunds/SKILL.md
         shared/policy.md
     """
-    if stray.kind == "empty":
-        advice = "add one; if the folder is no skill, start its name with _ or exclude it"
-        yield Violation(f"this folder lies among skills, but has no {paths.SKILL_FILE}", help=advice)
+    if misplaced.kind == "empty":
+        advice = "add a SKILL.md; if the folder is not a skill, start its name with _ or exclude it"
+        yield Violation(f"this folder is next to skills but has no {paths.SKILL_FILE}, so hosts skip it", help=advice)
 
 
 @rule("error", "misplaced")
-def dangling_link(stray: MisplacedFile) -> Violations:
-    """A link among skills leads nowhere.
+def dangling_link(misplaced: MisplacedFile) -> Violations:
+    """A symlink next to other skills points to nothing.
 
-    The skill that it stood for was moved or removed, and hosts skip the link without a word.
+    The skill was moved or removed, and hosts skip the link silently.
 
     Bad folder:
         refunds -> ../library/refunds
@@ -73,7 +73,8 @@ def dangling_link(stray: MisplacedFile) -> Violations:
         ../library/refunds/SKILL.md
         refunds -> ../library/refunds
     """
-    if stray.kind == "dangling":
+    if misplaced.kind == "dangling":
         yield Violation(
-            f"this is a symlink to {quote(stray.detail)}, which does not exist", help="make it again, or remove it"
+            f"this is a symlink to {quote(misplaced.detail)}, which does not exist",
+            help="point the symlink at the skill's folder, or remove it",
         )

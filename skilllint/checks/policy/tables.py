@@ -17,15 +17,18 @@ from skilllint.violations import Violation
 
 def _too_slow(error: TimeoutError) -> Violation:
     return Violation(
-        f"the pattern {quote(str(error))} takes too long, so it was not checked", help="simplify it", is_transient=True
+        f"the pattern {quote(str(error))} takes too long, so it was not checked",
+        help="simplify the pattern in the config",
+        is_transient=True,
     )
 
 
 @rule("error")
 def policy_schema(skill: Skill) -> Violations:
-    """The frontmatter does not fit the repository's own JSON Schema.
+    """The frontmatter is not valid against the repository's own JSON Schema.
 
-    A policy names it with `schema`. Its properties count as known keys, and the editor completes them.
+    A `[[policy]]` table names the schema with `schema`. Its properties count as known keys, and the editor completes
+    them.
     """
     root, fences = skill.frontmatter.root, skill.frontmatter.fences
     for policy in skill.policies if fences and skill.frontmatter.is_complete else ():
@@ -40,9 +43,10 @@ def policy_schema(skill: Skill) -> Violations:
 
 @rule("error")
 def missing_heading(skill: Skill) -> Violations:
-    """SKILL.md lacks a heading that the repository's policy demands.
+    """SKILL.md lacks a heading that the repository's policy requires.
 
-    A policy lists them under `headings`. Letter case does not count, and the level only if the entry starts with `#`.
+    A `[[policy]]` table lists them under `headings`. Letter case is ignored. The level must match only if the entry
+    starts with `#`.
     """
     wanted = [heading for policy in skill.policies for heading in policy.headings]
     present = set()
@@ -55,7 +59,7 @@ def missing_heading(skill: Skill) -> Violations:
 
 @rule("error", "file")
 def forbidden_text(document: SkillFile) -> Violations:
-    """A file holds text that the repository's policy forbids.
+    """A file contains text that the repository's policy forbids.
 
     A policy lists regular expressions under `forbidden`, each with its own message. One that takes more than a second
     is reported instead.

@@ -1,4 +1,4 @@
-"""Files that are in the author's folder, and do not arrive by some way."""
+"""Files that are in the author's checkout, but that some installs do not copy."""
 
 import re
 from collections.abc import Iterator
@@ -24,10 +24,10 @@ def _lines_about(attribute: str, folder: str, text: str) -> list[tuple[Patterns,
     found = []
     for number, line in enumerate(text.splitlines(), 1):
         if match := re.match(rf"\s*+([^#\s]\S*+).*\s([-!]?{attribute}\S*)", line):
-            place = Related(
+            related_line = Related(
                 paths.join(folder, ATTRIBUTES), "set here", Position(number, 1), Position(number, len(line) + 1)
             )
-            found.append((Patterns(folder, (match[1],)), match[2], place))
+            found.append((Patterns(folder, (match[1],)), match[2], related_line))
     return found
 
 
@@ -45,16 +45,18 @@ def _with_attribute(skill: Skill, attribute: str, value: str) -> Iterator[tuple[
         absolute = paths.join(skill.folder.path, file)
         if not any(step.endswith(ends) for step in absolute.split("/")):
             continue
-        matching = [(said, place) for patterns, said, place in lines if patterns.decide(absolute, is_folder=False)]
+        matching = [
+            (said, related_line) for patterns, said, related_line in lines if patterns.decide(absolute, is_folder=False)
+        ]
         if matching and matching[-1][0] == value:
             yield file, matching[-1][1]
 
 
 @rule("warning")
 def left_out_of_archives(skill: Skill) -> Violations:
-    """`export-ignore` covers SKILL.md, or a file that it names.
+    """`export-ignore` matches SKILL.md, or a file that it names.
 
-    A clone has the file. A release's zip and `git archive` do not, and uploads are often made from those.
+    A clone has the file, but a release zip and `git archive` do not. Uploads are often made from those.
 
     Bad repository:
         .git/HEAD
@@ -67,14 +69,19 @@ def left_out_of_archives(skill: Skill) -> Violations:
     found = dict(_with_attribute(skill, "export-ignore", "export-ignore"))
     for path in [skill.folder.main] if skill.folder.main in found else found:
         message = "export-ignore leaves this file out of archives of the repository"
-        yield Violation(message, help="narrow the pattern", path=path, related=(found[path],))
+        yield Violation(
+            message,
+            help="change the pattern in .gitattributes so that it does not match this file",
+            path=path,
+            related=(found[path],),
+        )
 
 
 @rule("quiet")
 def kept_in_lfs(skill: Skill) -> Violations:
-    """SKILL.md, or a file that it names, is kept in Git LFS.
+    """SKILL.md, or a file that it names, is stored in Git LFS.
 
-    An installer that skips LFS delivers a pointer in its place.
+    An installer that skips LFS installs a pointer file instead.
 
     Bad repository:
         .git/HEAD
@@ -84,14 +91,14 @@ def kept_in_lfs(skill: Skill) -> Violations:
         .git/HEAD
         .gitattributes: *.psd filter=lfs
     """
-    for path, place in _with_attribute(skill, "filter", "filter=lfs"):
-        message = "this file is kept in Git LFS, so users get a pointer"
-        yield Violation(message, help="store it without LFS", path=path, related=(place,), defect="unread")
+    for path, related_line in _with_attribute(skill, "filter", "filter=lfs"):
+        message = "this file is stored in Git LFS, so some installs get only a pointer file"
+        yield Violation(message, help="store it without LFS", path=path, related=(related_line,), defect="unread")
 
 
 @rule("quiet", traits={"whole": "the whole skill is in it", "part": "a folder of the skill is one"})
 def in_submodule(skill: Skill) -> Violations:
-    """A skill, or a folder of it, is in a Git submodule.
+    """A skill, or one of its folders, is in a git submodule.
 
     A host that clones without submodules gets an empty folder.
 
@@ -103,19 +110,29 @@ def in_submodule(skill: Skill) -> Violations:
         .git/HEAD
         .gitmodules: path = vendor/tools
     """
-    folder, advice = skill.folder, "commit a copy in its place"
+    folder, advice = skill.folder, "commit a copy of the files instead of the submodule"
     for module in submodules(skill.source, folder.repository) if folder.repository else ():
         if paths.below(folder.path, module) is not None:
-            yield Violation("the skill is in a submodule", help=advice, traits=("whole",), path="")
+            yield Violation(
+                "the skill is in a git submodule, which some hosts do not clone",
+                help=advice,
+                traits=("whole",),
+                path="",
+            )
         elif inside := paths.below(module, folder.path):
-            yield Violation("this folder is a submodule", help=advice, traits=("part",), path=inside)
+            yield Violation(
+                "this folder is a git submodule, which some hosts do not clone",
+                help=advice,
+                traits=("part",),
+                path=inside,
+            )
 
 
 @rule("quiet")
 def dropped_by_name(skill: Skill) -> Violations:
-    """SKILL.md names a file that an installer never copies.
+    """SKILL.md names a file that the skills installer never copies.
 
-    The installer goes by the name alone, at any depth.
+    The installer skips every file with that name, at any depth.
 
     Bad folder:
         refunds/SKILL.md: Take the fields from metadata.json.
@@ -129,4 +146,9 @@ def dropped_by_name(skill: Skill) -> Violations:
         for name in skill.options.dropped_files.intersection(path.split("/")):
             if paths.name(path) in skill.text:
                 test = Listed("dropped_files", name)
-                yield Violation(f"nothing named {quote(name)} is installed", help="rename it", path=path, test=test)
+                yield Violation(
+                    f"the skills installer does not copy anything named {quote(name)}",
+                    help="rename it, and update the references to it",
+                    path=path,
+                    test=test,
+                )

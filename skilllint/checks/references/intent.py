@@ -1,4 +1,4 @@
-"""Tells a reference that is meant from one that only illustrates, and so how loudly to report it missing."""
+"""Tells real references from examples, and chooses the severity for a missing file."""
 
 import re
 

@@ -1,4 +1,4 @@
-"""Links and paths that will not lead anywhere once the skill has shipped."""
+"""Links and paths that are broken, or will be after the skill is installed."""
 
 import re
 from urllib.parse import quote as percent_encode
@@ -49,13 +49,19 @@ def _checked(document: SkillFile) -> list[Reference]:
     return document.doubtful_links
 
 
-@rule("error", "file", fixes="unsafe", merges_repeats=True, traits={"ignored": "it exists, but does not ship"})
+@rule(
+    "error",
+    "file",
+    fixes="unsafe",
+    merges_repeats=True,
+    traits={"ignored": "it exists, but git ignores it or the config excludes it"},
+)
 def missing_reference(document: SkillFile) -> Violations:
-    """A link or path names a file that is not there.
+    """A link or path refers to a file that does not exist.
 
-    The model searches for it, or makes its content up. A link in SKILL.md is an error. A link in a
-    supporting file is a warning, as is a path that clearly points into the skill. Less certain cases are
-    hints. Links inside code are examples, and are not checked.
+    The model searches for the file, or invents its content. A link in SKILL.md is an error. A link in a file that
+    SKILL.md leads to is a warning, and so is a path that clearly points into the skill. Less certain cases are hints.
+    Links inside code are examples, and are not checked.
 
     Bad body:
         Follow [the policy](docs/policy.md).
@@ -65,12 +71,12 @@ def missing_reference(document: SkillFile) -> Violations:
     """
     for reference in _checked(document):
         if reference.status == "ignored" and (reference.is_link or _is_needed(document, reference)):
-            message = f"{quote(reference.path)} is ignored or excluded, so it does not ship"
+            message = f"{quote(reference.path)} is ignored by git or excluded, so users will not have it"
             yield Violation(
                 message, reference.span, "stop ignoring it, or remove the link", ("ignored",), level="warning"
             )
         elif reference.status == "missing" and (level := grade_missing(document, reference)):
-            advice, fix = "add the file, or correct the path", None
+            advice, fix = "add the file, or remove the reference", None
             if meant := _likely_file(document, reference):
                 advice = f"did you mean {quote(meant)}?"
                 fix = _pointing_at(document, reference, paths.join(document.skill.folder.path, meant))
@@ -93,7 +99,7 @@ def _likely_file(document: SkillFile, reference: Reference) -> str | None:
 
 
 def _is_needed(document: SkillFile, mention: Reference) -> bool:
-    """What a skill writes, or asks its user to supply, is rightly ignored."""
+    """What a skill writes, or asks its user to supply, is meant to be ignored."""
     is_instructions = paths.suffix(mention.path) in (*_SCRIPT_SUFFIXES, ".md") and "node_modules/" not in mention.path
     return is_instructions and grade_missing(document, mention) is not None
 
@@ -119,10 +125,11 @@ def reference_case(document: SkillFile) -> Violations:
         if reference.status != "wrong-case" or not reference.target:
             continue
         if reference.is_link or (paths.suffix(reference.path) and not is_illustration(document, reference)):
+            on_disk = quote(paths.relative(reference.target, reference.origin))
             yield Violation(
-                f"{quote(reference.path)} is spelt {quote(paths.relative(reference.target, reference.origin))} on disk",
+                f"{quote(reference.path)} is {on_disk} on disk, so it is not found on Linux",
                 reference.span,
-                "match the file's spelling",
+                f"write {quote(rewritten(document, reference, reference.target))}",
                 fix=_pointing_at(document, reference, reference.target, safe=True),
                 level=None if reference.is_link and document.is_main else "warning",
             )
@@ -130,9 +137,9 @@ def reference_case(document: SkillFile) -> Violations:
 
 @rule("warning", "file")
 def missing_anchor(document: SkillFile) -> Violations:
-    """A link names a heading that its file does not have.
+    """A link refers to a heading that does not exist.
 
-    The section was renamed or removed. Punctuation and letter case are not compared, as renderers differ.
+    The section was renamed or removed. Punctuation and letter case are ignored, because renderers differ.
 
     Bad body:
         See [the limits](references/policy.md#limits).
@@ -155,7 +162,11 @@ def missing_anchor(document: SkillFile) -> Violations:
         if by_letters is not None and _letters(link.anchor) not in by_letters and not is_placeholder(link.anchor):
             is_affordable = len(document.doubtful_links) * len(by_letters) < _MOST_COMPARISONS
             guess = nearest(link.anchor, by_letters.values(), cutoff=0.7) if is_affordable else None
-            advice = f"did you mean {quote('#' + percent_encode(guess, safe=guess))}?" if guess else "correct the link"
+            advice = (
+                f"did you mean {quote('#' + percent_encode(guess, safe=guess))}?"
+                if guess
+                else "add that heading, or remove the # part of the link"
+            )
             where = "this file" if path == document.path else quote(path)
             message = f"{where} has no heading for {quote('#' + link.anchor)}"
             yield Violation(message, link.anchor_span, advice, level=None if is_own_text(document) else "info")
@@ -169,8 +180,9 @@ def _letters(anchor: str) -> str:
 def reference_outside_skill(document: SkillFile) -> Violations:
     """A link or path leads out of the skill's folder.
 
-    It works in your checkout, but a skill is installed, uploaded and served alone. Within a plugin it is fine, as the
-    plugin's whole folder travels, unless a target that you name takes the skill alone.
+    It works in your checkout, but breaks when the skill is installed, uploaded or served alone. A link within a plugin
+    is fine, because the whole plugin is copied, unless a named target installs only the skill. A link to another skill,
+    or from a project's own `.claude/skills`, is a hint.
 
     Bad folder:
         refunds/SKILL.md: Follow [the policy](../shared/policy.md).
@@ -195,7 +207,7 @@ def reference_outside_skill(document: SkillFile) -> Violations:
             fault = (
                 f"the skill, which is all that {series(shipping.alone_for[:3], 'and')} gets"
                 if is_in_plugin
-                else f"the {'plugin' if shipping.plugin else 'skill'}, so it does not ship"
+                else f"the {'plugin' if shipping.plugin else 'skill'}, so it is not installed with it"
             )
             is_hint = _is_probably_installed_too(document, reference) or not is_own_text(document)
             message = f"{quote(reference.path)} is outside {fault}"
@@ -231,14 +243,15 @@ def plugin_path_without_plugin(document: SkillFile) -> Violations:
     found = next((each for each in _checked(document) if each.status == "no-plugin"), None)
     if found and not teaches_skills(document.skill) and is_own_text(document):
         message = f"{quote(found.path.partition('/')[0])} is set only in a plugin, and this skill is in none"
-        yield Violation(message, found.span, "write the path from the skill's folder")
+        yield Violation(message, found.span, "write the path relative to the skill's folder, without the variable")
 
 
 @rule("warning", "file", fixes="unsafe", merges_repeats=True)
 def root_relative_path(document: SkillFile) -> Violations:
     """A path to one of the skill's files starts at the repository's root or at an install folder.
 
-    It breaks as soon as the skill is installed anywhere else.
+    It breaks when the skill is installed anywhere else. In a project's own skill, such as one in `.claude/skills`, this
+    is a hint.
 
     Bad body:
         Run `sh skills/refunds/scripts/check.sh`.
@@ -250,13 +263,13 @@ def root_relative_path(document: SkillFile) -> Violations:
         if reference.status != "from-root" or not reference.target or is_placeholder(reference.path):
             continue
         if document.text.endswith("*", 0, reference.span.start) and reference in document.tool_mentions:
-            continue  # a pattern that matches wherever the skill lies
+            continue  # a pattern that matches wherever the skill is
         if reference.is_link or paths.below(reference.target, document.skill.folder.path) in document.skill.files:
-            message = f"{quote(reference.path)} holds only while the skill is in that place"
+            message = f"{quote(reference.path)} breaks when the skill is installed in another folder"
             if not reference.is_link and _is_not_a_local_path(document, reference):
                 continue
             fix = _pointing_at(document, reference, reference.target)
-            advice = f"write it from the skill's folder: {quote(fix.edits[0].text)}"
+            advice = f"write it relative to the skill's folder: {quote(fix.edits[0].text)}"
             # A project's own skill stays where it is, and its commands run from the project's root.
             is_used_in_place = document.skill.folder.packaging.read_by and not reference.is_link
             level: Level | None = "info" if is_used_in_place or not is_own_text(document) else None
@@ -282,7 +295,7 @@ def _is_not_a_local_path(document: SkillFile, mention: Reference) -> bool:
 def home_path(document: SkillFile) -> Violations:
     """A path leads into one person's home folder.
 
-    It exists on the author's machine only. Placeholders and the usual container users are left alone.
+    It exists only on the author's machine. Placeholders and common container users are ignored.
 
     Bad body:
         Append the result to `/Users/deskfour/refunds.txt`.
@@ -298,10 +311,12 @@ def home_path(document: SkillFile) -> Violations:
     for match in re.finditer(_HOME, document.text):
         if match[1] not in seen and not re.fullmatch(_NOBODY_IN_PARTICULAR, match[1]):
             seen.add(match[1])
-            advice = "write it from ~ or from the skill's folder"
+            advice = "start the path with ~/, or make it relative to the skill's folder"
             nearby = document.text[max(match.start() - _CUE_REACH, 0) : match.end() + _CUE_REACH]
             is_elsewhere = "/home/" in match[0] and re.search(_CONTAINER_CUE, nearby)
             # In a script, a Windows path is nearly always sample data.
             is_sample = not document.is_markdown and "\\" in match[0]
             level: Level | None = "info" if is_elsewhere or is_sample or not is_own_text(document) else None
-            yield Violation(f"{quote(match[0])} exists on one machine only", Span(*match.span()), advice, level=level)
+            yield Violation(
+                f"{quote(match[0])} exists only on one person's machine", Span(*match.span()), advice, level=level
+            )
