@@ -64,9 +64,10 @@ def test_a_refused_extraction_changes_nothing(folder, heading, said):
     assert folder.contents() == before and not (folder / "skills/refunds/references").exists()
 
 
-def test_a_long_body_names_its_largest_sections(folder):
-    folder.write({MAIN: skill(body="# Title\n## Small\na\n## Large\n" + "a\n" * 1100)})
-    assert '"Large" (1,101 lines), "Small"' in folder.json("check")["findings"][0]["help"]
+def test_a_long_body_names_its_largest_sections_that_can_be_moved(folder):
+    sections = {"Small": "a\n" * 20, "Large": "a\n" * 1100, "Workflow": "a\n" * 500, "Input": "$ARGUMENTS\n" * 50}
+    folder.write({MAIN: skill(body="# Title\n" + "".join(f"## {title}\n{text}" for title, text in sections.items()))})
+    assert folder.json("check")["findings"][0]["help"].endswith(': "Large" (1,101 lines), "Small" (21 lines)')
 
 
 @pytest.mark.parametrize(

@@ -16,7 +16,7 @@ PNG = bytes.fromhex(
     "0000000d4944415478da63fccfc0500f000485018084a98c210000000049454e44ae426082"
 )
 SERVED = {
-    MAIN: skill(more="metadata:\n  version: 1.5\n  reviewed: 2031-04-09\n", body="![seal](assets/seal.png)\n"),
+    MAIN: skill(more="metadata:\n  version: 1.50\n  reviewed: 2031-04-09\n", body="![seal](assets/seal.png)\n"),
     "skills/refunds/assets/seal.png": PNG,
     "skills/refunds/references/café notes.md": "\ufeff# Notes\r\n",
     "skills/refunds/references/latin.txt": "café".encode("latin-1"),
