@@ -3,7 +3,6 @@
 from collections import Counter
 
 from skilllint.base.wording import inert, plural, series
-from skilllint.checks import RULES
 from skilllint.findings import REJECTIONS, Finding, Report
 from skilllint.output.reach import own_hosts
 from skilllint.output.style import Style
@@ -12,6 +11,7 @@ from skilllint.resolve.routes import verdict_of
 _MOST_FOLDERS_NAMED = 3
 # Authors leave skills and plugins out of a manifest on purpose.
 _DELIBERATE = frozenset({"unlisted-skill", "unlisted-plugin"})
+_ALWAYS_SHOWN = ("removed-skill", "renamed-skill")
 _NOUNS = {"error": "error", "warning": "warning", "info": "hint"}
 
 
@@ -29,11 +29,7 @@ def summary(report: Report, style: Style, *, verbose: bool) -> list[str]:
 
 def shown_findings(report: Report, *, verbose: bool) -> list[Finding]:
     """Hints need `verbose`, except those about a removed or renamed skill."""
-    return [each for each in report.findings if verbose or each.severity != "info" or _is_about_a_change(each)]
-
-
-def _is_about_a_change(finding: Finding) -> bool:
-    return RULES[finding.rule].scope == "change"
+    return [each for each in report.findings if verbose or each.severity != "info" or each.rule in _ALWAYS_SHOWN]
 
 
 def _fixable_note(findings: list[Finding]) -> list[str]:

@@ -15,7 +15,7 @@ from skilllint.project.tree import Tree
 _PORTABLE_SCHEMA = "https://agent-plugins.org/"
 
 
-def _kinds(routes: Iterable[PluginRoute]) -> list[str]:
+def manifest_names(routes: Iterable[PluginRoute]) -> list[str]:
     """The longest first: .github/plugin/plugin.json is not a plugin.json in the folder .github/plugin."""
     kinds = {kind for route in routes for kind in (*route.manifests, *route.marketplaces, route.portable) if kind}
     return sorted(kinds, key=lambda kind: (-len(kind), kind))
@@ -23,7 +23,7 @@ def _kinds(routes: Iterable[PluginRoute]) -> list[str]:
 
 def manifest_root(path: str, hosts: Mapping[str, HostProfile]) -> str | None:
     """The folder that `path` describes, if some host would take it for a manifest."""
-    kinds = _kinds(host.plugins for host in hosts.values() if host.plugins)
+    kinds = manifest_names(host.plugins for host in hosts.values() if host.plugins)
     return next((path.removesuffix(f"/{kind}") or "/" for kind in kinds if path.endswith(f"/{kind}")), None)
 
 
@@ -31,7 +31,7 @@ class Manifests:
     def __init__(self, tree: Tree, routes: Iterable[PluginRoute]) -> None:
         self._source = source = tree.source
         self._open = cache(lambda path: SourceFile.at(source, path, is_main=True))
-        kinds = _kinds(routes)
+        kinds = manifest_names(routes)
         names = tuple({f"/{paths.name(kind)}" for kind in kinds})
         found = [path for path in (*tree.files, *tree.links) if path.endswith(names)]
         found += (

@@ -4,9 +4,10 @@ import re
 from collections.abc import Iterable, Mapping
 
 from skilllint.base import paths
+from skilllint.fs.filesystem import FileSystem, read_text
 from skilllint.hosts.profile import HostProfile
 from skilllint.project.discovery import CATALOG_NAME
-from skilllint.project.plugin_index import PluginIndex
+from skilllint.project.manifests import manifest_names
 from skilllint.project.tree import Tree
 
 _SAMPLE_FOLDER = re.compile(
@@ -20,18 +21,26 @@ def without_samples(tree: Tree, hosts: Mapping[str, HostProfile]) -> Tree:
     skills = {folder.path for folder in tree.skills}
     roots = set(tree.roots)
     by_skill = {path: _sample_folder(path, roots, skills) for path in skills}
-    manifests = [path for path in tree.files if path.endswith(("/plugin.json", "/marketplace.json"))]
-    samples = {*by_skill.values(), *(_sample_folder(paths.parent(path), roots, skills) for path in manifests)}
+    manifests: dict[str, list[str]] = {}  # by the folder that they describe
+    names = manifest_names(host.plugins for host in hosts.values() if host.plugins)
+    suffixes = tuple(f"/{name}" for name in names)
+    for path in tree.files:
+        if path.endswith(suffixes):
+            suffix = next(each for each in suffixes if path.endswith(each))
+            manifests.setdefault(path.removesuffix(suffix) or "/", []).append(path)
+    samples = {*by_skill.values(), *(_sample_folder(root, roots, skills) for root in manifests)}
     folders = {folder for folder in samples if folder}
     if not folders or None not in by_skill.values():
         return tree
-    folders -= _shipped_folders(tree, hosts, folders)
+    folders = {folder for folder in folders if not _is_shipped(folder, manifests, tree.source)}
     for folder in tree.skills:
         if len(folder.locations) > 1:  # a symlink puts it where a host reads it
             folders.discard(by_skill[folder.path])
 
+    prefixes = tuple(f"{folder}/" for folder in folders)
+
     def outside_samples(all_paths: Iterable[str]) -> tuple[str, ...]:
-        return tuple(path for path in all_paths if folders.isdisjoint(paths.ancestors(path)))
+        return tuple(path for path in all_paths if not path.startswith(prefixes))
 
     return tree._replace(
         skills=tuple(folder for folder in tree.skills if by_skill[folder.path] not in folders),
@@ -65,15 +74,13 @@ def _sample_folder(path: str, roots: set[str], skills: set[str]) -> str | None:
     return None
 
 
-def _shipped_folders(tree: Tree, hosts: Mapping[str, HostProfile], samples: set[str]) -> set[str]:
-    """The sample folders from which a manifest outside all of them ships something."""
-    shipped: set[str] = set()
-    for marketplace in PluginIndex(tree, hosts).marketplaces:
-        if not samples.isdisjoint(paths.ancestors(marketplace.manifest.absolute)):
-            continue
-        for plugin in marketplace.plugins:
-            if plugin.entry or samples.isdisjoint((plugin.root, *paths.ancestors(plugin.root))):
-                for folder in plugin.folders:
-                    shipped.update((folder, *paths.ancestors(folder)))
-                    shipped.update(sample for sample in samples if paths.parent(sample) == folder)
-    return shipped
+def _is_shipped(sample: str, manifests: Mapping[str, list[str]], source: FileSystem) -> bool:
+    """Whether a manifest above the folder has a path through it, or lists its parent as a folder of skills."""
+    name = re.escape(paths.name(sample))
+    for root in paths.ancestors(sample):
+        pattern = rf'"(?:[^":\s]*/{name}["/]|{name}/)'
+        if root == paths.parent(sample):
+            pattern += r'|"skills"\s*:\s*\[?\s*"\./?"'
+        if any(re.search(pattern, read_text(source, path)) for path in manifests.get(root, ())):
+            return True
+    return False
