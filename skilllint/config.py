@@ -44,7 +44,8 @@ def load_settings(start: str | os.PathLike[str] = ".", source: FileSystem = DISK
             _validate(profile, "host", ("hosts", name))
             if "patterns" in profile:
                 raise UsageError(f"hosts.{name} may use the bundled patterns as traits, but not define its own.")
-        table = table | {"policy": [_with_schema(each, paths.parent(path), source) for each in table.get("policy", ())]}
+        policies = [_with_schemas(each, paths.parent(path), source) for each in table.get("policy", ())]
+        table = table | {"policy": policies}
         settings = Settings(root=paths.parent(path), **{key.replace("-", "_"): value for key, value in table.items()})
         _ = settings.profiles
     except UsageError as error:
@@ -52,20 +53,26 @@ def load_settings(start: str | os.PathLike[str] = ".", source: FileSystem = DISK
     return settings
 
 
-def _with_schema(policy: dict[str, Any], root: str, source: FileSystem) -> dict[str, Any]:
+def _with_schemas(policy: dict[str, Any], root: str, source: FileSystem) -> dict[str, Any]:
+    """Replaces the path of each schema with its content, and validates the patterns."""
     for forbidden in policy.get("forbidden", ()):
         compiled(forbidden["pattern"])
-    if "schema" not in policy:
-        return policy
-    document = SourceFile.at(source, source.resolve(path := paths.resolve(root, policy["schema"])))
-    if not document.is_read or document.json.slip:
-        why = document.json.slip.message if document.is_read and document.json.slip else "there is no such text file"
-        raise UsageError(f"cannot read the schema {policy['schema']}: {why}.")
-    if fault := schema_fault(document.json.value):
-        raise UsageError(f"{policy['schema']} is not a JSON Schema: {fault}.")
-    if outside := re.search(r'"\$(?:dynamicR|r)ef"\s*:\s*("[^#"][^"]*")', document.text):
-        raise UsageError(f"{policy['schema']} refers to {outside[1]}. Nothing is fetched; put that part under $defs.")
-    return policy | {"schema": document.json.value, "schema-file": path}
+    named = {key: policy[key] for key in ("schema", "plugin-schema") if key in policy}
+    contents = {key: _read_schema(path, root, source) for key, path in named.items()}
+    return policy | contents | {"schema-files": [paths.resolve(root, path) for path in named.values()]}
+
+
+def _read_schema(path: str, root: str, source: FileSystem) -> Any:
+    file = SourceFile.at(source, source.resolve(paths.resolve(root, path)))
+    if not file.is_read:
+        raise UsageError(f"cannot read the schema {path}: there is no such text file.")
+    if file.json.slip:
+        raise UsageError(f"cannot read the schema {path}: {file.json.slip.message}.")
+    if fault := schema_fault(file.json.value):
+        raise UsageError(f"{path} is not a JSON Schema: {fault}.")
+    if outside := re.search(r'"\$(?:dynamicR|r)ef"\s*:\s*("[^#"][^"]*")', file.text):
+        raise UsageError(f"{path} refers to {outside[1]}. Nothing is fetched; put that part under $defs.")
+    return file.json.value
 
 
 def _shown(path: str) -> str:

@@ -22,7 +22,7 @@ from skilllint.stages.conventions import find_conventions
 from skilllint.stages.deliveries import check_deliveries
 from skilllint.stages.parts import check_parts
 from skilllint.stages.plugins import PluginResults
-from skilllint.stages.repository import check_repository
+from skilllint.stages.repository import check_manifest_policies, check_repository
 from skilllint.stages.skills import SkillChecker, SkillResult, check_skills
 
 if TYPE_CHECKING:
@@ -54,11 +54,12 @@ def lint(
     # Check the rest of each plugin: hooks, servers, commands, agents and install instructions.
     parts = check_parts(tree, index, settings)
 
+    manifests = index.manifests.all_files()
     results = StageResults(
         folders=folders,
         skills=skills,
-        manifests=index.manifests.all_files(),
-        manifest_violations=plugins.violations,
+        manifests=manifests,
+        manifest_violations=[*plugins.violations, *check_manifest_policies(tree, manifests.values(), settings)],
         parts=parts,
         deliveries=check_deliveries(deliveries, plugins, settings),
         other_files=check_repository(tree, folders, metadata, settings),

@@ -132,7 +132,8 @@ class Settings:
     @property
     def named_files(self) -> list[str]:
         """The baseline and the schemas, which are read along with the config."""
-        return [path for path in (self.baseline_path, *(each.get("schema-file") for each in self.policy)) if path]
+        schemas = [path for each in self.policy for path in each.get("schema-files", ())]
+        return [self.baseline_path, *schemas] if self.baseline_path else schemas
 
     @property
     def baseline_path(self) -> str | None:

@@ -19,6 +19,7 @@ class Policy(NamedTuple):
     headings: Sequence[str]
     forbidden: Sequence[Forbidden]
     index_file: str | None  # absolute
+    plugin_schema: dict[str, Any]
 
     @classmethod
     def from_data(cls, root: str, data: Mapping[str, Any]) -> "Policy":
@@ -28,6 +29,7 @@ class Policy(NamedTuple):
             data.get("headings", ()),
             [Forbidden(**each) for each in data.get("forbidden", ())],
             paths.resolve(root, data["index"]) if "index" in data else None,
+            data.get("plugin-schema", {}),
         )
 
     def covers(self, skill: str, file: str = paths.SKILL_FILE) -> bool:

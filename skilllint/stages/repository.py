@@ -1,12 +1,12 @@
-"""Checks what is outside skills and manifests: unreadable folders, misplaced skill files and index files."""
+"""Checks the rest: unreadable folders, misplaced skill files, and policies for indexes and manifests."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from skilllint.base import paths
 from skilllint.checks.own_limits import unreadable_file
-from skilllint.checks.policy.tables import SkillIndex, missing_from_index
+from skilllint.checks.policy.tables import ManifestPolicy, SkillIndex, missing_from_index, policy_plugin_schema
 from skilllint.fs.filesystem import FileStat
-from skilllint.hosts.verdicts import without_hosts
+from skilllint.hosts.verdicts import EvaluatedViolation, without_hosts
 from skilllint.parse.source_file import SourceFile
 from skilllint.project.metadata import SkillMetadata
 from skilllint.project.misplaced import find_misplaced
@@ -37,6 +37,19 @@ def check_repository(
                 make_candidate(each, policy.index_file, owner) for each in violations_of(missing_from_index, index)
             )
     return [FileResult((candidate,)) for candidate in found]
+
+
+def check_manifest_policies(
+    tree: Tree, manifests: Iterable[SourceFile], settings: Settings
+) -> list[EvaluatedViolation]:
+    found: list[EvaluatedViolation] = []
+    policies = [policy for policy in settings.policies if policy.plugin_schema]
+    for manifest in manifests:
+        folder, _, name = manifest.absolute.rpartition("/")
+        for policy in policies:
+            if name == "plugin.json" and policy.covers(folder, name) and tree.covers(manifest.absolute):
+                found += violations_of(policy_plugin_schema, ManifestPolicy(manifest, policy.plugin_schema))
+    return found
 
 
 def _skills_to_index(tree: Tree, metadata: Mapping[str, SkillMetadata], policy: Policy) -> Iterator[tuple[str, str]]:

@@ -57,3 +57,10 @@ def test_a_pattern_that_would_never_end_is_reported(folder, config, schema):
 def test_a_bad_policy_is_exit_2(folder, config, schema, said):
     folder.write({"skilllint.toml": f"[[policy]]\n{config}", "s.json": schema, MAIN: skill()})
     assert said in folder.run("check", code=2).stderr
+
+
+@pytest.mark.parametrize(("fields", "expected"), [("", ["policy-plugin-schema"]), (', "version": "1.0.0"', [])])
+def test_a_plugin_schema_applies_to_each_plugin_manifest(folder, fields, expected):
+    config = {"skilllint.toml": '[[policy]]\nplugin-schema = "s.json"', "s.json": '{"required": ["version"]}'}
+    folder.write({MAIN: skill(), ".claude-plugin/plugin.json": f'{{"name": "desk"{fields}}}', **config})
+    assert folder.rules(code=len(expected)) == expected

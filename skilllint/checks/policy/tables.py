@@ -1,6 +1,6 @@
 """A repository's own policy. None of these does anything until the config has a `[[policy]]` table."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 from urllib.parse import unquote
 
 from skilllint.base import paths
@@ -75,6 +75,28 @@ def forbidden_text(document: SkillFile) -> Violations:
                 )
             except TimeoutError as error:
                 yield _too_slow(error)
+
+
+class ManifestPolicy(NamedTuple):
+    manifest: SourceFile
+    schema: dict[str, Any]
+
+
+@rule("error", "index")
+def policy_plugin_schema(subject: ManifestPolicy) -> Violations:
+    """A `plugin.json` is not valid against the repository's own JSON Schema.
+
+    A `[[policy]]` table names the schema with `plugin-schema`.
+    """
+    parsed, path = subject.manifest.json, subject.manifest.absolute
+    if parsed.slip:
+        return  # invalid-json reports it
+    try:
+        for fault in schema_faults(parsed.value, lambda: parsed.root, subject.schema):
+            advice = "change it to match the plugin-schema in this repository's config"
+            yield Violation(fault.message, fault.span, advice, path=path, subject=f"{fault.path} {fault.kind}")
+    except TimeoutError as error:
+        yield _too_slow(error)._replace(path=path)
 
 
 class SkillIndex(NamedTuple):
