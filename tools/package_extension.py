@@ -37,11 +37,19 @@ _NOT_PACKAGED = shutil.ignore_patterns("direct_url.json", "uv_*.json", "RECORD",
 
 
 def run(*command, folder=ROOT):
-    subprocess.run([shutil.which(command[0]), *command[1:]], cwd=folder, check=True)
+    program = shutil.which(command[0]) or sys.exit(f"{command[0]} is not installed.")
+    subprocess.run([program, *command[1:]], cwd=folder, check=True)
 
 
 def this_platform():
     return f"{sys.platform}-{'arm64' if platform.machine().lower() in ('arm64', 'aarch64') else 'x64'}"
+
+
+def strip_debug_symbols(target, libraries):
+    """Some Linux wheels keep them, and they are a fifth of the package."""
+    architecture = PLATFORMS[target].triple.partition("-")[0]
+    strip = "strip" if target == this_platform() else f"{architecture}-linux-gnu-strip"
+    run(strip, "--strip-debug", *libraries.rglob("*.cpython-*.so"))
 
 
 def package(target, scratch, name):
@@ -56,6 +64,8 @@ def package(target, scratch, name):
         run("uv", "pip", "install", "--quiet", "--no-config", "--no-deps", "--target", installed, *options, *packages)
         shutil.copytree(installed, libraries, dirs_exist_ok=True, ignore=_NOT_PACKAGED)
     shutil.rmtree(libraries / "bin", ignore_errors=True)
+    if target.startswith("linux"):
+        strip_debug_symbols(target, libraries)
     run("npm", "run", "--silent", "vsix", "--", "--target", target, "--out", name, folder=EXTENSION)
     if (size := (EXTENSION / name).stat().st_size) > MAX_BYTES:
         sys.exit(f"{name} is {size:,} bytes; the limit is {MAX_BYTES:,}.")

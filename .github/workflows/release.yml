@@ -20,6 +20,7 @@ jobs:
         run: uv build --out-dir dist
       - name: Build a .vsix for each platform
         run: |
+          sudo apt-get update && sudo apt-get install -y binutils-aarch64-linux-gnu
           npm ci --prefix vscode-extension
           uv run python -m tools.package_extension --all
           cp vscode-extension/skilllint-*.vsix dist

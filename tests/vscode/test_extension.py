@@ -15,14 +15,6 @@ pytestmark = [linux_only, pytest.mark.third_party, pytest.mark.xdist_group("vsco
 INCIDENT, NOTES = "skills/incident-report/SKILL.md", "skills/release-summary/SKILL.md"
 
 
-@pytest.fixture
-def home(tmp_path):
-    """With the server where `uv tool install` puts it, which is not on this PATH."""
-    (tmp_path / "home/.local/bin").mkdir(parents=True)
-    (tmp_path / "home/.local/bin/skilllint-lsp").symlink_to(INSTALLED_SERVER)
-    return tmp_path / "home"
-
-
 def test_writing_a_skill(folder, home):
     shutil.copytree(ROOT / "examples" / "skills", folder / "skills")
     folder.write({NOTES: folder.read(NOTES) + "\nSee [outages](../incident-report/SKILL.md).\n"})
@@ -92,10 +84,10 @@ def test_commands_targets_and_fix_on_save(folder, home):
     with workbench(folder, home, MAIN, settings) as editor:
         page = editor.page
         page.locator(".statusbar-item", has_text=f"/{HOSTS} hosts").click()
-        expect(page.locator(".quick-input-list")).to_contain_text("starts a new mapping")
+        expect(page.locator(".quick-input-list")).to_contain_text("yaml-syntax")
         editor.photograph("reasons")
         editor.pick("Choose targets")
-        expect(page.locator(".quick-input-title")).to_have_text("Hosts whose refusals are errors")
+        expect(page.locator(".quick-input-title")).to_have_text("Report errors for these hosts")
         page.locator(".quick-input-box input").fill("0mcp")
         expect(page.locator(".quick-input-list .monaco-list-row")).to_have_count(1)
         editor.pick("0mcp")
@@ -106,7 +98,7 @@ def test_commands_targets_and_fix_on_save(folder, home):
             "aria-label", re.compile("0mcp")
         )
         page.get_by_role("button", name="Skills Section").click()
-        expect(page.get_by_role("treeitem", name=re.compile("^2 errors"))).to_be_visible()
+        expect(page.get_by_role("treeitem", name=re.compile("^refunds, 2 errors"))).to_be_visible()
 
         editor.go_to(6, 1)
         page.keyboard.type("Now. ")
@@ -115,14 +107,14 @@ def test_commands_targets_and_fix_on_save(folder, home):
 
         editor.run("skilllint: Restart the Server")
         editor.run("skilllint: New Skill")
-        expect(page.locator(".quick-input-title")).to_have_text("New skill")
+        expect(page.locator(".quick-input-title")).to_have_text("New skill in skills")
         editor.answer("returns")
         editor.expect_text("name: returns")
 
         editor.import_folder(home / "good")
         editor.expect_text("name: good")
         editor.import_folder(home / "bad")
-        expect(page.locator(".monaco-dialog-box")).to_contain_text("has no frontmatter")
+        expect(page.locator(".monaco-dialog-box")).to_contain_text("bad/SKILL.md")
         page.keyboard.press("Escape")
         assert not (folder / "skills/bad").exists()
 
@@ -130,7 +122,7 @@ def test_commands_targets_and_fix_on_save(folder, home):
         expect(page.locator(".quick-input-title")).to_have_text("Explain a rule")
         editor.answer("name-mismatch")
         rule_page = page.frame_locator("iframe.webview").frame_locator("#active-frame")
-        expect(rule_page.get_by_text("The name differs from the folder")).to_be_visible()
+        expect(rule_page.get_by_text("name: returns").first).to_be_visible()
 
 
 def test_fix_all_the_client_config_and_the_log(folder, home):
@@ -228,7 +220,7 @@ def test_moves_in_the_explorer_leave_nothing_broken(folder, home):
         page.locator(".explorer-item .monaco-inputbox input").fill("sum.py")
         page.keyboard.press("Enter")
         page.get_by_role("button", name="OK", exact=True).click()
-        expect(editor.notification("also named in skills/refunds/scripts/all.sh")).to_be_visible()
+        expect(editor.notification("still in skills/refunds/scripts/all.sh")).to_be_visible()
         expect(page.locator(".tab.active")).to_contain_text("sum.py")
         expect(editor.in_explorer("sum.py")).to_be_visible()
         editor.go_to(1, 1)

@@ -71,6 +71,18 @@ class Workbench:
         self.page.locator(".quick-input-box input").fill(f"{path}/")
         self.page.get_by_role("button", name="Import", exact=True).click()
 
+    def expect_question(self, title):
+        expect(self.page.locator(".quick-input-title")).to_have_text(title)
+
+    def wait_for_server(self):
+        expect(self.page.locator(".statusbar-item", has_text=re.compile(r"\d+/\d+ hosts"))).to_be_visible()
+
+    def rename_skill(self, name):
+        self.go_to(2, 9)
+        self.page.keyboard.press("F2")
+        self.page.locator(".rename-box input").fill(name)
+        self.page.keyboard.press("Enter")
+
     def problem(self, rule):
         """VS Code's own validation starts late, so only ours is ever counted."""
         return self.page.locator(".markers-panel .monaco-list-row", has_text=re.compile(rf"skilllint\W*{rule}"))
@@ -88,7 +100,8 @@ class Workbench:
 
 
 @contextmanager
-def workbench(folder, home, file, settings=(), *, trusted=True, once_installed=lambda: None):
+def workbench(folder, home, file, settings=(), *, trusted=True, once_installed=lambda: None, roots=()):
+    """`roots` are the folders of a multi-root workspace, relative to `folder`."""
     need(VSIX.exists() and INSTALLED_SERVER.exists(), "the packaged extension and the installed wheel")
     (home / "data" / "User").mkdir(parents=True)
     (home / "data" / "User" / "settings.json").write_text(json.dumps(_QUIET_SETTINGS | dict(settings)))
@@ -98,6 +111,10 @@ def workbench(folder, home, file, settings=(), *, trusted=True, once_installed=l
     subprocess.run([*code_server, "--install-extension", VSIX], env=environment, check=True, capture_output=True)
     once_installed()
     flags = ["--bind-addr", "127.0.0.1:0", "--auth", "none", *_QUIET_FLAGS, *["--disable-workspace-trust"] * trusted]
+    opened = {"folder": folder.path}
+    if roots:
+        folder.write({"all.code-workspace": json.dumps({"folders": [{"path": root} for root in roots]})})
+        opened = {"workspace": folder / "all.code-workspace"}
     log = home / "code-server.log"
     with (
         log.open("w") as output,
@@ -111,9 +128,7 @@ def workbench(folder, home, file, settings=(), *, trusted=True, once_installed=l
             with new_page(
                 int(os.environ.get("PATIENCE", "180")), viewport={"width": 1400, "height": 820}, color_scheme="dark"
             ) as page:
-                page.goto(
-                    f"http://{address}/?{urlencode({'folder': folder.path, 'payload': payload}, quote_via=quote)}"
-                )
+                page.goto(f"http://{address}/?{urlencode(opened | {'payload': payload}, quote_via=quote)}")
                 bench = Workbench(page)
                 try:
                     expect(page.locator(".editor-instance .view-lines").first).to_be_visible()
