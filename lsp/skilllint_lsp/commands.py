@@ -1,4 +1,4 @@
-"""The server's commands. Their names, arguments and results are listed in docs/editors.md, and stay as they are."""
+"""The server's commands. They are a public interface, documented in docs/editors.md."""
 
 import asyncio
 import os
@@ -11,7 +11,7 @@ from skilllint.base.wording import unknown
 from skilllint.checks import RULES
 from skilllint.findings import Json
 from skilllint.fix.scaffold import create_skill, list_in_manifests, skill_directories
-from skilllint.ide.actions import extraction, fix_all, fix_all_on_disk, has_encoding_fix, mend_encoding
+from skilllint.ide.actions import extraction, fix_all, fix_all_on_disk, fix_encoding, has_encoding_fix
 from skilllint.ide.advice import with_editor_help
 from skilllint.ide.describe import reach, reasons
 from skilllint.ide.doctor import doctor_report
@@ -22,7 +22,7 @@ from skilllint.ide.renaming import rename_skill
 from skilllint.ide.workspace import View
 from skilllint.output.json_format import finding_json
 from skilllint.output.rule_pages import rule_markdown
-from skilllint_lsp.edits import apply, refusing_politely
+from skilllint_lsp.edits import apply, reporting_user_errors
 from skilllint_lsp.preview import EmbeddedPreview
 from skilllint_lsp.session import Session
 from skilllint_lsp.text import path_of
@@ -59,10 +59,10 @@ def _destination(opened: OpenFolder, options: Json) -> str:
     return path_of(options.get("directory") or "") or skill_directories(opened.path, opened.project.settings)[0]
 
 
-def _enlist(session: Session, opened: OpenFolder, main: str) -> None:
+def _add_to_manifests(session: Session, opened: OpenFolder, main: str) -> None:
     for manifest in list_in_manifests(opened.project, paths.parent(main))[1]:
         shown = paths.relative(manifest, opened.path)
-        session.show(f"{shown} lists the skills beside it. Add it to the right list there.")
+        session.show(f"{shown} lists the neighbouring skills. Add the new skill to the right list there.")
 
 
 def register(session: Session) -> None:
@@ -76,7 +76,7 @@ def _register_for_files(session: Session) -> None:
     @server.command(SHOW_HOSTS)
     async def show_hosts(uri: str) -> None:
         await session.settled()
-        with refusing_politely():
+        with reporting_user_errors():
             opened, document = _view(session, uri)
         if summary := opened.summary_of(document.skill.folder):
             session.show(" ".join([f"{reach(summary, opened.project.settings.profiles)}.", *reasons(summary)]))
@@ -84,7 +84,7 @@ def _register_for_files(session: Session) -> None:
     @server.command("skilllint.fixAll")
     async def fix_file(uri: str) -> bool:
         await session.settled()
-        with refusing_politely():
+        with reporting_user_errors():
             view = _view(session, uri)
             if has_encoding_fix(*view):
                 fix_all_on_disk(view)
@@ -93,29 +93,29 @@ def _register_for_files(session: Session) -> None:
             return (changes := fix_all(view)) is not None and await apply(session, changes, "fix all")
 
     @server.command(DEFERRED["encoding"])
-    def remove_mark(uri: str) -> None:
-        with refusing_politely():
+    def remove_byte_order_mark(uri: str) -> None:
+        with reporting_user_errors():
             manifest = session.manifest(uri)
-            mend_encoding(*(manifest[0][:2] if manifest else _view(session, uri)))
+            fix_encoding(*(manifest[0][:2] if manifest else _view(session, uri)))
         session.scan_soon()
 
     @server.command(DEFERRED["rename"])
     async def rename(uri: str, name: str) -> bool:
         await session.settled()
-        with refusing_politely():
+        with reporting_user_errors():
             return await apply(session, rename_skill(_view(session, uri), name), "rename the skill")
 
     @server.command(DEFERRED["extract"])
     async def extract(uri: str, anchor: str) -> bool:
         await session.settled()
-        with refusing_politely():
+        with reporting_user_errors():
             return await apply(session, extraction(_view(session, uri), anchor), "move a section")
 
     @server.command("skilllint.explain")
     def explain(*names: str) -> list[Json]:
-        with refusing_politely():
-            if stranger := next((name for name in names if name not in RULES), None):
-                raise unknown("rule", stranger, RULES)
+        with reporting_user_errors():
+            if unknown_name := next((name for name in names if name not in RULES), None):
+                raise unknown("rule", unknown_name, RULES)
         rules = [RULES[name] for name in names or RULES]
         return [{"name": each.name, "summary": each.page.summary, "markdown": rule_markdown(each)} for each in rules]
 
@@ -131,13 +131,13 @@ def _register_for_folders(session: Session) -> None:
 
     @server.command("skilllint.doctor")
     async def doctor(*folder: str) -> Json:
-        with refusing_politely():
+        with reporting_user_errors():
             here = _open_folder(session, folder[0]).path if folder else paths.absolute(os.path.expanduser("~"))
             return await asyncio.to_thread(doctor_report, here)
 
     @server.command("skilllint.skillDirectories")
     async def list_directories(folder: str) -> list[str]:
-        with refusing_politely():
+        with reporting_user_errors():
             opened = _open_folder(session, folder)
             found = await asyncio.to_thread(skill_directories, opened.path, opened.project.settings)
         return [session.uri(directory) for directory in found]
@@ -145,23 +145,23 @@ def _register_for_folders(session: Session) -> None:
     @server.command("skilllint.newSkill")
     def new_skill(folder: str, name: str, *rest: Any) -> str:
         description = " ".join(each for each in rest if isinstance(each, str))
-        with refusing_politely():
+        with reporting_user_errors():
             opened = _open_folder(session, folder)
             directory = _destination(opened, _options_in(rest))
             path = create_skill(directory, name, description, opened.project.settings)
-            _enlist(session, opened, path)
+            _add_to_manifests(session, opened, path)
         session.scan_soon()
         return session.uri(path)
 
     @server.command("skilllint.importSkill")
     def import_folder(folder: str, origin: str, *rest: Any) -> Json:
         options = _options_in(rest)
-        with refusing_politely():
+        with reporting_user_errors():
             opened = _open_folder(session, folder)
             source = path_of(origin) or paths.absolute(origin)
             result = import_skill(_destination(opened, options), source, options.get("name"), opened.project.settings)
             if result.main_path:
-                _enlist(session, opened, result.main_path)
+                _add_to_manifests(session, opened, result.main_path)
         session.scan_soon()
         return {
             "uri": session.uri(result.main_path) if result.main_path else None,
@@ -173,7 +173,7 @@ def _register_for_folders(session: Session) -> None:
     @server.command("skilllint.startPreview")
     async def start_preview(*options: Any) -> Json:  # pygls needs a class as the first parameter's type
         await session.settled()
-        with refusing_politely():
+        with reporting_user_errors():
             chosen = options[0] if options else {}
             return await preview.start(_open_folder(session, chosen.get("folder")), chosen.get("port"))
 

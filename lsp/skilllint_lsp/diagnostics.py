@@ -1,4 +1,4 @@
-"""Sends the findings of the files whose findings have changed."""
+"""Publishes diagnostics for each file whose findings have changed."""
 
 from lsprotocol import types
 
@@ -24,7 +24,7 @@ class Diagnostics:
         self._sent: dict[str, tuple[int | None, list[Finding]]] = {}
 
     def publish(self) -> None:
-        """An open file of a skill gets an answer to each version, even if that is "nothing"."""
+        """An open SKILL.md gets diagnostics for every version, even if the list is empty."""
         session = self._session
         changed = session.workspace.take_changed_findings()
         for path, found in sorted(changed.items(), key=lambda pair: (pair[0] not in session.open_uris, pair[0])):
@@ -45,7 +45,8 @@ class Diagnostics:
 def diagnostic(session: Session, path: str, text: Text, finding: Finding) -> types.Diagnostic:
     related = []
     opened = session.workspace.folder_of(path)
-    for each in finding.related if session.supports("text_document.publish_diagnostics.related_information") else ():
+    supports_related = session.supports("text_document.publish_diagnostics.related_information")
+    for each in finding.related if supports_related else ():
         other = opened.absolute(each.path) if opened else path
         other_text = text if other == path and finding.start else session.text(other, None if each.start else "")
         location = types.Location(session.uri(other), other_text.range_between(each.start, each.end))

@@ -10,7 +10,7 @@ from skilllint.ide.open_folder import OpenFolder
 from skilllint.ide.renaming import Changes, follow_moves, name_at, rename_skill
 from skilllint_lsp.commands import DEFERRED
 from skilllint_lsp.diagnostics import diagnostic
-from skilllint_lsp.edits import can_apply, can_do, refusing_politely, workspace_edit
+from skilllint_lsp.edits import can_apply, can_do, reporting_user_errors, workspace_edit
 from skilllint_lsp.session import Session
 from skilllint_lsp.text import Text, path_of
 
@@ -31,7 +31,7 @@ def register(session: Session) -> None:
 
 
 def _register_actions(session: Session) -> None:
-    def spelt(kind: str, path: str, text: Text, offered: Iterable[Action]) -> Iterator[types.CodeAction]:
+    def code_actions_for(kind: str, path: str, text: Text, offered: Iterable[Action]) -> Iterator[types.CodeAction]:
         for title, finding, changes, is_preferred in offered:
             diagnostics = [diagnostic(session, path, text, finding)] if finding else None
             action = types.CodeAction(title, kind=kind, diagnostics=diagnostics, is_preferred=is_preferred)
@@ -59,16 +59,18 @@ def _register_actions(session: Session) -> None:
             offered = list(file_actions(file, text.span(params.range)))
             if manifest := session.workspace.manifest(file.document.absolute):
                 offered += path_corrections(manifest, text.span(params.range))
-            return list(spelt(_QUICK_FIX, file.document.absolute, text, offered))
+            return list(code_actions_for(_QUICK_FIX, file.document.absolute, text, offered))
         view, text = found
-        span, is_asked_for = text.span(params.range), params.context.trigger_kind == types.CodeActionTriggerKind.Invoked
+        span, is_requested = text.span(params.range), params.context.trigger_kind == types.CodeActionTriggerKind.Invoked
         by_kind = {
             _QUICK_FIX: actions(view, span),
-            _EXTRACT: extractions(view, span, is_asked_for=is_asked_for or bool(only)),
+            _EXTRACT: extractions(view, span, is_requested=is_requested or bool(only)),
             _FIX_ALL: all_fixes(view),
         }
         wanted = (kind for kind in by_kind if _is_wanted(kind, only))
-        return [action for kind in wanted for action in spelt(kind, view.document.absolute, text, by_kind[kind])]
+        return [
+            action for kind in wanted for action in code_actions_for(kind, view.document.absolute, text, by_kind[kind])
+        ]
 
 
 def _register_moves(session: Session) -> None:
@@ -90,7 +92,7 @@ def _register_moves(session: Session) -> None:
         view, text = found
         if not name_at(view.document, text.offset(params.position)):
             return None
-        with refusing_politely():
+        with reporting_user_errors():
             changes = rename_skill(view, params.new_name)
             edit = workspace_edit(session, changes)
         session.own_move = changes.move
@@ -108,7 +110,7 @@ def _register_moves(session: Session) -> None:
                 by_folder.setdefault(opened, {})[old] = new
         edits: list[FileEdits] = []
         for opened, moves in by_folder.items():
-            with refusing_politely():
+            with reporting_user_errors():
                 changes = follow_moves(opened, session.workspace.source, moves)
             edits += changes.edits
             session.warn(changes.warnings)

@@ -1,4 +1,4 @@
-"""Changes as the protocol spells them, and the refusal of those that cannot be made."""
+"""Changes as the protocol spells them, and the error of those that cannot be made."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -17,8 +17,8 @@ from skilllint_lsp.session import Session
 
 
 @contextmanager
-def refusing_politely() -> Iterator[None]:
-    """The user's own mistakes are answered with their message, not as a crash."""
+def reporting_user_errors() -> Iterator[None]:
+    """Answers the request with the error's message, and no traceback."""
     try:
         yield
     except (UsageError, LeftAlone, OSError) as error:
@@ -45,7 +45,7 @@ def workspace_edit(session: Session, changes: Changes) -> types.WorkspaceEdit:
         by_path[path] = [types.TextEdit(text.range(Span(start, end)), new_text) for start, end, new_text in edits]
     if not (changes.move or changes.create or session.supports("workspace.workspace_edit.document_changes")):
         return types.WorkspaceEdit(changes={session.uri(path): edits for path, edits in by_path.items()})
-    # The move comes first: an editor saves what a refactoring edited only if that is still where it was edited.
+    # The move comes first, because VS Code does not save a file that is edited and then moved.
     steps: list[types.TextDocumentEdit | types.RenameFile | types.CreateFile] = []
     if changes.create:
         steps.append(
@@ -62,7 +62,7 @@ def workspace_edit(session: Session, changes: Changes) -> types.WorkspaceEdit:
 
 async def apply(session: Session, changes: Changes, label: str) -> bool:
     if not session.supports("workspace.apply_edit"):
-        raise UsageError("This editor takes no edits from a command. Use the skilllint command.")
+        raise UsageError("This editor does not accept edits from a command. Use the skilllint command.")
     request = types.ApplyWorkspaceEditParams(workspace_edit(session, changes), f"skilllint: {label}")
     session.own_move = changes.move
     try:

@@ -1,4 +1,4 @@
-"""The life cycle and the error replies that the specification asks for, and pygls leaves out."""
+"""Life cycle checks and error responses that the LSP specification requires and pygls omits."""
 
 from typing import Any, NamedTuple
 
@@ -24,18 +24,18 @@ class Protocol(LanguageServerProtocol):
             raise
 
     def handle_message(self, message: Any) -> None:
-        refusal = self._refusal(message) if getattr(message, "method", types.EXIT) != types.EXIT else None
-        if refusal is None:
+        error = self._error_for(message) if getattr(message, "method", types.EXIT) != types.EXIT else None
+        if error is None:
             super().handle_message(message)
         elif hasattr(message, "id"):
-            self._send_response(message.id, error=types.ResponseError(refusal[0].value, refusal[1]))
+            self._send_response(message.id, error=types.ResponseError(error[0].value, error[1]))
 
-    def _refusal(self, message: Any) -> tuple[types.ErrorCodes, str] | None:
+    def _error_for(self, message: Any) -> tuple[types.ErrorCodes, str] | None:
         is_first = message.method == types.INITIALIZE
         if self._workspace is None and not is_first:
             return types.ErrorCodes.ServerNotInitialized, "The first request must be initialize."
         if self._shutdown or (self._workspace is not None and is_first):
-            return types.ErrorCodes.InvalidRequest, "The server is shut down, or initialized already."
+            return types.ErrorCodes.InvalidRequest, "The server is shut down or already initialized."
         if isinstance(message, _Malformed):
-            return types.ErrorCodes.InvalidParams, f"These are not the params of {message.method}."
+            return types.ErrorCodes.InvalidParams, f"Invalid params for {message.method}."
         return None

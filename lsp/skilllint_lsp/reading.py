@@ -1,4 +1,4 @@
-"""Requests that change nothing: completion, hover, navigation and the code lens."""
+"""Read-only requests: completion, hover, navigation and the code lens."""
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
@@ -32,10 +32,10 @@ def _markup(text: str, formats: Sequence[str] | None) -> types.MarkupContent:
 
 
 def _flattened(
-    symbols: Iterable[types.DocumentSymbol], uri: str, holder: str | None
+    symbols: Iterable[types.DocumentSymbol], uri: str, container: str | None
 ) -> Iterator[types.SymbolInformation]:
     for each in symbols:
-        yield types.SymbolInformation(types.Location(uri, each.range), each.name, each.kind, container_name=holder)
+        yield types.SymbolInformation(types.Location(uri, each.range), each.name, each.kind, container_name=container)
         yield from _flattened(each.children or (), uri, each.name)
 
 
@@ -107,11 +107,11 @@ def _register_hints(session: Session) -> None:
 def _register_navigation(session: Session) -> None:
     server = session.server
 
-    def location(place: navigation.Place) -> types.Location:
+    def location(place: navigation.Location) -> types.Location:
         text = session.text(place.path, None if place.span.end else "")
         return types.Location(session.uri(place.path), text.range(place.span))
 
-    def target(place: navigation.Place) -> str:
+    def target(place: navigation.Location) -> str:
         found = location(place)
         return found.uri + (f"#L{found.range.start.line + 1}" if place.span.end else "")
 
@@ -130,7 +130,7 @@ def _register_navigation(session: Session) -> None:
             file, text = in_file
             for span, path in part_links(*file):
                 if span.holds(text.offset(params.position)):
-                    return location(navigation.Place(path, Span(0, 0)))
+                    return location(navigation.Location(path, Span(0, 0)))
         return None
 
     @server.feature(types.TEXT_DOCUMENT_DOCUMENT_LINK)

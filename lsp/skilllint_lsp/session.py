@@ -1,4 +1,4 @@
-"""The server's one mutable state, and when its work is done: edits at once, and scans of whole folders in a thread."""
+"""The server's state and scheduling. Edits are checked at once; whole folders are scanned in a thread."""
 
 import asyncio
 import logging
@@ -25,13 +25,13 @@ class Session:
     def __init__(self, server: LanguageServer) -> None:
         self.server = server
         self.workspace = Workspace()
-        self.open_uris: dict[str, str] = {}  # by path; a client must hear its own spelling
+        self.open_uris: dict[str, str] = {}  # by path; a client expects the URI exactly as it sent it
         self.listeners: list[Callable[[], None]] = []  # called when findings may have changed
         self.scan_listeners: list[Callable[[], None]] = []
-        # An editor that carries out one of our moves asks us about it again. It has those edits already.
+        # The editor sends willRenameFiles for moves that we requested too. Those must not be edited twice.
         self.own_move: tuple[str, str] | None = None
         self._timer: asyncio.TimerHandle | None = None
-        self._working: asyncio.Task[None] | None = None
+        self._scan_task: asyncio.Task[None] | None = None
         self._scan_timer: asyncio.TimerHandle | None = None
         self._is_scan_wanted = False
         self._shown_warnings: set[str] = set()
@@ -40,7 +40,7 @@ class Session:
         """The client's value for a capability, named by its dotted path; None if it gave none."""
         steps = capability.split(".")
         return reduce(
-            lambda holder, name: getattr(holder, name, None), steps, cast("Any", self.server.client_capabilities)
+            lambda parent, name: getattr(parent, name, None), steps, cast("Any", self.server.client_capabilities)
         )
 
     def uri(self, path: str) -> str:
@@ -53,7 +53,7 @@ class Session:
         encoding = self.server.workspace.position_encoding
         name = encoding.value if isinstance(encoding, types.PositionEncodingKind) else encoding or "utf-16"
         content = self.workspace.text(path) if content is None else content
-        return Text(content, name, shows_mark=self.workspace.shows_mark(path))
+        return Text(content, name, keeps_bom=self.workspace.keeps_bom(path))
 
     def view(self, uri: str) -> tuple[View, Text] | None:
         path = path_of(uri)
@@ -69,7 +69,7 @@ class Session:
         return (file, self.text(file.document.absolute, file.document.text)) if file else None
 
     def show(self, message: str, kind: types.MessageType = types.MessageType.Info) -> None:
-        # Editors turn [text](address) in a message into a link, which may run a command.
+        # Editors turn [text](url) in a message into a link, which may run a command.
         self.server.window_show_message(types.ShowMessageParams(kind, inert(message).replace("](", "] (")))
 
     def warn(self, messages: Iterable[str]) -> None:
@@ -83,36 +83,36 @@ class Session:
 
     def check_now(self) -> None:
         if self.workspace.check_buffers():
-            self._announce()
+            self._notify_listeners()
             if self._scan_timer:
                 self._scan_timer.cancel()
-            self._scan_timer = asyncio.get_running_loop().call_later(_PAUSE_BEFORE_SCAN, self._catch_up)
+            self._scan_timer = asyncio.get_running_loop().call_later(_PAUSE_BEFORE_SCAN, self._start_due_scan)
 
-    def _announce(self) -> None:
+    def _notify_listeners(self) -> None:
         for listener in self.listeners:
             listener()
 
     def scan_soon(self) -> None:
-        """Requests that come during a scan collapse into one more."""
+        """Any number of calls during a scan cause one more scan."""
         self._is_scan_wanted = True
-        self._catch_up()
+        self._start_due_scan()
 
     async def settled(self) -> None:
-        """For requests that need the whole workspace."""
+        """Waits until all scans have finished, for requests that need the whole workspace."""
         self.check_now()
-        while self._catch_up():
-            assert self._working
-            await asyncio.shield(self._working)
+        while self._start_due_scan():
+            assert self._scan_task
+            await asyncio.shield(self._scan_task)
             self.check_now()
 
-    def _catch_up(self) -> bool:
-        """Starts the slow work that is due. Returns whether any is under way."""
+    def _start_due_scan(self) -> bool:
+        """Starts a scan if one is due. Returns whether one is running."""
         is_due = self._is_scan_wanted or any(opened.needs_scan for opened in self.workspace.folders)
-        if is_due and (self._working is None or self._working.done()):
-            self._working = asyncio.create_task(self._work())
-        return self._working is not None and not self._working.done()
+        if is_due and (self._scan_task is None or self._scan_task.done()):
+            self._scan_task = asyncio.create_task(self._run_scans())
+        return self._scan_task is not None and not self._scan_task.done()
 
-    async def _work(self) -> None:
+    async def _run_scans(self) -> None:
         has_disk_changed = False
         while self._is_scan_wanted or any(opened.needs_scan for opened in self.workspace.folders):
             try:
@@ -145,7 +145,7 @@ class Session:
             if opened.needs_scan:
                 opened.begin_scan()
                 workspace.finish_scan(opened, await asyncio.to_thread(opened.scan, workspace.source))
-        self._announce()
+        self._notify_listeners()
         for listener in self.scan_listeners:
             listener()
         if self.supports("workspace.code_lens.refresh_support"):

@@ -1,4 +1,4 @@
-"""The one place where paths become URIs, and offsets become positions in the client's encoding."""
+"""Converts between paths and URIs, and between offsets and positions in the client's encoding."""
 
 from pathlib import Path
 
@@ -22,9 +22,9 @@ def uri_of(path: str) -> str:
 
 
 class Text:
-    def __init__(self, text: str, encoding: str, *, shows_mark: bool = False) -> None:
+    def __init__(self, text: str, encoding: str, *, keeps_bom: bool = False) -> None:
         self._text = text
-        self._lines = Lines(text, counts_mark=shows_mark)
+        self._lines = Lines(text, counts_mark=keeps_bom)
         self._codec, self._unit = _CODECS[encoding]
 
     def position(self, offset: int) -> types.Position:
@@ -45,7 +45,7 @@ class Text:
         return Span(self.offset(within.start), self.offset(within.end))
 
     def range_between(self, start: Position | None, end: Position | None) -> types.Range:
-        """What concerns a whole file is shown on its first line."""
+        """A finding about a whole file is shown on its first line."""
         if start is None or end is None:
             return self.range(self._lines.line(1))
         return self.range(Span(self._lines.offset(start), self._lines.offset(end)))

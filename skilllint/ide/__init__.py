@@ -1,1 +1,1 @@
-"""What an editor offers, in paths and offsets. Nothing here knows the Language Server Protocol."""
+"""Editor features, in terms of paths and offsets. Nothing here depends on the Language Server Protocol."""

@@ -1,4 +1,4 @@
-"""What can be done about findings."""
+"""Quick fixes and refactorings."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -32,11 +32,11 @@ from skilllint.parse.lines import BOM, first_offset
 from skilllint.parse.source_file import SourceFile
 from skilllint.project.tree import Tree
 
-_MOST_FINDINGS = 10
+_MAX_FINDINGS = 10
 
 
 class Deferred(NamedTuple):
-    """Work that is done only if it is chosen: it moves or writes files, or reads the whole workspace."""
+    """An action that is computed only when the user chooses it, because it writes files or is slow."""
 
     kind: Literal["encoding", "rename", "extract"]
     arguments: tuple[str, ...] = ()
@@ -50,10 +50,10 @@ class Action(NamedTuple):
 
 
 def actions(view: View, span: Span) -> Iterator[Action]:
-    touched = _touched(view.opened, view.document, span)
+    touched = _findings_at(view.opened, view.document, span)
     for finding in touched:
         yield from _own_fix(view.opened, view.document, view.document.skill.folder.source, finding)
-        yield from _repairs(view, finding)
+        yield from _file_operations(view, finding)
     for finding in touched:
         if edit := suppression(view, finding):
             where = "in this file" if "ignore-file" in edit.text else "here"
@@ -62,26 +62,30 @@ def actions(view: View, span: Span) -> Iterator[Action]:
 
 def file_actions(file: OpenFile, span: Span) -> Iterator[Action]:
     """For a file outside skills, such as a manifest, a hooks file or an agent."""
-    for finding in _touched(file.opened, file.document, span):
+    for finding in _findings_at(file.opened, file.document, span):
         yield from _own_fix(*file, finding)
 
 
 def path_corrections(manifest: Manifest, span: Span) -> Iterator[Action]:
     document = manifest.document
-    findings = [finding for finding in _touched(manifest.opened, document, span) if not finding.fix]
-    for edit in manifest.corrections() if findings else ():
+    findings = [finding for finding in _findings_at(manifest.opened, document, span) if not finding.fix]
+    if not findings:
+        return
+    for edit in manifest.corrections():
         opening_quote = document.lines.position(edit.start - 1)
         finding = next((each for each in findings if each.start == opening_quote), None)
         if finding:
             yield Action(f"Change to {inert(quote(edit.text))}", finding, _editing(document, [edit]))
 
 
-def extractions(view: View, span: Span, *, is_asked_for: bool) -> Iterator[Action]:
-    """Unasked, only a skill that is too long gets the offer, on the line of a heading."""
+def extractions(view: View, span: Span, *, is_requested: bool) -> Iterator[Action]:
+    """Offered on a heading's line: always in a skill that is too long, and otherwise on request."""
     opened, document = view
     is_long = any(each.rule == body.long_body.name for each in opened.findings_in(document.absolute))
     line = document.lines.line_at(span.start)
-    for section in document.markdown.sections if document.is_main and (is_long or is_asked_for) else ():
+    if not (document.is_main and (is_long or is_requested)):
+        return
+    for section in document.markdown.sections:
         if line.holds(section.span.start):
             title = f"Move {inert(quote(section.heading.title.strip()))} to references/"
             yield Action(title, None, Deferred("extract", (section.anchor,)))
@@ -93,15 +97,16 @@ def extraction(view: View, anchor: str) -> Changes:
     return Changes([FileEdits(path, "", [Edit(0, 0, text)]), *edits], create=path)
 
 
-def _touched(opened: OpenFolder, document: SourceFile, span: Span) -> list[Finding]:
+def _findings_at(opened: OpenFolder, document: SourceFile, span: Span) -> list[Finding]:
     lines = range(document.lines.position(span.start).line, document.lines.position(span.end).line + 1)
-    touched = [
-        finding
-        for finding in opened.findings_in(document.absolute)
-        if (finding.start.line if finding.start else 1) < lines.stop and (finding.end or (1,))[0] >= lines.start
-    ]
+    touched = []
+    for finding in opened.findings_in(document.absolute):
+        first_line = finding.start.line if finding.start else 1
+        last_line = finding.end.line if finding.end else 1
+        if first_line < lines.stop and last_line >= lines.start:
+            touched.append(finding)
     touched.sort(key=lambda finding: abs(document.lines.offset(finding.start) - span.start) if finding.start else 0)
-    return touched[:_MOST_FINDINGS]
+    return touched[:_MAX_FINDINGS]
 
 
 def _editing(document: SourceFile, edits: Sequence[Edit]) -> Changes:
@@ -109,7 +114,7 @@ def _editing(document: SourceFile, edits: Sequence[Edit]) -> Changes:
 
 
 def _is_about_encoding(finding: Finding) -> bool:
-    """An editor hides the encoding from edits, so such a fix is made on the disk."""
+    """A text edit cannot change a file's encoding, so such a fix is written to disk."""
     return finding.fix is not None and (bool(finding.fix.recodes) or finding.rule == skill_file.byte_order_mark.name)
 
 
@@ -128,7 +133,7 @@ def _own_fix(opened: OpenFolder, document: SourceFile, source: FileSystem, findi
         yield Action(title, finding, _editing(document, fix.edits), fix.safe)
 
 
-def _repairs(view: View, finding: Finding) -> Iterator[Action]:
+def _file_operations(view: View, finding: Finding) -> Iterator[Action]:
     document = view.document
     name = document.frontmatter.string("name")
     if finding.rule == names.name_mismatch.name and name and not view.is_workspace_root:
@@ -149,7 +154,7 @@ def all_fixes(view: View) -> Iterator[Action]:
 
 
 def fix_all(view: View) -> Changes | None:
-    """Every safe fix that an edit can make."""
+    """All safe fixes that are text edits."""
     document = view.document
     change = _all_fixed(view.opened, view.own_tree, document)
     edits = _line_edits(document.text, change.after.decode()) if change and document.is_editable else []
@@ -173,7 +178,7 @@ def has_encoding_fix(opened: OpenFolder, document: SourceFile) -> bool:
     return any(map(_is_about_encoding, opened.findings_in(document.absolute)))
 
 
-def mend_encoding(opened: OpenFolder, document: SourceFile) -> None:
+def fix_encoding(opened: OpenFolder, document: SourceFile) -> None:
     """Saves the file as UTF-8 without a byte order mark."""
     fixes = (each.fix for each in opened.findings_in(document.absolute) if each.fix)
     codec = next((fix.recodes for fix in fixes if fix.recodes), None)
@@ -187,5 +192,5 @@ def fix_all_on_disk(view: View) -> None:
 
 def _write(document: SourceFile, data: bytes) -> None:
     if DISK.read(document.absolute, len(document.data) + 1) != document.data:
-        raise UsageError("Save the file first: its encoding is mended on the disk.")
+        raise UsageError("Save the file first: its encoding is fixed on disk.")
     write_change(Change(document.absolute, document.data, data))

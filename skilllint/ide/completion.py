@@ -1,4 +1,4 @@
-"""What can be typed at a place. Frontmatter is read line by line, as its YAML is broken while it is being typed."""
+"""Completion. Frontmatter is read line by line, because its YAML is invalid while the user types."""
 
 import re
 from collections.abc import Iterator, Mapping
@@ -21,7 +21,7 @@ from skilllint.project.skill import SkillFile
 _KEY = re.compile(r"( *)([\w.-]*)")
 _VALUE = re.compile(r"( *)(?:([\w.-]+):(?: +|$)|- +)(.*)")
 _LINK = re.compile(r"(?:\]\(|^ *\[[^\]]+\]: *)(?:<([^<>]*)|([^\s()<>]*))$")
-_LONGEST_PATH = 500
+_MAX_PATH_LENGTH = 500
 
 
 class Completion(NamedTuple):
@@ -38,7 +38,7 @@ def completions(view: View, offset: int) -> list[Completion]:
     if not document.is_markdown:
         return []
     text = document.text
-    before = text[max(document.lines.line_at(offset).start, offset - _LONGEST_PATH) : offset]
+    before = text[max(document.lines.line_at(offset).start, offset - _MAX_PATH_LENGTH) : offset]
     is_on_first_line = document.lines.position(offset).line == 1
     if document.is_main and is_on_first_line and re.fullmatch(r"-{0,3}\s*", text[first_offset(text) :]):
         return [_snippet(document)]
@@ -131,6 +131,6 @@ def _in_body(document: SkillFile, before: str, offset: int) -> Iterator[Completi
         yield from (Completion(each, "anchor", span, each) for each in sorted((path and skill.anchors(path)) or ()))
         return
     for text, path in by_text.items():
-        # Most code is not a path, so there only what was begun is offered.
+        # Most code is not a path, so in code only paths that start with the typed text are offered.
         if path != document.path and ":" not in typed and (link or text.lower().startswith(typed.lower())):
             yield Completion(text, "file", Span(offset - len(typed), offset), text)

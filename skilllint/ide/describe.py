@@ -1,4 +1,4 @@
-"""Text about fields and skills that several features show."""
+"""Descriptions of fields and skills, shared by hover, completion and the code lens."""
 
 from collections.abc import Iterator, Mapping
 
@@ -10,7 +10,7 @@ from skilllint.parse.schema import Field
 
 
 def limits_of(key: str, hosts: Mapping[str, HostProfile]) -> dict[str, list[HostProfile]]:
-    """Hosts by their limit on a field's length, as it is worded."""
+    """The hosts that limit a field's length, grouped by limit, such as "1,024 characters"."""
     groups: dict[str, list[HostProfile]] = {}
     for host in hosts.values():
         if limit := host.limits.get(f"{key}-length"):
@@ -23,11 +23,11 @@ def names(hosts: list[HostProfile]) -> str:
 
 
 def field_markdown(key: str, field: Field, hosts: Mapping[str, HostProfile]) -> str:
-    standing = "required" if field.is_required else "optional" if field.is_standard else "not in the specification"
-    parts = [f"**{key}** ({standing})", field.description]
+    status = "required" if field.is_required else "optional" if field.is_standard else "not in the specification"
+    parts = [f"**{key}** ({status})", field.description]
     if field.choices:
         parts.append(f"One of: {', '.join(field.choices)}.")
-    parts += (f"At most {limit} on {names(holders)}." for limit, holders in limits_of(key, hosts).items())
+    parts += (f"At most {limit} on {names(limited_hosts)}." for limit, limited_hosts in limits_of(key, hosts).items())
     if readers := [host for host in hosts.values() if key in host.fields]:
         parts.append(f"Read by {'every host' if len(readers) == len(hosts) else names(readers)}.")
     return "\n\n".join(parts)

@@ -1,4 +1,4 @@
-"""`doctor`, for an editor."""
+"""The report of `skilllint doctor`, as JSON with the text form included."""
 
 from skilllint.doctor.computer import Computer
 from skilllint.doctor.diagnosis import diagnose

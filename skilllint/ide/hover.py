@@ -1,4 +1,4 @@
-"""What is shown about the thing under the pointer, as Markdown."""
+"""Hover text, as Markdown."""
 
 from typing import NamedTuple
 
@@ -52,7 +52,8 @@ def _lengths(view: View, key: str, text: str) -> list[str]:
     for wording, hosts in limits_of(key, view.opened.project.settings.profiles).items():
         limit = hosts[0].limits[f"{key}-length"]
         length = limit.measure(Measure(limit.name, text))
-        lines.append(f"- {length:,} of {wording}{', **too long**' * (length > limit.max)}: {names(hosts)}")
+        warning = ", **too long**" if length > limit.max else ""
+        lines.append(f"- {length:,} of {wording}{warning}: {names(hosts)}")
     heading = f"This {key} has {plural(len(text), 'character')}, about {plural(estimate_tokens(text), 'token')}."
     return [heading, "\n".join(lines)] if lines else []
 
@@ -65,7 +66,7 @@ def _target(document: SkillFile, reference: Reference) -> str:
         return f"{code(path)} {'is a folder' if is_folder else 'does not ship with the skill'}"
     target = SkillFile(skill, path)
     if not target.is_read:
-        return f"{code(path)} · {size(target.size)}{' · binary' * target.is_binary}"
+        return f"{code(path)} · {size(target.size)}" + (" · binary" if target.is_binary else "")
     anchor = target.markdown.place_of(reference.anchor) if reference.anchor else None
     start = anchor.start if anchor else target.lines.line(1).start
     lines = LINE_END.split(mask(target.text)[start:].rstrip(), _SHOWN_LINES)[:_SHOWN_LINES]

@@ -16,7 +16,7 @@ from skilllint.project.skill import SkillFile
 _START = Span(0, 0)
 
 
-class Place(NamedTuple):
+class Location(NamedTuple):
     path: str
     span: Span
 
@@ -24,7 +24,7 @@ class Place(NamedTuple):
 class Symbol(NamedTuple):
     name: str
     kind: Literal["key", "heading"]
-    span: Span  # with all that belongs to it
+    span: Span  # including its children
     name_span: Span
     children: "list[Symbol]"
 
@@ -33,45 +33,45 @@ def _extent(reference: Reference) -> Span:
     return Span(reference.span.start, (reference.anchor_span or reference.span).end)
 
 
-def _working(document: SkillFile) -> Iterator[Reference]:
+def _valid_references(document: SkillFile) -> Iterator[Reference]:
     return (each for each in document.references if each.target and each.status != "missing")
 
 
 def reference_at(document: SkillFile, offset: int) -> Reference | None:
-    return next((each for each in _working(document) if _extent(each).holds(offset)), None)
+    return next((each for each in _valid_references(document) if _extent(each).holds(offset)), None)
 
 
-def _destination(document: SkillFile, reference: Reference) -> Place | None:
-    """Editors open files only, so a link to a skill's folder leads to its SKILL.md."""
+def _destination(document: SkillFile, reference: Reference) -> Location | None:
+    """Editors only open files, so a link to a skill's folder leads to its SKILL.md."""
     skill, target = document.skill, reference.target or ""
     for path in (target, paths.join(target, paths.SKILL_FILE)):
         if (entry := stat_or_none(skill.folder.source, path)) and entry.kind in ("file", "link"):
             inside = paths.below(path, skill.folder.path)
             has_anchor = reference.anchor and inside and inside in skill.files
             span = SkillFile(skill, inside).markdown.place_of(reference.anchor) if has_anchor and inside else None
-            return Place(path, span or _START)
+            return Location(path, span or _START)
     return None
 
 
-def definition(document: SkillFile, offset: int) -> Place | None:
+def definition(document: SkillFile, offset: int) -> Location | None:
     reference = reference_at(document, offset)
     return reference and _destination(document, reference)
 
 
-def links(document: SkillFile) -> list[tuple[Span, Place]]:
-    return [(_extent(each), place) for each in _working(document) if (place := _destination(document, each))]
+def links(document: SkillFile) -> list[tuple[Span, Location]]:
+    return [(_extent(each), place) for each in _valid_references(document) if (place := _destination(document, each))]
 
 
-def references(view: View, offset: int) -> list[Place]:
-    """To the file that is named at `offset`, or else to this file; from a SKILL.md, into the skill from outside too."""
+def references(view: View, offset: int) -> list[Location]:
+    """References to the file named at `offset`, or else to this file. For SKILL.md, links into the skill count too."""
     document = view.document
     named = reference_at(document, offset)
     itself = document.skill.folder.path if document.is_main else document.absolute
     target = (named.target or "") if named else itself
     return [
-        Place(holder.absolute, _extent(each))
-        for holder, each in references_to(view.opened.tree(document.skill.folder.source), target)
-        if each.path and (named or each.target == document.absolute or not paths.below(holder.absolute, target))
+        Location(referrer.absolute, _extent(each))
+        for referrer, each in references_to(view.opened.tree(document.skill.folder.source), target)
+        if each.path and (named or each.target == document.absolute or not paths.below(referrer.absolute, target))
     ]
 
 

@@ -104,7 +104,7 @@ class OpenFolder:
         for path in files:
             folders = [*self.last_scan.links_to.get(path, ()), *self.skills_around(path, source)]
             edited.update((folder.path, folder) for folder in folders)
-            if folders or self.is_concerned_by(path):
+            if folders or self.is_affected_by(path):
                 self.needs_scan = True
             if not folders:
                 # These findings stay until the next scan, but their fixes could now edit the wrong text.
@@ -171,8 +171,8 @@ class OpenFolder:
         newer = self._newer_skills.get(folder.display_path)
         return skill._replace(cost=newer.cost) if skill and newer else skill
 
-    def is_concerned_by(self, path: str) -> bool:
-        """Most changes in a repository have nothing to do with its skills."""
+    def is_affected_by(self, path: str) -> bool:
+        """Whether a change to `path` needs a new scan. Most changes in a repository do not."""
         steps = paths.relative(path, self.path).split("/")
         return SKIPPED.isdisjoint(steps) and bool(
             path in self.last_scan.read_paths

@@ -18,7 +18,7 @@ from skilllint.project.tree import Tree
 
 _AFTER_VARIABLE = r"""\$\{?(\w+)\}?(?:\\?")?/([\w./@+-]*)"""
 _JSON_TOKEN = re.compile(r'"((?>[^"\\\n]++|\\.)*+)"|[\[\]{}]')
-_LONGEST_PREFIX = 500
+_MAX_PREFIX_LENGTH = 500
 
 
 def _plugins_around(opened: OpenFolder, file: SourceFile, source: FileSystem) -> list[PluginParts]:
@@ -53,7 +53,7 @@ def part_links(opened: OpenFolder, file: SourceFile, source: FileSystem) -> list
 
 
 def part_completions(opened: OpenFolder, file: SourceFile, source: FileSystem, offset: int) -> list[Completion]:
-    before = file.text[max(file.lines.line_at(offset).start, offset - _LONGEST_PREFIX) : offset]
+    before = file.text[max(file.lines.line_at(offset).start, offset - _MAX_PREFIX_LENGTH) : offset]
     if not re.search(r'(?::[\w:-]*|"\w*|\$\S*)$', before):
         return []
     found: dict[str, Completion] = {}
@@ -87,7 +87,7 @@ def _events(parts: PluginParts, file: SourceFile, offset: int) -> Iterator[Compl
     """The JSON is usually invalid while a key is typed, so only the text before it is read."""
     if paths.suffix(file.absolute) != ".json":
         return
-    match = re.compile(r'[{,]\s*+"(\w*)\Z').search(file.text, max(offset - _LONGEST_PREFIX, 0), offset)
+    match = re.compile(r'[{,]\s*+"(\w*)\Z').search(file.text, max(offset - _MAX_PREFIX_LENGTH, 0), offset)
     if match and _enclosing_key(file.text[: match.start(1) - 1]) == "hooks":
         for event in parts.profile.hook_events:
             yield Completion(event, "key", Span(*match.span(1)), event, f"A hook event of {parts.profile.title}.")

@@ -1,4 +1,4 @@
-"""Finds where a comment would silence a finding without changing anything else."""
+"""Finds where to insert a comment that suppresses a finding and changes nothing else."""
 
 import re
 from collections import Counter
@@ -17,7 +17,7 @@ _HASH_COMMENT_SUFFIXES = (".py", ".sh", ".bash", ".rb", ".ps1", ".yaml", ".yml",
 
 
 def suppression(view: View, finding: Finding) -> Edit | None:
-    """Each candidate is tried, since a comment in the wrong place is text, or breaks a link."""
+    """Lints each candidate, because a misplaced comment can become text or break a link."""
     document, tree = view.document, view.own_tree
     if RULES[finding.rule].is_about_deliveries:
         tree = view.opened.tree(tree.source).only({finding.skill})

@@ -23,7 +23,7 @@ from skilllint.project.tree import Tree
 
 
 class View(NamedTuple):
-    """One file of a skill, frozen for one request."""
+    """A snapshot of one file of a skill, for one request."""
 
     opened: OpenFolder
     document: SkillFile
@@ -34,26 +34,26 @@ class View(NamedTuple):
 
     @property
     def own_tree(self) -> Tree:
-        """Its skill alone, so that work on it does not grow with the workspace."""
+        """A tree with only this skill, so that the cost does not depend on the size of the workspace."""
         folder = self.document.skill.folder
         return Tree(Recording(folder.source), folder.base, (folder.path,), (folder,))
 
 
 class OpenFile(NamedTuple):
-    """Any file of a folder, in a skill or not, frozen for one request."""
+    """A snapshot of any file in a folder, inside or outside a skill, for one request."""
 
     opened: OpenFolder
     document: SourceFile
     source: FileSystem
 
 
-def _behind_link(path: str) -> str:
+def _resolve_symlink(path: str) -> str:
     return DISK.resolve(path) if os.path.islink(path) else path
 
 
-def _saved(path: str, most: int) -> bytes:
+def _saved(path: str, max_bytes: int) -> bytes:
     with suppress(OSError):
-        return DISK.read(path, most)
+        return DISK.read(path, max_bytes)
     return b""
 
 
@@ -73,8 +73,8 @@ class Workspace:
     def __init__(self) -> None:
         self.targets: Sequence[str] = ()  # overrides the config's
         self._opened: dict[str, OpenFolder] = {}
-        self._loose: dict[str, OpenFolder] = {}  # for skills that are open outside every folder
-        self._loose_skill_of: dict[str, str] = {}  # by buffer
+        self._standalone: dict[str, OpenFolder] = {}  # for skills that are open outside every folder
+        self._standalone_skill_of: dict[str, str] = {}  # by buffer
         self._buffers: dict[str, _Buffer] = {}
         self._overlays: dict[str, _Overlay] = {}  # by buffer
         self._source: OverlayFileSystem | None = None
@@ -83,7 +83,7 @@ class Workspace:
 
     @property
     def folders(self) -> list[OpenFolder]:
-        return [*self._opened.values(), *self._loose.values()]
+        return [*self._opened.values(), *self._standalone.values()]
 
     @property
     def source(self) -> OverlayFileSystem:
@@ -96,15 +96,15 @@ class Workspace:
         self._changed.update(path for opened in self.folders for path in opened.files_with_findings())
         self._opened = {path: self._opened.get(path) or OpenFolder(path, self.targets) for path in folders}
         self._unchecked.update(self._buffers)
-        self._loose_skill_of = {}
+        self._standalone_skill_of = {}
         for path in self._buffers:
-            self._open_loose_skill(path)
-        self._close_unused_loose_skills()
+            self._open_standalone_skill(path)
+        self._close_unused_standalone_skills()
 
     def folder_of(self, path: str) -> OpenFolder | None:
-        """Of nested folders, the innermost."""
+        """If workspace folders are nested, the innermost one."""
         for folder in (path, *paths.ancestors(path)):
-            if opened := self._opened.get(folder) or self._loose.get(folder):
+            if opened := self._opened.get(folder) or self._standalone.get(folder):
                 return opened
         return None
 
@@ -114,7 +114,7 @@ class Workspace:
         self._update_overlay(path)
         self._unchecked.add(path)
         if is_new:
-            self._open_loose_skill(path)
+            self._open_standalone_skill(path)
 
     def close(self, path: str) -> None:
         self._buffers.pop(path, None)
@@ -124,8 +124,8 @@ class Workspace:
             self._changed.add(path)  # the findings are still right
         else:
             self._unchecked.add(path)
-        if self._loose_skill_of.pop(path, None):
-            self._close_unused_loose_skills()
+        if self._standalone_skill_of.pop(path, None):
+            self._close_unused_standalone_skills()
 
     def refresh_overlays(self) -> None:
         """Needed after a change on disk, which may have added a byte order mark or a symlink."""
@@ -158,7 +158,7 @@ class Workspace:
         return next((found for each in self.folders if (found := each.last_scan.findings.get(path))), ())
 
     def view(self, path: str) -> View | None:
-        """A skill that is excluded gets no findings, but can still be edited in comfort."""
+        """An excluded skill gets no findings, but completion and navigation still work in it."""
         opened, source = self.folder_of(path), self.source
         if opened is None or not (skill := enclosing_skill(source, path)):
             return None
@@ -182,17 +182,17 @@ class Workspace:
     def text(self, path: str) -> str:
         """The text that the positions of this file's findings refer to."""
         with suppress(OSError):
-            return self.source.read(_behind_link(path), MAX_TEXT_BYTES).decode("utf-8", "replace")
+            return self.source.read(_resolve_symlink(path), MAX_TEXT_BYTES).decode("utf-8", "replace")
         return ""
 
-    def shows_mark(self, path: str) -> bool:
+    def keeps_bom(self, path: str) -> bool:
         """Whether the editor, unlike most, keeps a byte order mark in its text."""
         return path in self._buffers and self._buffers[path].text.startswith(BOM)
 
     def _update_overlay(self, path: str) -> None:
         """An editor hides a byte order mark and converts other encodings, but restores both when it saves."""
         text, is_edited = self._buffers[path]
-        file = _behind_link(path)
+        file = _resolve_symlink(path)
         saved = _saved(file, len(BOM.encode()) if is_edited else MAX_TEXT_BYTES)
         self._source = None
         if not is_edited and saved.decode("utf-8", "replace").encode() != saved:
@@ -202,12 +202,12 @@ class Workspace:
             text = BOM + text
         self._overlays[path] = _Overlay(file, text.encode("utf-8", "replace"))
 
-    def _open_loose_skill(self, path: str) -> None:
+    def _open_standalone_skill(self, path: str) -> None:
         if self._opened.keys().isdisjoint(paths.ancestors(path)) and (skill := enclosing_skill(self.source, path)):
-            self._loose_skill_of[path] = skill
-            if skill not in self._loose:
-                self._loose[skill] = OpenFolder(skill, self.targets, is_in_workspace=False)
+            self._standalone_skill_of[path] = skill
+            if skill not in self._standalone:
+                self._standalone[skill] = OpenFolder(skill, self.targets, is_in_workspace=False)
 
-    def _close_unused_loose_skills(self) -> None:
-        for skill in self._loose.keys() - self._loose_skill_of.values():
-            self._changed |= self._loose.pop(skill).files_with_findings()
+    def _close_unused_standalone_skills(self) -> None:
+        for skill in self._standalone.keys() - self._standalone_skill_of.values():
+            self._changed |= self._standalone.pop(skill).files_with_findings()

@@ -6,10 +6,10 @@ import zipfile
 import pytest
 import pytest_lsp
 
-from tests import cases
 from tests.editor.client import Editor
 from tests.support import linux_only, need, program
 from tests.vscode.workbench import VSIX
+from tools import cases
 from tools.package_extension import PYTHONS
 
 pytestmark = [linux_only, pytest.mark.slow]

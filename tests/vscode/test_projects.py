@@ -31,7 +31,7 @@ def test_new_and_imported_skills_go_where_the_project_keeps_its_own(folder, home
         editor.expect_question("Import under another name")
         editor.answer("Not Valid")
         expect(editor.page.locator(".quick-input-message")).to_contain_text('"Not Valid"')
-        editor.photograph("import")
+        editor.screenshot("import")
         editor.answer("credits")
         editor.expect_text("name: credits")
 
@@ -73,7 +73,7 @@ def test_a_multi_root_workspace_with_a_skill_as_one_root(folder, home):
         editor.rename_skill("returns")
         expect(editor.notification("README.md:2")).to_be_visible()
         expect(editor.notification(re.compile("symlinks.*.claude/skills/refunds"))).to_be_visible()
-        editor.photograph("multi-root")
+        editor.screenshot("multi-root")
         eventually((folder / "a/skills/returns").exists)
         assert folder.read(f"b/{MAIN}") == files[f"b/{MAIN}"]
 
@@ -103,7 +103,7 @@ def test_wrong_settings_are_explained_and_the_config_still_applies(folder, home)
             center = editor.page.locator(".notifications-center")
             expect(center).to_contain_text(re.compile('skilllint.targets.*"codx".*"codex"'))
             expect(center).to_contain_text("~/gone/skilllint-lsp was not found")
-            editor.photograph("settings")
+            editor.screenshot("settings")
 
 
 def test_the_status_bar_and_the_skills_view_name_every_host(folder, home):
@@ -112,7 +112,7 @@ def test_the_status_bar_and_the_skills_view_name_every_host(folder, home):
         page = editor.page
         page.locator(".statusbar-item", has_text=f"/{len(hosts)} hosts").click()
         expect(page.locator(".quick-input-list")).to_contain_text("yaml-syntax")
-        editor.photograph("hosts")
+        editor.screenshot("hosts")
         labels = page.locator(".quick-input-list .monaco-icon-label-container")
         assert labels.evaluate_all("rows => rows.filter(row => row.scrollWidth > row.clientWidth).length") == 0
         page.keyboard.press("Escape")
@@ -121,7 +121,7 @@ def test_the_status_bar_and_the_skills_view_name_every_host(folder, home):
         page.get_by_role("treeitem", name=re.compile(r"^refunds, \d+ errors?")).hover()
         for host in hosts:
             expect(page.locator(".workbench-hover")).to_contain_text(host)
-        editor.photograph("tooltip")
+        editor.screenshot("tooltip")
 
 
 def test_a_mistyped_manifest_path_has_a_quick_fix_and_completion(folder, home):
@@ -181,9 +181,9 @@ def test_a_workspace_with_over_a_thousand_findings(folder, home):
         page = editor.page
         editor.wait_for_server()
         editor.run("View: Toggle Problems")
-        page.get_by_placeholder(re.compile("^Filter")).fill("gone-399-d")
-        expect(editor.problem("missing-reference")).to_have_count(1)
-        expect(page.locator(".viewpane-filter-badge")).to_have_text("Showing 1 of 1200")
-        editor.photograph("many")
+        page.get_by_placeholder(re.compile("^Filter")).fill("s399")
+        expect(editor.problem("missing-reference")).to_have_count(4)
+        expect(page.locator(".viewpane-filter-badge")).to_have_text("Showing 4 of 1200")
+        editor.screenshot("many")
         folder.write({"skills/s399/gone-399-d.md": "Here."})
-        expect(page.locator(".viewpane-filter-badge")).to_have_text("Showing 0 of 1199")
+        expect(page.locator(".viewpane-filter-badge")).to_have_text("Showing 3 of 1199")

@@ -69,6 +69,8 @@ class Workbench:
         expect(self.page.locator(".quick-input-title")).to_have_text("Import a folder as a skill")
         expect(self.page.locator(".quick-input-list .monaco-list-row").first).to_be_visible()
         self.page.locator(".quick-input-box input").fill(f"{path}/")
+        # The dialog ignores its button until it has listed the folder, which has no folders in it.
+        expect(self.page.locator(".quick-input-list .monaco-list-row")).to_have_count(1)
         self.page.get_by_role("button", name="Import", exact=True).click()
 
     def expect_question(self, title):
@@ -93,7 +95,7 @@ class Workbench:
     def notification(self, text):
         return self.page.locator(".notification-list-item", has_text=text)
 
-    def photograph(self, name):
+    def screenshot(self, name):
         """For a person to look at, and for the README."""
         (folder := ROOT / ".tools" / "screenshots").mkdir(exist_ok=True)
         self.page.screenshot(path=folder / f"{name}.png")
@@ -134,6 +136,6 @@ def workbench(folder, home, file, settings=(), *, trusted=True, once_installed=l
                     expect(page.locator(".editor-instance .view-lines").first).to_be_visible()
                     yield bench
                 finally:
-                    bench.photograph("last")
+                    bench.screenshot(f"end of {home.parent.name}")
         finally:
             os.killpg(server.pid, signal.SIGKILL)

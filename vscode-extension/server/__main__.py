@@ -1,4 +1,4 @@
-"""Starts the server that the extension carries. Run with -I -S, it sees nothing that the user has installed."""
+"""Starts the bundled server. Python runs this with -I -S, so the user's own packages are not visible."""
 
 import os
 import site

@@ -1,4 +1,4 @@
-// Commands that make and mend skills. The server does the work.
+// Commands that create and fix skills. The server does the work.
 
 import * as vscode from "vscode";
 import { CodeActionRequest } from "vscode-languageclient/node";
@@ -92,7 +92,7 @@ export function fixOnSave(server: Server, skills: Skills): vscode.Disposable {
   return vscode.workspace.onWillSaveTextDocument((event) => {
     const { document, reason } = event;
     const isWanted = vscode.workspace.getConfiguration("skilllint", document).get<boolean>("fixOnSave", false);
-    // An automatic save comes in the middle of a sentence.
+    // Auto save happens while the user is still typing.
     if (isWanted && reason !== vscode.TextDocumentSaveReason.AfterDelay && skills.around(document.uri)) {
       event.waitUntil(safeFixes(server, document));
     }

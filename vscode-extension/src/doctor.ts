@@ -5,7 +5,7 @@ import type { Server } from "./server";
 
 const PAGE = vscode.Uri.from({ scheme: "skilllint-doctor", path: "/skilllint doctor.txt" });
 
-/** The page's provider, and the command that shows it afresh. */
+/** Returns the document's provider, and the command that refreshes and shows it. */
 export function doctor(server: Server): [vscode.Disposable, () => Promise<void>] {
   const changed = new vscode.EventEmitter<vscode.Uri>();
   let text = "";

@@ -1,4 +1,4 @@
-// Wires the editor to the language server. Every judgement about a skill is the server's.
+// Connects the editor to the language server. The extension itself has no lint logic.
 
 import * as vscode from "vscode";
 import { fixAll, fixOnSave, importSkill, newSkill } from "./authoring";
@@ -35,7 +35,7 @@ export async function activate({ subscriptions, extensionPath }: vscode.Extensio
       server.log.show();
     },
   };
-  // Any Markdown file activates us, for older versions of VS Code. Only a skill is worth a server.
+  // Older versions of VS Code activate the extension for any Markdown file. Start the server only for a skill.
   const startFor = (file: vscode.Uri | undefined) => {
     if (!server.wasStarted && file?.scheme === "file" && /\/SKILL\.md$/i.test(file.path)) void server.restart();
   };

@@ -1,4 +1,4 @@
-// Finds the language server. A workspace that is not trusted has no say in which program runs.
+// Finds the language server. An untrusted workspace cannot choose which program runs.
 
 import { execFile } from "node:child_process";
 import { existsSync } from "node:fs";

@@ -30,7 +30,7 @@ export class Preview {
     });
   }
 
-  /** Lets the editor's own agent reach the skills that are being written. */
+  /** Registers the running preview as an MCP server for VS Code's agent. */
   offerToAgent(): vscode.Disposable {
     const { lm, McpHttpServerDefinition: Definition } = vscode as unknown as McpApi;
     const provider = Definition && {
@@ -104,7 +104,7 @@ export class Preview {
   }
 }
 
-/** The address from where the window runs. An editor in a browser on the same machine needs no proxy. */
+/** The URL that the window can reach. A browser on the same machine needs no proxy. */
 async function reachable(local: vscode.Uri): Promise<URL> {
   const external = new URL((await vscode.env.asExternalUri(local)).toString(true));
   const isSameMachine =

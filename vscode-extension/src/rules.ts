@@ -1,4 +1,4 @@
-// A rule's page, beside the editor.
+// Shows a rule's documentation beside the editor.
 
 import * as vscode from "vscode";
 import type { Server } from "./server";

@@ -14,7 +14,7 @@ import {
 import { locateServer } from "./locate";
 
 const SKILLS_CHANGED = "skilllint/didChangeSkills";
-const MOST_CRASHES = 3;
+const MAX_CRASHES = 3;
 const CRASH_WINDOW_MILLISECONDS = 3 * 60_000;
 
 // By path, because SKILL.md has the language "skill" in newer versions of VS Code and "markdown" in older ones.
@@ -31,7 +31,7 @@ const DOCUMENTS = [
   pattern,
 }));
 
-const askForSkillNews: StaticFeature = {
+const skillsChangedFeature: StaticFeature = {
   fillClientCapabilities: (capabilities) => {
     capabilities.experimental = { [SKILLS_CHANGED]: true };
   },
@@ -65,7 +65,7 @@ export class Server {
     return this.queue !== undefined;
   }
 
-  /** Requests that come during a restart collapse into one more. */
+  /** Any number of calls during a restart cause one more restart. */
   restart(): Promise<void> {
     if (!this.queue || !this.isRestartWaiting) {
       this.isRestartWaiting = true;
@@ -74,7 +74,7 @@ export class Server {
         await this.stop();
         await this.start().catch((error: unknown) => {
           this.log.error(String(error));
-          void this.giveUp("The skilllint server could not start.");
+          void this.showFailure("The skilllint server could not start.");
         });
       });
     }
@@ -89,7 +89,7 @@ export class Server {
     });
   }
 
-  /** Starts the server if nothing has yet. */
+  /** Starts the server if necessary. */
   async started(): Promise<LanguageClient> {
     await (this.queue ?? this.restart());
     if (!this.running) throw new Error('The skilllint server is not running. Try "skilllint: Restart the Server".');
@@ -118,7 +118,7 @@ export class Server {
     }
     this.crashes = [];
     const client = new LanguageClient("skilllint", "skilllint", launch, this.options());
-    client.registerFeature(askForSkillNews);
+    client.registerFeature(skillsChangedFeature);
     client.onNotification(SKILLS_CHANGED, () => {
       this.skillsChanged.fire();
     });
@@ -141,7 +141,7 @@ export class Server {
         closed: () => ({ action: this.afterCrash(), handled: true }),
       },
       middleware: {
-        // The code lens names the server's plain message; here there is a better one.
+        // The code lens runs a server command that shows a message. Show the quick pick instead.
         executeCommand: (command, values, next): unknown =>
           command === "skilllint.showHosts"
             ? vscode.commands.executeCommand("skilllint.skill.hosts", values[0])
@@ -153,12 +153,12 @@ export class Server {
   private afterCrash(): CloseAction {
     const now = Date.now();
     this.crashes = [...this.crashes.filter((time) => now - time < CRASH_WINDOW_MILLISECONDS), now];
-    if (this.crashes.length < MOST_CRASHES) return CloseAction.Restart;
-    void this.giveUp("The skilllint server keeps crashing, and will not be started again.");
+    if (this.crashes.length < MAX_CRASHES) return CloseAction.Restart;
+    void this.showFailure("The skilllint server keeps crashing, and will not be started again.");
     return CloseAction.DoNotRestart;
   }
 
-  private async giveUp(message: string): Promise<void> {
+  private async showFailure(message: string): Promise<void> {
     if (await vscode.window.showErrorMessage(message, "Show the Log")) this.log.show();
   }
 

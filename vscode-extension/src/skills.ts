@@ -1,9 +1,9 @@
-// The server's latest word on every skill, shared by the view and the status bar.
+// The latest list of skills from the server, shared by the view and the status bar.
 
 import * as vscode from "vscode";
 import type { Server } from "./server";
 
-// What is optional here is missing from an older server, which a workspace may have installed.
+// Optional fields are missing if the workspace has an older server installed.
 export interface Skill {
   uri: string;
   name: string;
@@ -48,17 +48,17 @@ export class Skills {
     }
   }
 
-  /** The innermost skill that holds a file. */
+  /** The innermost skill that contains a file. */
   around(file: vscode.Uri | undefined): { skill: Skill; folder: Folder } | undefined {
     const home = (skill: Skill) => vscode.Uri.joinPath(vscode.Uri.parse(skill.uri), "..").toString() + "/";
     const all = this.folders.flatMap((folder) =>
       folder.catalogs.flatMap(({ skills }) => skills.map((skill) => ({ skill, folder }))),
     );
-    const holders = all.filter(({ skill }) => file?.toString().startsWith(home(skill)));
-    return holders.sort((a, b) => home(b.skill).length - home(a.skill).length)[0];
+    const limited_hosts = all.filter(({ skill }) => file?.toString().startsWith(home(skill)));
+    return limited_hosts.sort((a, b) => home(b.skill).length - home(a.skill).length)[0];
   }
 
-  /** For a command: it fails with the real cause if there is no server. */
+  /** Refreshes the list. Throws if the server is not running, so that a command can say so. */
   async current(): Promise<this> {
     await this.server.started();
     await this.refresh();

@@ -1,4 +1,4 @@
-// The Skills view: plugins and catalogs, what each host gets of them, and their skills with state and cost.
+// The Skills view: skills grouped by plugin or directory, with their problems, hosts and token cost.
 
 import * as vscode from "vscode";
 import type { Folder, Skill, Skills } from "./skills";
@@ -10,7 +10,7 @@ interface Node {
 }
 
 const { Collapsed, Expanded } = vscode.TreeItemCollapsibleState;
-const MOST_GROUPS_EXPANDED = 5;
+const MAX_GROUPS_EXPANDED = 5;
 
 export function skillsView(skills: Skills): vscode.Disposable {
   return vscode.window.registerTreeDataProvider<Node>("skilllint.skills", {
@@ -20,7 +20,7 @@ export function skillsView(skills: Skills): vscode.Disposable {
   });
 }
 
-/** A skill stands under its plugin or, if it has none, under its catalog. */
+/** Groups skills by plugin. Skills without a plugin are grouped by directory. */
 function groups(folder: Folder): Node[] {
   const byPath = new Map<string, Skill[]>();
   for (const catalog of folder.catalogs) {
@@ -34,7 +34,7 @@ function groups(folder: Folder): Node[] {
   return [...byPath].map(([path, members]) => {
     const uri = vscode.Uri.joinPath(vscode.Uri.parse(folder.uri), path);
     const label = path === "." ? uri.path.slice(uri.path.lastIndexOf("/") + 1) : vscode.workspace.asRelativePath(uri);
-    const item = new vscode.TreeItem(label, byPath.size > MOST_GROUPS_EXPANDED ? Collapsed : Expanded);
+    const item = new vscode.TreeItem(label, byPath.size > MAX_GROUPS_EXPANDED ? Collapsed : Expanded);
     const listed = members.reduce((sum, skill) => sum + skill.listingTokens, 0);
     const isPlugin = members.some(({ plugin }) => plugin);
     item.id = `${folder.uri} ${path}`;
