@@ -32,14 +32,16 @@ PLUGIN = {
     "keywords": WORDS,
     "tags": WORDS,
     "skills": ["./skills", 1, [1], None, {}, "", {"paths": ["./skills"], "exclusive": True}, {"paths": ["./parts"]}],
-    "commands": [*MARKDOWN_PATHS, {"a": {"source": "./parts/a.md"}}, {"a": {}}, {"a": "./parts/a.md"}],
+    "commands": [*MARKDOWN_PATHS, {"a": {"source": "./parts/a.md"}}, {"a": {"content": "Go."}}, {"a": {}}, {"a": "./parts/a.md"}],
     "agents": MARKDOWN_PATHS,
     "outputStyles": ["./parts", "parts", ["parts"], "./gone", 1, None],
     "workflows": ["./parts", "parts", 1],
     "themes": ["./parts", "parts", 1],
     "monitors": [[], "parts", 1],
-    "hooks": [*JSON_PATHS, {"hooks": {}}, {"Stop": "a"}],
-    "mcpServers": [*JSON_PATHS, {"a": {"command": "true"}}, {"a": {}}, {"a": 1}],
+    "hooks": [*JSON_PATHS, {"hooks": {}}, {"Stop": "a"}, {"Stop": []}, {"hooks": {"Stop": []}}],
+    "mcpServers": [*JSON_PATHS, {"a": {"command": "true"}}, {"a": {}}, {"a": 1}, "./parts/a.mcpb"]
+    + [{"a": {"url": REMOTE}}, {"a": {"type": "http", "url": REMOTE}}, {"a": {"command": "true", "args": "a"}}]
+    + [{"a": {"command": "true", "env": {"A": 1}}}, {"mcpServers": {"a": {"command": "true"}}}],
     "lspServers": [*JSON_PATHS, {"a": SERVER}, {"a": {"command": "true"}}, {"a": {"extensionToLanguage": {".a": "a"}}}],
     "apps": ["./parts/a.json", 1, {}],
     "dependencies": [[], {}, "a", [1], ["absent"], [{"name": "absent"}], ["absent@elsewhere"], None],
@@ -48,6 +50,8 @@ PLUGIN = {
         *({"key": {key: OPTION[key] for key in OPTION if key != left_out}} for left_out in OPTION),
         *({"key": OPTION | {"type": kind}} for kind in ("number", "boolean", "file", "directory")),
         *({"key": OPTION | {key: "yes"}} for key in ("required", "sensitive", "default")),
+        *({"key": OPTION | more} for more in ({"multiple": True}, {"options": ["a"], "default": "a"}, {"enum": ["a"]})),
+        {"key": OPTION | {"type": "number", "min": 1, "max": 2}},
         {"my-key": OPTION},
         [],
     ],
@@ -74,6 +78,8 @@ SOURCES = [
     *({"source": kind, "url": REMOTE} for kind in ("url", "git", "git-subdir", "archive")),
     *({"source": "git-subdir", "url": url, "path": "a"} for url in (REMOTE, "a/b")),
     *({"source": kind, "package": "a"} for kind in ("npm", "pip")),
+    *({"source": kind, "url": "git@example.com:a/b.git", "path": "a"} for kind in ("url", "git-subdir")),
+    {"source": "github", "repo": "a/b/c"},
     {"source": "url", "url": "a"},
     {"source": "local", "path": "./other"},
     {"repo": "a/b"},
@@ -87,6 +93,8 @@ RESERVED = """agent-skills Agent-Skills anthropic-agent-skills anthropic-marketp
     first-party-plugins healthcare claude-tag-plugins inline builtin skills-dir synced npm pip uv cargo github gh
     official-claude-tools claude-official my-anthropic-official anthropic-tools claude-tools claude-plugins
     claude-marketplace claude-plugins-v2 my-claude-plugins official-tools claudeai-tools
+    claude-code-tools claude-code-skills claude-skills claude-plugins-extra claude-marketplace-ann claude-tools-official
+    anthropic-plugins-ann anthropic-skills official-anthropic unofficial-claude-tools claude-plugin claudeai claude_plugins
     openai-curated openai-bundled copilot-plugins awesome-copilot""".split()
 MARKETPLACE = {
     "name": [MISSING, 1, "", *NAMES, *RESERVED],

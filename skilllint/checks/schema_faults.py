@@ -15,7 +15,6 @@ class Fault(NamedTuple):
     span: Span
     message: str
     kind: str  # missing, mistyped or refused
-    is_tolerated: bool  # the schema says that its host loads the file all the same
 
 
 def schema_faults(value: object, tree: Callable[[], Node], schema: str | dict[str, Any]) -> Iterator[Fault]:
@@ -34,7 +33,7 @@ def schema_faults(value: object, tree: Callable[[], Node], schema: str | dict[st
             kind = "mistyped" if error.validator == "type" else "refused"
         if span not in seen:
             seen.add(span)
-            yield Fault(path, span, message, kind, part.get("x-tolerated", False))
+            yield Fault(path, span, message, kind)
 
 
 def _demand(error: Any, node: Node, schema: dict[str, Any]) -> str:

@@ -11,6 +11,9 @@ class PluginRoute(NamedTuple):
     manifest_schema: str = ""
     marketplace_schema: str = ""
     portable: str = ""
+    portable_schema: str = ""
+    product: str = ""
+    reads_skills_object: bool = False
     listed_skills: str = "replace"
     entry_skills: str = "ignored"
     skipped_paths: Sequence[str] = ()

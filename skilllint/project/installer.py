@@ -73,7 +73,12 @@ def _search_known_folders(
             if folder == member.location.path:
                 continue
             if member.location.path.count("/", len(folder.rstrip("/"))) <= depths[folder]:
-                within_reach.append(member.found_in(folder, skill_paths))
+                # The installer searches a known folder even if that folder has a SKILL.md of its own.
+                found = member.found_in(folder, skill_paths)
+                if found.location.is_nested and folder in skill_paths:
+                    between = (each for each in paths.ancestors(member.location.path) if len(each) > len(folder))
+                    found = member.found_in(folder, [each for each in between if each in skill_paths])
+                within_reach.append(found)
             elif depths[folder] > 1:
                 out_of_reach.append(folder)
         if within_reach:

@@ -21,6 +21,7 @@ class SkillMetadata(NamedTuple):
     description_checksum: int  # ignores letter case and spacing; 0 if there is no description
     cost: Cost
     checksum: int  # of its SKILL.md
+    size: int  # of its SKILL.md, in bytes
     inner_skill: str | None
     folder_depths: tuple[int, ...]  # how many levels below the skill each of its own folders is
 
@@ -65,6 +66,7 @@ def read_metadata(skill: Skill) -> SkillMetadata:
         description_checksum=crc32(description.encode("utf-8", "replace")),
         cost=Cost(len(listing), estimate_tokens(listing), body_tokens(skill)),
         checksum=crc32(main.data),
+        size=len(main.data),
         inner_skill=skill.nested[0] if skill.nested else None,
         folder_depths=tuple(sorted([path.count("/") + 1 for path in subfolders if skill.owns(f"{path}/.")])),
     )

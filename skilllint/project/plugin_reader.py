@@ -11,7 +11,7 @@ from skilllint.hosts.routes import PluginRoute
 from skilllint.parse.source_file import SourceFile
 from skilllint.project.discovery import CATALOG_NAME
 from skilllint.project.manifests import Manifests
-from skilllint.project.plugins import SKILLS_KEY, Marketplace, Plugin, WrittenPath
+from skilllint.project.plugins import ROOT_PATH, SKILLS_KEY, Marketplace, Plugin, WrittenPath
 from skilllint.project.tree import Tree
 
 # For each type of source object, the key that can hold a local path.
@@ -41,7 +41,8 @@ class PluginReader:
                 listed.add(source.target)
                 if self._is_checked(source.target, file):
                     plugin = self.plugin(source.target, file, source.at[:2], shares_root=source.target == root)
-                    plugins[root].append(plugin._replace(source=source, entry_names=names[root]))
+                    is_withheld = self._is_withheld(plugin.entry_fields.get("policy"))
+                    plugins[root].append(plugin._replace(source=source, entry_names=names[root], is_withheld=is_withheld))
 
         single = []
         for root in roots:
@@ -52,8 +53,16 @@ class PluginReader:
                 is_inner = repository_of(self._source, root) not in (None, root)
                 single.append(Marketplace(self._host, self._route, root, None, [plugin._replace(is_inner=is_inner)]))
             elif self._is_checked(root, files[above]):
-                plugins[above].append(plugin._replace(marketplace=files[above], entry_names=names[above]))
+                plugins[above].append(plugin._replace(marketplace=files[above], marketplace_root=above, entry_names=names[above]))
         return [*(Marketplace(self._host, self._route, root, files[root], plugins[root]) for root in files), *single]
+
+    def _is_withheld(self, policy: object) -> bool:
+        if not (self._route.product and isinstance(policy, dict)):
+            return False
+        products = policy.get("products")
+        if isinstance(products, list) and self._route.product not in [str(each).lower() for each in products]:
+            return True
+        return policy.get("installation") == "NOT_AVAILABLE"
 
     def _is_checked(self, plugin_root: str, marketplace: SourceFile) -> bool:
         """Of a marketplace above the checked paths, only the plugins that overlap them are checked."""
@@ -107,7 +116,8 @@ class PluginReader:
             faults.append("outside")
         if ".." in text.split("/"):
             faults.append("dots")
-        if target == root:
+        # A host that ignores "./" and "." still accepts "./." for the same folder.
+        if target == root and text != ROOT_PATH:
             faults.append("root")
         # Many plugins list the default folder even though they have no skills.
         if not is_outside and stat is None and target != paths.join(root, CATALOG_NAME):
@@ -124,10 +134,13 @@ class PluginReader:
         for key in self._route.path_keys:
             if key not in fields:
                 continue
+            place: KeyPath = (*holder, key)
             value = fields[key]
-            items: list[tuple[KeyPath, object]] = [((*holder, key), value)]
+            if key == SKILLS_KEY and self._route.reads_skills_object and isinstance(value, dict):
+                place, value = (*place, "paths"), value.get("paths")
+            items: list[tuple[KeyPath, object]] = [(place, value)]
             if isinstance(value, list):
-                items = [((*holder, key, index), item) for index, item in enumerate(value)]
+                items = [((*place, index), item) for index, item in enumerate(value)]
             for at, text in items:
                 if isinstance(text, str) and not _REMOTE.match(text):
                     yield self._path(manifest, at, text, root, root)
@@ -154,7 +167,11 @@ class PluginReader:
         reads_entry = route.entry_skills == "add" or (route.entry_skills == "stand-in" and not manifest)
         if marketplace and entry and reads_entry:
             written += self._paths(marketplace, entry, root)
-        skill_paths = [path for path in written if SKILLS_KEY in path.at[-2:]]
+        skill_paths = [path for path in written if SKILLS_KEY in path.at]
+        if marketplace and entry and route.entry_skills == "copied":
+            for path in self._paths(marketplace, entry, root):
+                if fatal := [fault for fault in path.faults if fault in ("file", "outside")]:
+                    written.append(path._replace(faults=(*fatal, "copied")))
         folders = self._skill_folders(root, manifest, skill_paths, marketplace if shares_root else None)
         return Plugin(root, manifest, marketplace, entry, None, written, skill_paths, folders, siblings)
 
@@ -168,11 +185,13 @@ class PluginReader:
         route = self._route
         accepted = [path for path in skill_paths if set(route.skipped_paths).isdisjoint(path.faults)]
         folders = [path.target for path in accepted if "outside" not in path.faults]
+        listed = manifest.json.get(SKILLS_KEY) if manifest else None
         if route.listed_skills == "add":
             replaces_default = any(path.manifest is marketplace_at_root for path in accepted)
+        elif route.reads_skills_object and isinstance(listed, dict):
+            replaces_default = listed.get("exclusive") is True
         else:
-            has_key = manifest is not None and manifest.json.get(SKILLS_KEY) is not None
-            replaces_default = bool(accepted) or (has_key and not route.is_empty_list_default)
+            replaces_default = bool(accepted) or (listed is not None and not route.is_empty_list_default)
         if replaces_default:
             return folders
         default = paths.join(root, CATALOG_NAME)

@@ -9,6 +9,7 @@ from skilllint.hosts.routes import PluginRoute
 from skilllint.parse.source_file import SourceFile
 
 SKILLS_KEY = "skills"
+ROOT_PATH = "./."  # the only spelling of the plugin's own folder that every host accepts
 PATH_FAULTS = {
     "bare": "the path does not start with ./",
     "outside": "the path leads out of its plugin or marketplace",
@@ -16,6 +17,7 @@ PATH_FAULTS = {
     "root": "the path is the root folder itself",
     "missing": "the path does not exist",
     "file": "the path is a file, but must be a folder",
+    "copied": "the host copies the path when it installs from git, but loads nothing from it",
 }
 
 
@@ -37,6 +39,9 @@ class HostManifest(NamedTuple):
     manifest: SourceFile
     schema: str
     traits: tuple[str, ...]
+    host_title: str
+    is_tested: bool  # whether the schema comes from running the host, and not from its documentation
+    skips_invalid_entries: bool  # whether the host still loads a marketplace's other entries
 
 
 class Plugin(NamedTuple):
@@ -52,6 +57,8 @@ class Plugin(NamedTuple):
     entry_names: frozenset[str] | None = None  # of all entries in the marketplace, if it has a list of them
     is_portable: bool = False  # whether the manifest has the Agent Plugins format
     is_inner: bool = False  # whether it is below the root of a repository that has no marketplace
+    marketplace_root: str = ""  # set if the marketplace should list it but does not
+    is_withheld: bool = False  # whether its entry's policy excludes this host
 
     @property
     def entry_fields(self) -> dict[str, Any]:

@@ -219,10 +219,13 @@ def _with_conventions(
     repositories = {folder.display_path: folder.repository for folder in tree.skills}
     reported = set()
     for finding in findings:
-        key = custom_key(finding) if conventions else None
+        key = custom_key(finding)
         convention = Convention(repositories[finding.skill], key) if key and finding.skill else None
-        if convention is None or convention not in conventions:
+        if convention is None:
             yield finding
+        elif convention not in conventions:
+            # Offered only here, because the setting does not help with a host that rejects the key.
+            yield finding._replace(help=f"{finding.help}, or add it to known-keys")
         elif convention not in reported:
             reported.add(convention)
             message = f"no host reads the key {quote(convention.key)}, which several skills of this repository have"

@@ -4,8 +4,10 @@ from bisect import bisect_right
 from collections.abc import Iterable, Sequence
 
 from skilllint.checks.plugins.entries import unlisted_plugin
+from skilllint.checks.plugins.manifests import invalid_manifest
 from skilllint.findings import Outcomes
 from skilllint.hosts.verdicts import EvaluatedViolation
+from skilllint.parse.source_file import SourceFile
 from skilllint.project.plugins import HostManifest, Marketplace, Plugin
 from skilllint.settings import Settings
 from skilllint.stages.rules import run_rules
@@ -38,7 +40,7 @@ class MarketplaceResult:
         file, route = self._marketplace.file, self._marketplace.route
         if file is None:
             return
-        violations = self._check_manifest(HostManifest(file, route.marketplace_schema, ("marketplace",)), None)
+        violations = self._check_manifest(self._host_manifest(file, route.marketplace_schema, ("marketplace",)), None)
         for each in violations:
             if not each.can_block_loading:
                 continue
@@ -48,6 +50,17 @@ class MarketplaceResult:
             else:
                 self._blocking_entry.setdefault(index, []).append(each)
         self._blocking_all = _first_of_each_kind(self._blocking_all)
+
+    def _host_manifest(self, file: SourceFile, schema: str, traits: tuple[str, ...]) -> HostManifest:
+        host = self._settings.profiles[self._marketplace.host]
+        return HostManifest(
+            file,
+            schema,
+            traits,
+            host_title=host.title,
+            is_tested=host.evidence == "ran",
+            skips_invalid_entries=invalid_manifest.name in self._marketplace.route.faults_of_one_entry,
+        )
 
     def _entry_index(self, evaluated: EvaluatedViolation) -> int | None:
         span = evaluated.violation.span
@@ -61,8 +74,11 @@ class MarketplaceResult:
         by_plugin: dict[int, list[EvaluatedViolation]] = {}
         for plugin in marketplace.plugins:
             if plugin.manifest:
-                schema = "" if plugin.is_portable else marketplace.route.manifest_schema
-                manifest = HostManifest(plugin.manifest, schema, ("listed" if plugin.marketplace else "lone",))
+                traits: tuple[str, ...] = ("listed" if plugin.marketplace else "lone",)
+                schema = marketplace.route.manifest_schema
+                if plugin.is_portable:
+                    schema, traits = marketplace.route.portable_schema, (*traits, "portable")
+                manifest = self._host_manifest(plugin.manifest, schema, traits)
                 by_plugin[id(plugin)] = list(self._check_manifest(manifest, plugin))
         for plugin, rule, violation in run_rules("plugin", marketplace.plugins):
             evaluated = evaluate_for_hosts(

@@ -70,7 +70,7 @@ plugins:
   manifest-schema: manifests/claude-plugin
   faults-of-one-entry: [invalid-manifest, duplicate-plugin]
   plugin-root: bare
-  path-keys: [skills, commands, agents, hooks, mcpServers]
+  path-keys: [skills, commands, agents, hooks, mcpServers, lspServers, outputStyles, workflows, themes, monitors]
   listed-skills: add
   entry-skills: add
   skipped-paths: [outside, missing, file]
@@ -101,10 +101,11 @@ parts:
 outcomes:
   command-hides-skill: dropped
   invalid-json: {byte-order-mark: loads, otherwise: refused}
-  invalid-manifest: {tolerated: loads, otherwise: refused}
+  invalid-manifest: refused
   duplicate-plugin: dropped
   bad-plugin-source: refused
   bad-manifest-path: {bare: refused, only: dropped, outside: altered, missing: altered, file: altered}
+  missing-dependency: {allowed: unknown, otherwise: dropped}
   conflicting-manifests: refused
   unlisted-plugin: {forgotten: dropped, inner: unknown}
   unlisted-skill: dropped

@@ -40,6 +40,7 @@ fields:
   metadata: [object]
 limits:
   name-length: {max: 64, trimmed: true}
+  portable-skill-size: {max: 8000, beyond: altered}
   discovery-depth: {max: 6, beyond: dropped}
   discovery-folders: {max: 2000, beyond: unknown}
   listing-budget: {max: 8000, beyond: unknown}
@@ -59,6 +60,8 @@ plugins:
   marketplaces: [.agents/plugins/marketplace.json, .claude-plugin/marketplace.json, .cursor-plugin/marketplace.json]
   manifests: [.codex-plugin/plugin.json, .claude-plugin/plugin.json, .cursor-plugin/plugin.json]
   portable: plugin.json
+  portable-schema: manifests/codex-portable-plugin
+  product: codex
   own: [.agents/plugins/marketplace.json, .codex-plugin/plugin.json]
   marketplace-schema: manifests/codex-marketplace
   manifest-schema: manifests/codex-plugin
@@ -74,7 +77,7 @@ parts:
   needs-hook-groups: true
 outcomes:
   invalid-json: refused
-  invalid-manifest: {tolerated: loads, otherwise: refused}
+  invalid-manifest: refused
   duplicate-plugin: dropped
   bad-plugin-source: dropped
   bad-manifest-path: {only: dropped, otherwise: altered}

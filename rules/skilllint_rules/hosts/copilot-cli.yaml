@@ -53,6 +53,9 @@ plugins:
   marketplaces: [marketplace.json, .plugin/marketplace.json, .github/plugin/marketplace.json, .claude-plugin/marketplace.json]
   manifests: [.plugin/plugin.json, plugin.json, .github/plugin/plugin.json, .claude-plugin/plugin.json]
   portable: plugin.json
+  portable-schema: manifests/copilot-portable-plugin
+  reads-skills-object: true
+  entry-skills: copied
   own: [.plugin/marketplace.json, .github/plugin/marketplace.json, .plugin/plugin.json, .github/plugin/plugin.json]
   marketplace-schema: manifests/copilot-marketplace
   manifest-schema: manifests/copilot-plugin
@@ -71,7 +74,7 @@ outcomes:
   invalid-manifest: {marketplace: refused, otherwise: dropped}
   duplicate-plugin: refused
   bad-plugin-source: {outside: refused, missing: refused, file: refused}
-  bad-manifest-path: {only: dropped, outside: altered, missing: altered, file: altered}
+  bad-manifest-path: {copied: refused, only: dropped, outside: altered, missing: altered, file: altered}
   unlisted-plugin: {forgotten: dropped, inner: unknown}
   unlisted-skill: dropped
   foreign-syntax: altered

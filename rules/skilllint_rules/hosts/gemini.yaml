@@ -67,7 +67,7 @@ parts:
   updates-by-version: true
 outcomes:
   invalid-json: refused
-  invalid-manifest: {tolerated: loads, otherwise: refused}
+  invalid-manifest: refused
   unlisted-plugin: {inner: unknown}
   unlisted-skill: dropped
   foreign-syntax: altered

@@ -103,7 +103,7 @@ def unknown_key(skill: Skill) -> Violations:
             )
         else:
             fix = _move_under_metadata(skill, key, value)
-            advice = 'move it under "metadata:", or add it to known-keys in skilllint.toml'
+            advice = 'move it under "metadata:"'
             traits = () if ":" in key.text else ("own",)
             violation = Violation(message, key.span, advice, traits, fix, defect=defect)
         yield as_missing_space(skill.text, key.span, violation)

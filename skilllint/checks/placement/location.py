@@ -1,4 +1,6 @@
-"""Where a skill lies in a delivery, which decides whether a host finds it."""
+"""A skill's location in a delivery, which decides whether a host finds it."""
+
+import json
 
 from skilllint.base import paths
 from skilllint.base.wording import quote
@@ -6,14 +8,14 @@ from skilllint.checks.rule import Violations, rule
 from skilllint.findings import Fix
 from skilllint.project.delivery import Delivery
 from skilllint.project.discovery import CATALOG_NAME
-from skilllint.project.plugins import Plugin, listing_edit
+from skilllint.project.plugins import ROOT_PATH, SKILLS_KEY, Marketplace, Plugin, listing_edit
 from skilllint.project.tree import SkillLocation
 from skilllint.violations import Listed, Measure, Violation
 
 
-@rule("quiet", "delivery", traits={"inner": "the skill lies inside another", "outer": "the skill holds another"})
+@rule("quiet", "delivery", traits={"inner": "the skill is inside another", "outer": "the skill contains another"})
 def nested_skill(delivery: Delivery) -> Violations:
-    """A skill lies inside another.
+    """A skill is inside another.
 
     MCP allows it. Several hosts never look inside a skill, and uploads refuse a second SKILL.md.
 
@@ -27,10 +29,10 @@ def nested_skill(delivery: Delivery) -> Violations:
     """
     for skill, location in delivery.members:
         if location.is_nested:
-            message, advice = "this skill lies inside another", "move it beside the other"
+            message, advice = "this skill is inside another", "move it beside the other"
             yield Violation(message, help=advice, traits=("inner",), defect="place", location=location.path)
         if skill.inner_skill:
-            message = f"the skill holds another skill, {quote(skill.inner_skill)}"
+            message = f"the skill contains another skill, {quote(skill.inner_skill)}"
             advice = "move the inner skill out, or give its SKILL.md another name"
             yield Violation(
                 message, help=advice, traits=("outer",), path=paths.parent(skill.main_path), location=location.path
@@ -39,7 +41,7 @@ def nested_skill(delivery: Delivery) -> Violations:
 
 @rule("quiet", "delivery", traits={"own": "the dot folder is the skill's own"})
 def hidden_folder(delivery: Delivery) -> Violations:
-    """A skill lies in a dot folder of its catalog.
+    """A skill is in a dot folder of its catalog.
 
     Several hosts skip such folders. Those above the catalog, such as `.claude`, do not count.
 
@@ -55,7 +57,7 @@ def hidden_folder(delivery: Delivery) -> Violations:
         steps = location.in_catalog.split("/")
         if hidden := next((step for step in steps if step.startswith(".") and step != "."), None):
             traits = ("own",) if hidden == steps[-1] else ()
-            message = f"the skill lies in the dot folder {quote(hidden)}"
+            message = f"the skill is in the dot folder {quote(hidden)}"
             yield Violation(message, None, "move it out", traits, defect="place", location=location.path)
 
 
@@ -66,7 +68,7 @@ def hidden_folder(delivery: Delivery) -> Violations:
     limits=("discovery-depth",),
 )
 def skill_too_deep(delivery: Delivery) -> Violations:
-    """A skill lies deeper in its catalog than a host looks.
+    """A skill is deeper in its catalog than a host looks.
 
     The catalog is the nearest folder above that is named `skills`, within the repository, or else
     the path that was checked.
@@ -78,16 +80,42 @@ def skill_too_deep(delivery: Delivery) -> Violations:
         refunds/SKILL.md
     """
     message = "the skill is {measured} down in its catalog; the search ends after {limit}"
-    advice = "move it up, or list it in the manifest" if delivery.plugin else "move it up"
     for member in delivery.members:
         if member.depth <= 1:
             continue
+        catalog = member.location.catalog
+        advice = f"move it up to {paths.name(catalog)}/{paths.name(member.location.path)}"
         if "portable" in delivery.traits:
-            deep = "the skill lies in a subfolder, but this plugin format has skills one level down"
-            yield Violation(deep, None, "move it up", ("portable",), defect="place", location=member.location.path)
+            deep = "the skill is in a subfolder, but this plugin format has skills one level down"
+            yield Violation(deep, None, advice, ("portable",), defect="place", location=member.location.path)
         else:
             depth = Measure("discovery-depth", member.depth)
             yield Violation(message, help=advice, defect="place", test=depth, location=member.location.path)
+
+
+@rule("quiet", "delivery")
+def portable_skill_too_large(delivery: Delivery) -> Violations:
+    """A skill in an Agent Plugins plugin is larger than a host sends to the model.
+
+    If the plugin's root has a `plugin.json` in that format, Codex cuts SKILL.md after 8,000 bytes, frontmatter included.
+
+    Bad repository:
+        plugin.json: {"$schema": "https://agent-plugins.org/schemas/1.0.0/plugin.schema.json", "name": "support"}
+
+    Good repository:
+        .codex-plugin/plugin.json: {"name": "support"}
+    """
+    if "portable" not in delivery.traits:
+        return
+    for skill, location in delivery.members:
+        if delivery.options.may_exceed("portable-skill-size", skill.size):
+            yield Violation(
+                "SKILL.md has {measured}, and is cut after {limit} because of the plugin.json at the plugin's root",
+                help="move details to files in references/",
+                test=Measure("portable-skill-size", skill.size),
+                location=location.path,
+                key="name",
+            )
 
 
 @rule("quiet", "delivery", traits={"plugin": "the link is part of a plugin"})
@@ -118,9 +146,9 @@ def linked_folder(delivery: Delivery) -> Violations:
 
 @rule("warning", "delivery", fixes="unsafe")
 def unlisted_skill(delivery: Delivery) -> Violations:
-    """A skill lies where a plugin's manifest, or an installer, does not look.
+    """A skill is where a plugin's manifest, or an installer, does not look.
 
-    It reaches nobody by that way. A whole folder of skills that is left out is taken to be left out on purpose.
+    That route does not install it. If a whole folder of skills is left out, that is assumed to be intended.
 
     Bad repository:
         .codex-plugin/plugin.json: {"name": "support", "skills": ["./skills/returns"]}
@@ -136,27 +164,64 @@ def unlisted_skill(delivery: Delivery) -> Violations:
 
 
 def _unlisted(delivery: Delivery, path: str) -> Violation:
-    """In the list that lacks the skill, if there is one, and else at the skill."""
-    marketplace, plugin, inside = delivery.marketplace, delivery.plugin, f"./{paths.relative(path, delivery.root)}"
+    """Reported at the list that lacks the skill, if there is one, and otherwise at the skill."""
+    marketplace, plugin = delivery.marketplace, delivery.plugin
     if marketplace is None:
-        return Violation("the installer does not look here", help="move the skill into skills/", key="name")
-    shown = paths.relative(((plugin and plugin.manifest) or marketplace.manifest).absolute, marketplace.root)
+        return Violation("the installer does not look here", help=_move_advice(path, delivery.root), key="name")
     if plugin is None:
-        return Violation(f"no plugin in {shown} holds this skill", help="move it into one, or add an entry", key="name")
+        shown = paths.relative(marketplace.manifest.absolute, marketplace.root)
+        entry = _to_json({"name": paths.name(path), "source": _path_from(marketplace.root, path), SKILLS_KEY: ROOT_PATH})
+        advice = f'move it into a plugin, or add {entry} to "plugins"'
+        return Violation(f"no plugin in {shown} contains this skill", help=advice, key="name")
+    move = _move_advice(path, plugin.root, marketplace.root)
     if _is_with_manifest(plugin, path):
+        return Violation("the skill is in the manifest's own folder", help=move, key="name")
+    if plugin.is_portable or SKILLS_KEY not in marketplace.route.path_keys:
+        return Violation("this kind of plugin loads skills only from its skills folder", help=move, key="name")
+
+    new = _path_from(plugin.root, path)
+    if plugin.skill_paths and (edit := listing_edit(last := plugin.skill_paths[-1], new)):
         return Violation(
-            "the skill lies in the manifest's own folder", help="move it to skills/, beside that", key="name"
+            f"{quote(new)} is not listed, so that skill does not load",
+            last.manifest.json.span(last.at[:-1]),
+            f"add {_to_json(new)} to the list, or move the skill away",
+            fix=Fix("add it to the list", (edit,)),
+            path=last.manifest.absolute,
+            subject=new,
         )
-    last = next(reversed(plugin.skill_paths), None)
-    if last is None or (edit := listing_edit(last, inside)) is None:
-        return Violation(f"{shown} does not list this skill", help=f"add {quote(inside)} to its skills", key="name")
-    violation = Violation(
-        f"{quote(inside)} is not listed, so that skill does not load", last.manifest.json.span(last.at[:-1])
-    )
-    fix = Fix("add it to the list", (edit,))
-    return violation._replace(
-        help="add it to the list, or move the skill away", fix=fix, path=last.manifest.absolute, subject=inside
-    )
+    return _without_list(delivery, marketplace, plugin, new)
+
+
+def _without_list(delivery: Delivery, marketplace: Marketplace, plugin: Plugin, new: str) -> Violation:
+    """The advice keeps the folders that load now, because in most hosts a list replaces the default folder."""
+    kept = [_path_from(plugin.root, folder) for folder in plugin.folders] if delivery.members else []
+    listed = _to_json([*kept, new])
+    route = marketplace.route
+    file = plugin.skill_paths[-1].manifest if plugin.skill_paths else plugin.manifest
+    if file is None and route.entry_skills not in ("add", "stand-in"):
+        # The host's own file, so that the other hosts are not affected.
+        own = next(name for name in reversed(route.own) if name in route.manifests)
+        shown = paths.relative(paths.join(plugin.root, own), marketplace.root)
+        content = _to_json({"name": plugin.entry_fields.get("name"), SKILLS_KEY: [*kept, new]})
+        message = "this host loads listed skills only from a plugin.json, and the plugin has none"
+        return Violation(message, help=f"create {shown} with {content}", key="name")
+    shown = paths.relative((file or marketplace.manifest).absolute, marketplace.root)
+    if file is None or file is marketplace.file:
+        shown = f"the entry {quote(str(plugin.entry_fields.get('name')))} of {shown}"
+    return Violation(f"{shown} does not list this skill", help=f'write "skills": {listed} in {shown}', key="name")
+
+
+def _move_advice(path: str, root: str, repository: str | None = None) -> str:
+    target = paths.join(root, f"{CATALOG_NAME}/{paths.name(path)}")
+    return f"move it to {paths.relative(target, repository or root)}"
+
+
+def _path_from(root: str, path: str) -> str:
+    return ROOT_PATH if path == root else f"./{paths.relative(path, root)}"
+
+
+def _to_json(value: object) -> str:
+    return json.dumps(value, ensure_ascii=False)
 
 
 def _is_with_manifest(plugin: Plugin, path: str) -> bool:

@@ -7,18 +7,21 @@ from skilllint.base.wording import quote
 from skilllint.checks.rule import Violations, rule
 from skilllint.findings import Edit, Fix, KeyPath, Related
 from skilllint.parse.source_file import SourceFile
-from skilllint.project.plugins import PATH_FAULTS, SKILLS_KEY, Plugin, WrittenPath
-from skilllint.violations import Violation
+from skilllint.project.plugins import PATH_FAULTS, ROOT_PATH, SKILLS_KEY, Plugin, WrittenPath
+from skilllint.violations import Level, Violation
 
-_WORDING = {
-    "outside": ("leads out of the {holder}", "move what it names inside"),
-    "missing": ("does not exist", "correct the path, or remove it"),
-    "file": ("is a file, but must be a folder", "name the folder"),
-    "bare": ("does not start with ./", "start it with ./"),
-    "dots": ("has a .. part", "write the direct path"),
-    "root": ("names the plugin's root, where a host does not look", "put the skill in a folder below skills/"),
+# In order of importance: a path with several faults is reported for the first.
+_PROBLEMS = {
+    "outside": "leads out of the {holder}",
+    "missing": "does not exist",
+    "file": "is a file, but must be a folder",
+    "bare": "does not start with ./",
+    "dots": "contains ..",
+    "root": "is a spelling of the plugin's root that some hosts ignore",
 }
 _COMPONENTS = (SKILLS_KEY, "commands", "agents", "hooks")
+_COMMON_MANIFEST = ".claude-plugin/plugin.json"  # every host with marketplaces reads it
+_ALLOWED_SOURCES = "allowCrossMarketplaceDependenciesOn"
 _BARE_ENTRY = frozenset({"name", "source", "policy"})
 
 
@@ -27,15 +30,36 @@ def _at(manifest: SourceFile, place: KeyPath, message: str, advice: str) -> Viol
 
 
 def _path_violation(path: WrittenPath, holder: str) -> Violation:
-    fault = next(each for each in _WORDING if each in path.faults)
-    message, advice = _WORDING[fault]
-    violation = _at(path.manifest, path.at, f"{quote(path.text)} {message.format(holder=holder)}", advice)
-    target = paths.parent(path.target) if fault == "file" and paths.is_skill_file(path.target) else path.target
-    if violation.span and (fault in ("bare", "dots") or target != path.target):
-        mended = f"./{paths.below(target, path.root)}" + "/" * (path.text.endswith("/") and target != path.root)
-        edit = Edit(*violation.span, json.dumps(mended, ensure_ascii=False))
-        violation = violation._replace(fix=Fix(advice, (edit,), safe=True))
-    return violation._replace(traits=path.faults, level=None if fault in ("outside", "missing", "file") else "quiet")
+    fault = next(each for each in _PROBLEMS if each in path.faults)
+    message = f"{quote(path.text)} {_PROBLEMS[fault].format(holder=holder)}"
+    if "copied" in path.faults:
+        message += ", so installing from git fails"
+    level: Level | None = None if fault in ("outside", "missing", "file") else "quiet"
+    corrected = _corrected_path(path, fault)
+    if corrected is None:
+        advice = {
+            "outside": f"move it into the {holder}, and write its new path",
+            "missing": "create it, or remove this path",
+            "file": "write the path of a folder",
+        }[fault]
+        return _at(path.manifest, path.at, message, advice)._replace(traits=path.faults, level=level)
+    text = json.dumps(corrected, ensure_ascii=False)
+    # Listing the root makes a host search the whole plugin, which can add skills.
+    fix = Fix(f"write {text}", (Edit(*path.manifest.json.span(path.at), text),), safe=True) if fault != "root" else None
+    return _at(path.manifest, path.at, message, f"write {text}")._replace(traits=path.faults, level=level, fix=fix)
+
+
+def _corrected_path(path: WrittenPath, fault: str) -> str | None:
+    if fault == "file" and paths.is_skill_file(path.target):
+        target = paths.parent(path.target)
+    elif fault in ("bare", "dots", "root"):
+        target = path.target
+    else:
+        return None
+    if target == path.root:
+        return ROOT_PATH if SKILLS_KEY in path.at else "./"
+    corrected = f"./{paths.below(target, path.root)}"
+    return f"{corrected}/" if path.text.endswith("/") else corrected
 
 
 @rule("warning", "plugin", fixes="safe", traits=PATH_FAULTS)
@@ -80,7 +104,7 @@ def bad_manifest_path(plugin: Plugin) -> Violations:
     skill_traits = ("skills", "only") if dead.issuperset(plugin.folders) else ("skills",)
     for path in faulty:
         violation = _path_violation(path, "plugin")
-        if SKILLS_KEY in path.at[-2:]:
+        if SKILLS_KEY in path.at and "copied" not in path.faults:
             violation = violation._replace(traits=(*violation.traits, *skill_traits))
         yield violation
 
@@ -89,7 +113,7 @@ def bad_manifest_path(plugin: Plugin) -> Violations:
 def missing_plugin_manifest(plugin: Plugin) -> Violations:
     """A listed plugin has no manifest, and its entry says nothing that could stand in for one.
 
-    Most hosts need none. One does.
+    Only Codex requires this file.
 
     Bad repository:
         .claude-plugin/marketplace.json: {<a shop>, "plugins": [<an entry>]}
@@ -100,9 +124,61 @@ def missing_plugin_manifest(plugin: Plugin) -> Violations:
     """
     source = plugin.source
     if source and not source.faults and not plugin.manifest and _BARE_ENTRY.issuperset(plugin.entry_fields):
-        yield _at(
-            source.manifest, source.at, "this plugin has no plugin.json", "add one, or give the entry a description"
-        )
+        content = json.dumps({"name": plugin.entry_fields.get("name")}, ensure_ascii=False)
+        file = paths.relative(paths.join(plugin.root, _COMMON_MANIFEST), source.root)
+        yield _at(source.manifest, source.at, "this plugin has no plugin.json", f"create {file} with {content}")
+
+
+@rule("quiet", "plugin", traits={"allowed": "it is in another marketplace, which this one allows as a source"})
+def missing_dependency(plugin: Plugin) -> Violations:
+    """A plugin depends on one that its marketplace does not offer.
+
+    Claude Code installs the plugin and then loads nothing from it. It installs a dependency from another marketplace
+    only if `allowCrossMarketplaceDependenciesOn` lists that marketplace.
+
+    Bad repository:
+        .claude-plugin/marketplace.json: {<a shop>, "plugins": [<an entry>]}
+        .claude-plugin/plugin.json: {"name": "support", "dependencies": ["billing"]}
+
+    Good repository:
+        .claude-plugin/marketplace.json: {<a shop>, "plugins": [<an entry>]}
+        .claude-plugin/plugin.json: {"name": "support"}
+    """
+    marketplace = plugin.marketplace
+    if not (marketplace and plugin.entry):
+        return
+    for file, place in ((plugin.manifest, ()), (marketplace, plugin.entry)):
+        dependencies = file.json.get(*place, "dependencies") if file else None
+        if not (file and isinstance(dependencies, list)):
+            continue
+        for index, dependency in enumerate(dependencies):
+            name, source = _dependency_id(dependency)
+            at = (*place, "dependencies", index)
+            if source and source != marketplace.json.get("name"):
+                yield _foreign_dependency(file, at, source, marketplace)
+            elif name and name not in (plugin.entry_names or ()):
+                message = f"the marketplace has no plugin {quote(name)}, so this plugin does not load"
+                yield _at(file, at, message, f"add an entry named {quote(name)}, or remove this dependency")
+
+
+def _dependency_id(dependency: object) -> tuple[str, str]:
+    """The names of the plugin and of its marketplace. Either may be empty."""
+    if isinstance(dependency, dict):
+        return str(dependency.get("name", "")), str(dependency.get("marketplace", ""))
+    if not isinstance(dependency, str):
+        return "", ""
+    name, _, rest = dependency.partition("@")
+    source = rest.partition("@")[0]
+    return name, "" if source.startswith("^") else source  # a version range may follow either name
+
+
+def _foreign_dependency(file: SourceFile, at: KeyPath, source: str, marketplace: SourceFile) -> Violation:
+    allowed = marketplace.json.get(_ALLOWED_SOURCES)
+    if isinstance(allowed, list) and source in allowed:
+        message = f"this plugin loads only if the user has added the marketplace {quote(source)}"
+        return _at(file, at, message, "say so in the README")._replace(traits=("allowed",), is_verdict_only=True)
+    message = f"dependencies are not installed from {quote(source)}, so this plugin does not load by itself"
+    return _at(file, at, message, f'add "{_ALLOWED_SOURCES}": [{quote(source)}] to marketplace.json')
 
 
 @rule("quiet", "plugin")
@@ -127,10 +203,10 @@ def conflicting_manifests(plugin: Plugin) -> Violations:
         and any(k in fields for k in _COMPONENTS)
     ):
         message = "this entry lists the plugin's parts and is not strict, but the plugin has a manifest too"
-        yield _at(plugin.marketplace, (*plugin.entry, "strict"), message, "remove this line, or that manifest")
+        yield _at(plugin.marketplace, (*plugin.entry, "strict"), message, 'write "strict": true')
 
 
-def _disagreements(plugin: Plugin, key: str, advice: str) -> Violations:
+def _disagreements(plugin: Plugin, key: str) -> Violations:
     """The entry against the manifest, and the manifest against the first of the other hosts'."""
     manifest = plugin.manifest
     if manifest is None or not isinstance(own := manifest.json.get(key), str) or not own:
@@ -140,6 +216,7 @@ def _disagreements(plugin: Plugin, key: str, advice: str) -> Violations:
         where = paths.relative(other.absolute, plugin.root)
         message = f"the {key} is {quote(holder.json.get(*place))} here, but {quote(other.json.get(key))} in {where}"
         related = Related(other.absolute, f"the other {key}", *map(other.lines.position, other.json.span((key,))))
+        advice = f'write "{key}": {quote(other.json.get(key))} here, or change the other file'
         return _at(holder, place, message, advice)._replace(traits=(trait,), related=(related,), subject=key)
 
     if plugin.marketplace and isinstance(listed := plugin.entry_fields.get(key), str) and listed != own:
@@ -166,7 +243,7 @@ def plugin_name_mismatch(plugin: Plugin) -> Violations:
         .claude-plugin/marketplace.json: {<a shop>, "plugins": [<an entry>]}
         .claude-plugin/plugin.json: {"name": "support"}
     """
-    for violation in _disagreements(plugin, "name", "use one name in both"):
+    for violation in _disagreements(plugin, "name"):
         # A further entry for a plugin that has its own is an old name, kept on purpose.
         names = plugin.entry_names or ()
         is_alias = "entry" in violation.traits and plugin.manifest and plugin.manifest.json.get("name") in names
@@ -174,7 +251,8 @@ def plugin_name_mismatch(plugin: Plugin) -> Violations:
     manifest, listed = plugin.manifest, plugin.entry_fields.get("name")
     is_nameless = manifest and isinstance(manifest.json.value, dict) and not manifest.json.get("name")
     if manifest and is_nameless and listed != paths.name(plugin.root):
-        violation = _at(manifest, (), "the plugin has no name, so it takes that of its folder", "add it")
+        advice = f'add "name": {quote(str(listed or paths.name(plugin.root)))}'
+        violation = _at(manifest, (), "the plugin has no name, so it takes that of its folder", advice)
         yield violation._replace(traits=("entry",), level="quiet")
 
 
@@ -192,7 +270,7 @@ def plugin_version_mismatch(plugin: Plugin) -> Violations:
         .claude-plugin/marketplace.json: {<a shop>, "plugins": [<an entry>]}
         .claude-plugin/plugin.json: {"name": "support", "version": "1.3.0"}
     """
-    return _disagreements(plugin, "version", "use one version in both")
+    return _disagreements(plugin, "version")
 
 
 @rule(
@@ -218,16 +296,20 @@ def unlisted_plugin(plugin: Plugin) -> Violations:
         .claude-plugin/plugin.json: {"name": "support"}
     """
     marketplace, manifest = plugin.marketplace, plugin.manifest
-    if marketplace and marketplace.json.get(*plugin.entry, "policy", "installation") == "NOT_AVAILABLE":
-        violation = _at(marketplace, plugin.entry, "the entry withholds this plugin", "change its policy to offer it")
+    if marketplace and plugin.is_withheld:
+        advice = 'write "policy": {"installation": "AVAILABLE"}'
+        violation = _at(marketplace, plugin.entry, "the entry's policy does not offer the plugin to this host", advice)
         yield violation._replace(traits=("withheld",), is_verdict_only=True)
     elif marketplace and manifest and not plugin.entry:
         root = paths.common([plugin.root, marketplace.absolute])
         message = f"no entry in {paths.relative(marketplace.absolute, root)} names this plugin"
-        violation = _at(manifest, ("name",), message, "add one, or exclude the plugin")._replace(traits=("forgotten",))
-        entries = marketplace.json.get("plugins")
-        # An entry of that name whose source is wrong, or lies elsewhere, is no oversight.
         name = manifest.json.get("name")
+        source = f"./{paths.below(plugin.root, plugin.marketplace_root)}"
+        entry = {"name": name if isinstance(name, str) else paths.name(plugin.root), "source": source}
+        advice = f'add {json.dumps(entry, ensure_ascii=False)} to "plugins"'
+        violation = _at(manifest, ("name",), message, advice)._replace(traits=("forgotten",))
+        entries = marketplace.json.get("plugins")
+        # An entry of that name whose source is wrong, or is remote, is no oversight.
         is_named = plugin.entry_names is None or (isinstance(name, str) and name in plugin.entry_names)
         is_sample = paths.is_sample(paths.relative(plugin.root, root))
         is_whole_repository = plugin.root == root and bool(entries)

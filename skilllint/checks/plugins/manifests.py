@@ -1,18 +1,22 @@
-"""A plugin's or a marketplace's manifest, taken by itself."""
+"""Checks one plugin.json or marketplace.json by itself."""
 
+from skilllint.base.data import read_schema
+from skilllint.base.schemas import schema_errors
 from skilllint.base.wording import quote
+from skilllint.checks.plugins import field_errors
 from skilllint.checks.rule import Violations, rule
-from skilllint.checks.schema_faults import schema_faults
-from skilllint.findings import Edit, Fix, Span
+from skilllint.findings import Edit, Fix, KeyPath, Span
 from skilllint.parse.lines import BOM
 from skilllint.project.plugins import HostManifest
 from skilllint.violations import Violation
 
 _KINDS = {
-    "marketplace": "the manifest is a marketplace's",
-    "listed": "it is that of a plugin in a marketplace",
-    "lone": "it is that of a plugin without one",
+    "marketplace": "the file is a marketplace",
+    "listed": "the file describes a plugin in a marketplace",
+    "lone": "the file describes a plugin that has no marketplace",
+    "portable": "the file has the Agent Plugins format",
 }
+_TRAIT_OF_KEYWORD = {"required": "missing", "type": "mistyped"}
 
 
 @rule("error", "manifest", fixes="safe", traits={**_KINDS, "byte-order-mark": "only such a mark is in the way"})
@@ -48,13 +52,13 @@ def invalid_json(reading: HostManifest) -> Violations:
         "missing": "a required field is missing",
         "mistyped": "a field has the wrong type",
         "refused": "a field's value is not allowed",
-        "tolerated": "the host's schema says that it loads the plugin all the same",
     },
 )
 def invalid_manifest(reading: HostManifest) -> Violations:
     """A manifest lacks a field, or has one that its host does not accept.
 
-    Each host has a JSON Schema of its own for each manifest. Keys that a host does not know are left alone.
+    Each host has its own JSON Schema for each manifest, tested against that host. A value that the host ignores or
+    accepts is not reported.
 
     Bad repository:
         .claude-plugin/plugin.json: {"name": "support", "version": 1}
@@ -65,10 +69,24 @@ def invalid_manifest(reading: HostManifest) -> Violations:
     text = reading.manifest.json
     if text.slip or not reading.schema:
         return
-    for fault in schema_faults(text.value, lambda: text.root, reading.schema):
-        traits = (*reading.traits, fault.kind, *["tolerated"] * fault.is_tolerated)
-        advice = "add it" if fault.kind == "missing" else "correct it"
-        yield Violation(fault.message, fault.span, advice, traits, subject=fault.message)
+    reported = set()
+    for error in schema_errors(text.value, read_schema(reading.schema)):
+        place = (error.path, error.keyword == "required" and tuple(error.schema["required"]))
+        if place in reported:
+            continue
+        reported.add(place)
+        problem = field_errors.problem(error)
+        traits = (*reading.traits, _TRAIT_OF_KEYWORD.get(error.keyword, "refused"))
+        message = f"{problem}; {_consequence(reading, error.path)}"
+        yield Violation(message, text.span(error.path), field_errors.advice(error), traits, subject=problem)
+
+
+def _consequence(reading: HostManifest, path: KeyPath) -> str:
+    verb = "does" if reading.is_tested else "may"
+    is_in_entry = len(path) > 1 and path[0] == "plugins"
+    if "marketplace" not in reading.traits or (is_in_entry and reading.skips_invalid_entries):
+        return f"{reading.host_title} {verb} not load the plugin"
+    return f"{reading.host_title} {verb} not load any plugin of the marketplace"
 
 
 @rule("warning", "manifest")
