@@ -32,16 +32,31 @@ PLUGIN = {
     "keywords": WORDS,
     "tags": WORDS,
     "skills": ["./skills", 1, [1], None, {}, "", {"paths": ["./skills"], "exclusive": True}, {"paths": ["./parts"]}],
-    "commands": [*MARKDOWN_PATHS, {"a": {"source": "./parts/a.md"}}, {"a": {"content": "Go."}}, {"a": {}}, {"a": "./parts/a.md"}],
+    "commands": [
+        *MARKDOWN_PATHS,
+        {"a": {"source": "./parts/a.md"}},
+        {"a": {"content": "Go."}},
+        {"a": {}},
+        {"a": "./parts/a.md"},
+    ],
     "agents": MARKDOWN_PATHS,
     "outputStyles": ["./parts", "parts", ["parts"], "./gone", 1, None],
     "workflows": ["./parts", "parts", 1],
     "themes": ["./parts", "parts", 1],
     "monitors": [[], "parts", 1],
     "hooks": [*JSON_PATHS, {"hooks": {}}, {"Stop": "a"}, {"Stop": []}, {"hooks": {"Stop": []}}],
-    "mcpServers": [*JSON_PATHS, {"a": {"command": "true"}}, {"a": {}}, {"a": 1}, "./parts/a.mcpb"]
-    + [{"a": {"url": REMOTE}}, {"a": {"type": "http", "url": REMOTE}}, {"a": {"command": "true", "args": "a"}}]
-    + [{"a": {"command": "true", "env": {"A": 1}}}, {"mcpServers": {"a": {"command": "true"}}}],
+    "mcpServers": [
+        *JSON_PATHS,
+        {"a": {"command": "true"}},
+        {"a": {}},
+        {"a": 1},
+        "./parts/a.mcpb",
+        {"a": {"url": REMOTE}},
+        {"a": {"type": "http", "url": REMOTE}},
+        {"a": {"command": "true", "args": "a"}},
+        {"a": {"command": "true", "env": {"A": 1}}},
+        {"mcpServers": {"a": {"command": "true"}}},
+    ],
     "lspServers": [*JSON_PATHS, {"a": SERVER}, {"a": {"command": "true"}}, {"a": {"extensionToLanguage": {".a": "a"}}}],
     "apps": ["./parts/a.json", 1, {}],
     "dependencies": [[], {}, "a", [1], ["absent"], [{"name": "absent"}], ["absent@elsewhere"], None],
@@ -87,15 +102,19 @@ SOURCES = [
 ]
 NAMES = ["My Kit", "MyKit", "my_kit", "my.kit", "my--kit", "-kit", "kit-", ".kit", "a/b", "a@b", "a:b", "a..b", "café"]
 NAMES += ["a" * 64, "b" * 65]
-RESERVED = """agent-skills Agent-Skills anthropic-agent-skills anthropic-marketplace anthropic-plugins
-    claude-code-marketplace claude-code-plugins claude-plugins-official claude-plugins-community claude-community
-    life-sciences knowledge-work-plugins claude-for-legal claude-for-financial-services financial-services-plugins
-    first-party-plugins healthcare claude-tag-plugins inline builtin skills-dir synced npm pip uv cargo github gh
-    official-claude-tools claude-official my-anthropic-official anthropic-tools claude-tools claude-plugins
-    claude-marketplace claude-plugins-v2 my-claude-plugins official-tools claudeai-tools
-    claude-code-tools claude-code-skills claude-skills claude-plugins-extra claude-marketplace-ann claude-tools-official
-    anthropic-plugins-ann anthropic-skills official-anthropic unofficial-claude-tools claude-plugin claudeai claude_plugins
-    openai-curated openai-bundled copilot-plugins awesome-copilot""".split()
+RESERVED = [
+    "agent-skills", "Agent-Skills", "anthropic-agent-skills", "anthropic-marketplace", "anthropic-plugins",
+    "claude-code-marketplace", "claude-code-plugins", "claude-plugins-official", "claude-plugins-community",
+    "claude-community", "life-sciences", "knowledge-work-plugins", "claude-for-legal",
+    "claude-for-financial-services", "financial-services-plugins", "first-party-plugins", "healthcare",
+    "claude-tag-plugins", "inline", "builtin", "skills-dir", "synced", "npm", "pip", "uv", "cargo", "github", "gh",
+    "official-claude-tools", "claude-official", "my-anthropic-official", "anthropic-tools", "claude-tools",
+    "claude-plugins", "claude-marketplace", "claude-plugins-v2", "my-claude-plugins", "official-tools",
+    "claudeai-tools", "claude-code-tools", "claude-code-skills", "claude-skills", "claude-plugins-extra",
+    "claude-marketplace-ann", "claude-tools-official", "anthropic-plugins-ann", "anthropic-skills",
+    "official-anthropic", "unofficial-claude-tools", "claude-plugin", "claudeai", "claude_plugins", "openai-curated",
+    "openai-bundled", "copilot-plugins", "awesome-copilot",
+]  # fmt: skip
 MARKETPLACE = {
     "name": [MISSING, 1, "", *NAMES, *RESERVED],
     "owner": [MISSING, *PEOPLE],

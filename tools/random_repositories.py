@@ -1,4 +1,4 @@
-"""Makes repositories with manifests at random, so that forecasts are tried on cases nobody tuned them to."""
+"""Generates random repositories with manifests, to test `compat` on cases that it was not tuned on."""
 
 import json
 import random
@@ -6,12 +6,15 @@ import random
 SKILL_PLACES = ["skills/{}"] * 6 + ["skills/group/{}", "skills/a/b/{}", "extra/{}", "extra/group/{}", "skills/.old/{}"]
 SKILL_PLACES += ["{}", ".claude/skills/{}"]
 LISTS = ["./skills/", "./extra", ["./skills", "./extra"], ["./skills/group"], "skills", ["extra"], "./gone", [], "./"]
-LISTS += [["./../other"], 3, "each", "each", "first", "file"]
+LISTS += [["./../other"], 3, ["./."], {"paths": ["./extra"]}, "each", "each", "first", "file"]
 FIELDS = [("version", 1), ("version", "1.0 beta"), ("description", 3), ("keywords", "a"), ("author", "Ann")]
 FIELDS += [("name", "other"), ("name", "My Kit"), ("name", None), ("colour", "red"), ("hooks", "hooks.json")]
 FIELDS += [("commands", "./gone"), ("repository", {"url": "x"}), ("agents", "./agents/")]
+FIELDS += [("dependencies", ["absent"]), ("dependencies", {}), ("outputStyles", "styles"), ("homepage", "example.com")]
 ENTRY_FIELDS = [("version", "2.0.0"), ("version", 2), ("author", "Ann"), ("category", "tools"), ("tags", "a")]
 ENTRY_FIELDS += [("strict", False), ("strict", False), ("colour", "red"), ("description", "Tools.")]
+ENTRY_FIELDS += [("homepage", "example.com"), ("author", {"name": "Ann", "email": "ann@example"})]
+ENTRY_FIELDS += [("policy", {"products": ["CHATGPT"]})]
 MARKET_FIELDS = [("owner", None), ("owner", "Ann"), ("name", "My Shop"), ("name", "my_shop"), ("name", "my.shop")]
 MARKET_FIELDS += [("metadata", {"pluginRoot": "./plugins"}), ("metadata", {"version": "1.0.0"})]
 PLUGIN_FOLDERS = [[".claude-plugin"]] * 5 + [[".claude-plugin", ".codex-plugin"], [".codex-plugin"], [".github/plugin"]]
@@ -38,9 +41,9 @@ class _Repository:
         entries = [self._plugin(name, root) for name, root in roots.items()]
         for folder in chance.choice(MARKET_FOLDERS):
             market = {"name": "shop", "owner": {"name": "Ann"}, "plugins": entries[: 1 if self._happens(0.1) else 2]}
-            self._write(f"{folder}/marketplace.json", self._spoilt(market, MARKET_FIELDS, 0.15))
+            self._write(f"{folder}/marketplace.json", self._with_change(market, MARKET_FIELDS, 0.15))
         if self._happens(0.3):
-            self._write("gemini-extension.json", self._spoilt({"name": "kit", "version": "1.0.0"}, FIELDS, 0.3))
+            self._write("gemini-extension.json", self._with_change({"name": "kit", "version": "1.0.0"}, FIELDS, 0.3))
 
     def _happens(self, share):
         return self._chance.random() < share
@@ -53,10 +56,10 @@ class _Repository:
             manifest = {"name": name, "version": "1.0.0"} | self._listing(places, 0.45)
             if folder == "." and self._happens(0.6):
                 manifest["$schema"] = AGENT_PLUGIN
-            self._write(f"{root}{folder}/plugin.json".replace("./", ""), self._spoilt(manifest, FIELDS, 0.2))
+            self._write(f"{root}{folder}/plugin.json".replace("./", ""), self._with_change(manifest, FIELDS, 0.2))
         sources = [f"./{root}"] * 12 + [root or ".", name, "./gone", {"source": "local", "path": f"./{root}"}]
         entry = {"name": name, "source": self._chance.choice(sources)} | self._listing(places, 0.25)
-        return self._spoilt(entry, ENTRY_FIELDS, 0.3)
+        return self._with_change(entry, ENTRY_FIELDS, 0.3)
 
     def _skill(self, root):
         name = next(self._names)
@@ -75,7 +78,7 @@ class _Repository:
         listed = self._chance.choice(LISTS)
         return {"skills": {"each": each, "first": each[:1], "file": [f"{each[0]}/SKILL.md"]}.get(str(listed), listed)}
 
-    def _spoilt(self, table, changes, share):
+    def _with_change(self, table, changes, share):
         changed = table | dict([self._chance.choice(changes)] if self._happens(share) else [])
         return {key: value for key, value in changed.items() if value is not None}
 

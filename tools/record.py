@@ -30,7 +30,7 @@ class Result(NamedTuple):
 
 KINDS = {
     "loaders": Kind(("loaders", "combined"), random_skills.make_cases),
-    "delivery": Kind(("delivery", "random-delivery"), random_repositories.make_cases),
+    "delivery": Kind(("delivery", "random-delivery", "advice"), random_repositories.make_cases),
     "installed": Kind(("installed", "random-installed"), random_machines.make_cases),
     "lifecycles": Kind(("lifecycles",), None),
     "listings": Kind(("listings",), listings.make_cases),

@@ -5,6 +5,7 @@ Hosts run offline, and may start a plugin's hooks and servers, so ask only about
 "delivered" is null when the host has no manifest to read. Every local plugin of a marketplace
 is installed. A lone plugin is listed in a catalog of ours for hosts that install only from one.
 A linked skill is named by the folder that really holds it.
+In delivery.json, "from_git" installs from a git URL, and "hosts" limits who is asked.
 In installed.json, "git" lists the repositories, "env" sets variables, "hosts" limits who is asked,
 etc/ stands for /etc, and {root} for the parent of home/.
 """
@@ -278,7 +279,8 @@ def record(tools: Path, case: Row, *, from_git: bool = False) -> Row:
             hosts = case.get("hosts", SEES)
             return case | {"sees": {host: sees(tools, host, write(base / host), case) for host in hosts}}
         repo = write(base / "repo")
-        rows = {host: deliver(tools, host, repo, from_git=from_git) for host in ROUTES}
+        from_git = case.get("from_git", from_git)
+        rows = {host: deliver(tools, host, repo, from_git=from_git) for host in case.get("hosts", ROUTES)}
         result: dict[str, Any] = {
             "delivered": {host: row["delivered"] for host, row in rows.items()},
             "routes": {host: row["route"] for host, row in rows.items() if row["route"]},

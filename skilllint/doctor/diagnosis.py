@@ -169,7 +169,7 @@ class _Examination:
         plugins = PluginResults([delivery.marketplace] if delivery.marketplace else [], self._settings)
         [result] = check_deliveries([delivery], plugins, self._settings)
         skills = (*delivery.members, *delivery.unlisted)
-        for index, (skill, checked) in enumerate(zip(skills, skill_deliveries(result), strict=True)):
+        for index, (skill, checked) in enumerate(zip(skills, skill_deliveries(result, {}), strict=True)):
             if skill.metadata.real_path in self._sees or self._is_in_cloned_plugin(source, skill):
                 continue
             # Duplicate names are decided here, across all of the host's sources.

@@ -34,7 +34,8 @@ class PluginIndex:
         self.manifests = Manifests(tree, routes.values())
         self.marketplaces: list[Marketplace] = []
         for name, route in routes.items():
-            self.marketplaces += PluginReader(tree, self.manifests, name, route).marketplaces()
+            found = PluginReader(tree, self.manifests, name, route).marketplaces()
+            self.marketplaces += [each._replace(host_title=hosts[name].title) for each in found]
 
         # Hosts also read manifests that were written for others. Their parts are checked only on request.
         self.parts: list[PluginParts] = []

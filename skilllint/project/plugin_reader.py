@@ -42,7 +42,9 @@ class PluginReader:
                 if self._is_checked(source.target, file):
                     plugin = self.plugin(source.target, file, source.at[:2], shares_root=source.target == root)
                     is_withheld = self._is_withheld(plugin.entry_fields.get("policy"))
-                    plugins[root].append(plugin._replace(source=source, entry_names=names[root], is_withheld=is_withheld))
+                    plugins[root].append(
+                        plugin._replace(source=source, entry_names=names[root], is_withheld=is_withheld)
+                    )
 
         single = []
         for root in roots:
@@ -53,7 +55,9 @@ class PluginReader:
                 is_inner = repository_of(self._source, root) not in (None, root)
                 single.append(Marketplace(self._host, self._route, root, None, [plugin._replace(is_inner=is_inner)]))
             elif self._is_checked(root, files[above]):
-                plugins[above].append(plugin._replace(marketplace=files[above], marketplace_root=above, entry_names=names[above]))
+                plugins[above].append(
+                    plugin._replace(marketplace=files[above], marketplace_root=above, entry_names=names[above])
+                )
         return [*(Marketplace(self._host, self._route, root, files[root], plugins[root]) for root in files), *single]
 
     def _is_withheld(self, policy: object) -> bool:

@@ -77,6 +77,7 @@ class Marketplace(NamedTuple):
     root: str
     file: SourceFile | None
     plugins: Sequence[Plugin]
+    host_title: str = ""
 
     @property
     def manifest(self) -> SourceFile:

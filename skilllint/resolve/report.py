@@ -42,7 +42,7 @@ class StageResults(NamedTuple):
 
 
 def resolve(tree: Tree, results: StageResults, settings: Settings) -> Report:
-    deliveries = [(result, skill_deliveries(result)) for result in results.deliveries]
+    deliveries = [(result, skill_deliveries(result, results.parts.by_skill)) for result in results.deliveries]
     deliveries_by_skill: dict[str, list[SkillDelivery]] = {}
     for _, skills in deliveries:
         for each in skills:
@@ -54,7 +54,6 @@ def resolve(tree: Tree, results: StageResults, settings: Settings) -> Report:
     for folder, result in zip(results.folders, results.skills, strict=True):
         best = list(best_deliveries(deliveries_by_skill.get(folder.display_path, ())))
         causes = [violation for each in best for violation in each.violations]
-        causes += results.parts.by_skill.get(folder.path, ())
         summaries.append(_skill_summary(folder, result, reasons_for(causes)))
         own = [violation for each in best for violation in each.own]
         # A manifest's list of skills is the cause when it omits one, so the finding is reported there.
@@ -225,7 +224,7 @@ def _with_conventions(
             yield finding
         elif convention not in conventions:
             # Offered only here, because the setting does not help with a host that rejects the key.
-            yield finding._replace(help=f"{finding.help}, or add it to known-keys")
+            yield finding._replace(help=f"{finding.help}, or add it to known-keys in skilllint.toml")
         elif convention not in reported:
             reported.add(convention)
             message = f"no host reads the key {quote(convention.key)}, which several skills of this repository have"

@@ -1,6 +1,6 @@
 """Picks each host's best delivery of each skill, and makes the verdict tables."""
 
-from collections.abc import Container, Iterable, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from skilllint.base import paths
@@ -31,7 +31,10 @@ class SkillDelivery(NamedTuple):
         return [*self.inherited, *self.own]
 
 
-def skill_deliveries(result: DeliveryResult) -> list[SkillDelivery]:
+def skill_deliveries(
+    result: DeliveryResult, from_parts: Mapping[str, Sequence[EvaluatedViolation]]
+) -> list[SkillDelivery]:
+    """`from_parts` has the violations in other parts of a plugin that affect a skill, by the skill's folder."""
     delivery = result.delivery
     inherited = [*_best_entry(result), *filter(_is_rejection, result.about_catalog)]
     return [
@@ -39,11 +42,17 @@ def skill_deliveries(result: DeliveryResult) -> list[SkillDelivery]:
             metadata.display_path,
             delivery.hosts,
             location.is_linked,
-            inherited,
+            [*inherited, *_affecting(delivery.hosts, from_parts[location.path])]
+            if delivery.plugin and location.path in from_parts
+            else inherited,
             result.by_location.get(location.path, ()),
         )
         for metadata, location in (*delivery.members, *delivery.unlisted)
     ]
+
+
+def _affecting(hosts: Container[str], violations: Iterable[EvaluatedViolation]) -> list[EvaluatedViolation]:
+    return [each for each in violations if any(host in hosts for host, _ in each.outcomes)]
 
 
 def _best_entry(result: DeliveryResult) -> Sequence[EvaluatedViolation]:

@@ -44,7 +44,7 @@ GONE = _events(f'sh "{PLUGIN_ROOT}/gone.sh"')
         {MANIFEST: json.dumps({"name": "desk", "hooks": ["./more.json"]}), "more.json": json.dumps({"hooks": GONE})},
         {MANIFEST: json.dumps({"name": "desk", "hooks": f"./{HOOKS}"}), HOOKS: json.dumps({"hooks": GONE})},
         _entry(hooks=GONE),
-        _entry(lspServers={"s": {"command": f"{PLUGIN_ROOT}/gone.sh"}}),
+        _entry(lspServers={"s": {"command": f"{PLUGIN_ROOT}/gone.sh", "extensionToLanguage": {".a": "a"}}}),
         {MAIN: skill(more=f"hooks: {json.dumps(GONE)}\n")},
         {"monitors/monitors.json": json.dumps([{"name": "m", "command": f'sh "{PLUGIN_ROOT}/gone.sh"'}])},
         {HOOKS: _hooks(f'sh "{PLUGIN_ROOT}/../outside.sh"')},

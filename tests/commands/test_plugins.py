@@ -49,7 +49,7 @@ def test_compat_leads_with_what_the_repositorys_own_hosts_get(folder):
         ('{"name": NaN}', "a value is expected", None),
         ("[" * 5000 + "]" * 5000, "nested too deeply", None),
         ("", "empty", None),
-        ("[]", "must be a mapping", None),
+        ("[]", "must be an object", None),
         ('{"name": "kit"}'.encode("utf-16"), "not UTF-8", None),
     ],
     ids=range(12),

@@ -5,15 +5,16 @@ from pathlib import Path
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from jsonschema import Draft202012Validator
+from referencing import Registry, Resource
 
 from skilllint.base.data import DATA_FOLDER, read_schema
-from skilllint.base.schemas import is_plainly_valid, violations
+from skilllint.base.schemas import is_plainly_valid, schema_errors, violations
 
-NAMES = [
-    "config",
-    "sidecar",
-    *(f"manifests/{path.name.split('.')[0]}" for path in sorted(Path(DATA_FOLDER, "manifests").iterdir())),
-]
+MANIFESTS = [f"manifests/{path.name.split('.')[0]}" for path in sorted(Path(DATA_FOLDER, "manifests").iterdir())]
+REGISTRY = Registry().with_resources(
+    (f"{name.removeprefix('manifests/')}.schema.json", Resource.from_contents(read_schema(name))) for name in MANIFESTS
+)
 PLAIN = st.sampled_from([None, True, 0, 1, 1.0, 1.5, "", "a", "A b", "./a.md", "./a", "é", "a\n", "a" * 200, [], {}])
 
 
@@ -32,11 +33,20 @@ def near(schema):
     return st.one_of(*shapes, st.just("a"), PLAIN)
 
 
-@pytest.mark.parametrize("name", NAMES)
+@pytest.mark.parametrize("name", ["config", "sidecar"])
 @given(st.data())
 def test_what_is_plainly_valid_is_valid(name, data):
     value = data.draw(near(schema := read_schema(name)))
     assert not (is_plainly_valid(value, schema) and list(violations(value, schema)))
+
+
+@pytest.mark.parametrize("name", MANIFESTS)
+@given(st.data())
+def test_a_manifest_has_the_same_errors_as_in_jsonschema(name, data):
+    value = data.draw(near(schema := read_schema(name)))
+    expected = Draft202012Validator(schema, registry=REGISTRY).iter_errors(value)
+    found = schema_errors(value, schema)
+    assert {(error.path, error.keyword) for error in found} == {(tuple(e.absolute_path), e.validator) for e in expected}
 
 
 def test_usual_files_are_plainly_valid():

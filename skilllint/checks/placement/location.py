@@ -97,13 +97,16 @@ def skill_too_deep(delivery: Delivery) -> Violations:
 def portable_skill_too_large(delivery: Delivery) -> Violations:
     """A skill in an Agent Plugins plugin is larger than a host sends to the model.
 
-    If the plugin's root has a `plugin.json` in that format, Codex cuts SKILL.md after 8,000 bytes, frontmatter included.
+    If the plugin's root has a `plugin.json` in that format, Codex cuts SKILL.md after 8,000 bytes. The frontmatter
+    counts too.
 
     Bad repository:
         plugin.json: {"$schema": "https://agent-plugins.org/schemas/1.0.0/plugin.schema.json", "name": "support"}
+        skills/returns/SKILL.md: <8000 letters>
 
     Good repository:
         .codex-plugin/plugin.json: {"name": "support"}
+        skills/returns/SKILL.md: <8000 letters>
     """
     if "portable" not in delivery.traits:
         return
@@ -170,14 +173,17 @@ def _unlisted(delivery: Delivery, path: str) -> Violation:
         return Violation("the installer does not look here", help=_move_advice(path, delivery.root), key="name")
     if plugin is None:
         shown = paths.relative(marketplace.manifest.absolute, marketplace.root)
-        entry = _to_json({"name": paths.name(path), "source": _path_from(marketplace.root, path), SKILLS_KEY: ROOT_PATH})
+        entry = _to_json(
+            {"name": paths.name(path), "source": _path_from(marketplace.root, path), SKILLS_KEY: ROOT_PATH}
+        )
         advice = f'move it into a plugin, or add {entry} to "plugins"'
         return Violation(f"no plugin in {shown} contains this skill", help=advice, key="name")
     move = _move_advice(path, plugin.root, marketplace.root)
     if _is_with_manifest(plugin, path):
         return Violation("the skill is in the manifest's own folder", help=move, key="name")
     if plugin.is_portable or SKILLS_KEY not in marketplace.route.path_keys:
-        return Violation("this kind of plugin loads skills only from its skills folder", help=move, key="name")
+        message = f"{marketplace.host_title} loads this plugin's skills only from its skills folder"
+        return Violation(message, help=move, key="name")
 
     new = _path_from(plugin.root, path)
     if plugin.skill_paths and (edit := listing_edit(last := plugin.skill_paths[-1], new)):
@@ -194,7 +200,7 @@ def _unlisted(delivery: Delivery, path: str) -> Violation:
 
 def _without_list(delivery: Delivery, marketplace: Marketplace, plugin: Plugin, new: str) -> Violation:
     """The advice keeps the folders that load now, because in most hosts a list replaces the default folder."""
-    kept = [_path_from(plugin.root, folder) for folder in plugin.folders] if delivery.members else []
+    kept = [_path_from(plugin.root, folder) for folder in dict.fromkeys(plugin.folders)] if delivery.members else []
     listed = _to_json([*kept, new])
     route = marketplace.route
     file = plugin.skill_paths[-1].manifest if plugin.skill_paths else plugin.manifest
@@ -203,7 +209,7 @@ def _without_list(delivery: Delivery, marketplace: Marketplace, plugin: Plugin, 
         own = next(name for name in reversed(route.own) if name in route.manifests)
         shown = paths.relative(paths.join(plugin.root, own), marketplace.root)
         content = _to_json({"name": plugin.entry_fields.get("name"), SKILLS_KEY: [*kept, new]})
-        message = "this host loads listed skills only from a plugin.json, and the plugin has none"
+        message = f"{marketplace.host_title} reads a list of skills only from a plugin.json, and this plugin has none"
         return Violation(message, help=f"create {shown} with {content}", key="name")
     shown = paths.relative((file or marketplace.manifest).absolute, marketplace.root)
     if file is None or file is marketplace.file:

@@ -50,7 +50,8 @@ def advice(error: SchemaError) -> str:
     if error.keyword == "additionalProperties":
         return f"remove {series([quote(key) for key in _unknown_keys(error)], 'and')}"
     key = error.path[-1] if error.path else None
-    for value in (*_conversions(error.value), *_examples(error.schema)):
+    conversions = () if error.keyword == "not" else _conversions(error.value)  # a reserved name has no near miss
+    for value in (*conversions, *_examples(error.schema)):
         text = _to_json(value)
         if len(text) <= _LONGEST_CORRECTION and is_plainly_valid(value, error.schema):
             return f"write {quote(key)}: {text}" if isinstance(key, str) and not error.is_key else f"write {text}"
