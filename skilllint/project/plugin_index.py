@@ -75,6 +75,7 @@ class PluginIndex:
         read_by: tuple[str, ...] = ()
         if not searchers and catalog.endswith(self.host_folders):
             read_by = tuple(name for name, host in self.hosts.items() if catalog.endswith(tuple(host.folders)))
+        written_for = tuple(name for name in read_by if catalog.endswith(self.hosts[name].folders[0]))
         if not (searchers or is_clone or read_by or folder.packaging.plugin):
             return folder
 
@@ -90,7 +91,7 @@ class PluginIndex:
         # A skill that several plugins ship has no single prefix.
         namespaces = {namespace for each in searchers for namespace in each.namespaces if namespace.root == root}
         namespace = namespaces.pop() if len(namespaces) == 1 else None
-        return folder._replace(packaging=Packaging(root, targets, alone_for, read_by, is_clone, namespace))
+        return folder._replace(packaging=Packaging(root, targets, alone_for, read_by, written_for, is_clone, namespace))
 
     def _searchers_of(self, folder: SkillDirectory) -> list[_Searchers]:
         if not self._searchers:

@@ -31,7 +31,14 @@ class Packaging(NamedTuple):
     targets: tuple[str, ...] = ()  # hosts that are targets because a manifest written for them ships the skill
     alone_for: tuple[str, ...] = ()  # named targets that get the skill's folder without the rest of the plugin
     read_by: tuple[str, ...] = ()  # if the skill is in a folder such as `.claude/skills`, the hosts that read it there
+    written_for: tuple[str, ...] = ()  # of those hosts, the ones whose main folder it is
     is_clone: bool = False  # whether the skill is a repository's root, so that its folder can have any name
+
+    @property
+    def has_known_hosts(self) -> bool:
+        """Whether the repository shows which hosts the skill is for. Advice about other hosts is then only a hint."""
+        return bool(self.targets or self.written_for)
+
     namespace: Namespace | None = None  # for a host that prefixes the names of the plugin's parts
 
 

@@ -11,6 +11,7 @@ from skilllint.project.skill import SkillFile
 FOLDER = "evals"
 QUERY, EXPECTATION = "query", "should_trigger"
 # Comments are invalid in JSON, but one at the top must not hide the file from validation.
+_OTHER_QUERY_KEYS = r'"(?:question|prompt|input|message|request)"\s*:'  # of other tools' formats
 _LIST_START = re.compile(r"(?>[\s\ufeff]++|(?://|#)[^\n]*+|/\*.*?\*/)*+\[", re.DOTALL)
 
 
@@ -31,7 +32,9 @@ def holds_cases(document: SkillFile) -> bool:
         return False
     text = document.utf16_text or document.text
     is_list = _LIST_START.match(text) is not None
-    return is_list and (f'"{EXPECTATION}"' in text or "trigger" in paths.name(document.path))
+    if not is_list or (f'"{QUERY}"' not in text and re.search(_OTHER_QUERY_KEYS, text)):
+        return False
+    return f'"{EXPECTATION}"' in text or "trigger" in paths.name(document.path)
 
 
 def read_cases(document: SkillFile) -> Iterator[Case | Flaw]:

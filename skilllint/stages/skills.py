@@ -22,6 +22,8 @@ from skilllint.violations import Violation
 
 _BATCH_BYTES = 512 * KIB
 _BATCH_ITEMS = 64
+# The specification's requirements for the name and the description, which many agents do not enforce.
+_SPEC_ONLY_RULES = ("name-mismatch", "invalid-name", "missing-field", "description-too-long", "compatibility-too-long")
 _MARKER_BYTES = MARKER.encode()
 
 _Subject = TypeVar("_Subject", Skill, SkillFile)
@@ -103,7 +105,16 @@ class _ResultBuilder:
         if evaluated := self._evaluator.evaluate(rule.name, rule.level, violation):
             if evaluated.outcomes and (blind := hosts_blind_to(rule.name, self._skill.text)):
                 evaluated = evaluated.for_hosts(tuple(host for host in self._settings.profiles if host not in blind))
+            if evaluated.severity == "error" and self._affects_only_other_hosts(evaluated):
+                evaluated = evaluated._replace(severity="warning")
             self._pending.setdefault(path, []).append(evaluated)
+
+    def _affects_only_other_hosts(self, evaluated: EvaluatedViolation) -> bool:
+        """A project's own skill, such as one in `.claude/skills`, only has to work in the hosts that read it there."""
+        written_for = self._skill.folder.packaging.written_for
+        if self._settings.targets or not (written_for and evaluated.outcomes) or evaluated.rule not in _SPEC_ONLY_RULES:
+            return False
+        return not any(host in written_for and verdict != "unknown" for host, verdict in evaluated.outcomes)
 
     def finish_file(self, file: SkillFile) -> None:
         violations = self._pending.pop(file.path, [])

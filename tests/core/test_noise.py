@@ -71,7 +71,37 @@ def test_a_metadata_value_is_reported_if_loading_changes_it(value, expected):
     assert _reported(skill(more=f"metadata:\n  version: {value}\n")) == expected
 
 
-@pytest.mark.parametrize(("line", "is_run"), [('"$SKILL_DIR/run.sh" --all', True), ('RUN="$SKILL_DIR/run.sh"', False)])
+@pytest.mark.parametrize(
+    ("line", "is_run"),
+    [('"$SKILL_DIR/run.sh" --all', True), ('RUN="$SKILL_DIR/run.sh"', False), ('RUN="sh $SKILL_DIR/run.sh"', False)],
+)
 def test_a_script_that_is_only_assigned_is_not_run(line, is_run):
     files = {MAIN: skill(body=f"```sh\n{line}\n```\n"), "skills/refunds/run.sh": ""}
     assert ("script-not-executable" in _reported(files)) == is_run
+
+
+@pytest.mark.parametrize(
+    ("folder", "targets", "severity"),
+    [("skills/refunds", [], "error"), (PROJECT, [], "warning"), (PROJECT, ["claude-code"], "error")],
+)
+def test_a_projects_own_skill_fails_only_for_its_own_host(folder, targets, severity):
+    [finding] = lint_files({f"{folder}/SKILL.md": skill("returns")}, targets=targets).findings
+    assert (finding.rule, finding.severity) == ("name-mismatch", severity)
+
+
+@pytest.mark.parametrize(("target", "expected"), [("returns", []), ("shared", ["reference-outside-skill"])])
+def test_a_link_into_a_sibling_skill_is_a_hint(target, expected):
+    files = {"skills/returns/SKILL.md": skill("returns"), f"skills/{target}/a.md": ""}
+    assert _reported({MAIN: skill(body=f"[a](../{target}/a.md)"), **files}) == expected
+
+
+@pytest.mark.parametrize(("key", "expected"), [("question", []), ("qeury", ["invalid-trigger-case"])])
+def test_another_tools_evals_are_not_checked(key, expected):
+    cases = f'[{{"{key}": "Refund me", "should_trigger": true}}]'
+    assert _reported({MAIN: skill(), "skills/refunds/evals/evals.json": cases}) == expected
+
+
+@pytest.mark.parametrize(("path", "expected"), [("test_sign.py", []), ("sign.py", ["secret"])])
+def test_a_private_key_in_a_test_is_a_hint(path, expected):
+    key = "-----BEGIN PRIVATE" + " KEY-----\n" + "MIGHAgEAMBMGByqGSM49AgEGCCqGSM49AwEHBG0wawIBAQQgZ7kQ" + "\n"
+    assert _reported({MAIN: skill(), f"skills/refunds/{path}": key}) == expected

@@ -85,6 +85,8 @@ def undeclared_import(document: SkillFile) -> Violations:
     """
     if not document.path.endswith(".py") or not document.is_named_by_skill:
         return
+    if document.skill.folder.packaging.read_by:
+        return  # a project's own skill runs in that project's environment
     skill, text = document.skill, f"\n{document.text}\n"
     if "sys.path" in text:
         return  # its modules can be anywhere

@@ -17,7 +17,7 @@ _SHELL_SUFFIXES = (".sh", ".bash", ".zsh", ".ksh")
 _SCRIPT_SUFFIXES = (*_SHELL_SUFFIXES, ".py", ".js", ".mjs", ".ts", ".rb", ".pl", "")
 _INTERPRETERS = {".sh": "bash", ".bash": "bash", ".py": "python3", ".js": "node", ".mjs": "node", ".rb": "ruby"}
 _SHELL_LANGUAGES = ("sh", "bash", "zsh", "shell", "console", "shell-session")
-_BEFORE_COMMAND = r"(?:^[\s>]*+(?:\$ )?|(?:&&|\|\||[|;]|\$\()\s*+)(?>(?:sudo|exec|time|[A-Z_]+=\S*+) )*+\"?"
+_BEFORE_COMMAND = r"(?:^[\s>]*+(?:\$ )?|(?:&&|\|\||[|;]|\$\()\s*+)(?>(?:sudo|exec|time|[A-Z_]+=[^\s\"']*+) )*+\"?"
 
 
 @rule("warning", "file")

@@ -138,6 +138,7 @@ def ambiguous_value(skill: Skill) -> Violations:
             level="quiet" if field and not fits(field, node) else None,
             defect=f"value {node.span.start}",
             test=typed(path, node),
+            is_hint=older == "date" and field is None and skill.folder.packaging.has_known_hosts,
         )
 
 

@@ -190,6 +190,8 @@ def clone_only_path(part: PartFile) -> Violations:
     plugin = part.plugin
     if not plugin.profile.variables or "/" not in part.text:
         return
+    if paths.name(part.main.absolute).lower() == "readme.md":
+        return  # it is written for contributors, who work in a clone
     for match in re.compile(_RUNS_RELATIVE_PATH).finditer(part.text, part.main.body_start):
         origins = (plugin.root, repository_of(part.source, plugin.root) or plugin.marketplace.root)
         for target in (paths.resolve(origin, match[1]) for origin in origins):

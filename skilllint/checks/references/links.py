@@ -161,7 +161,7 @@ def missing_anchor(document: SkillFile) -> Violations:
         by_letters, path = known[link.target], paths.relative(link.target, document.skill.folder.path)
         if by_letters is not None and _letters(link.anchor) not in by_letters and not is_placeholder(link.anchor):
             is_affordable = len(document.doubtful_links) * len(by_letters) < _MOST_COMPARISONS
-            guess = nearest(link.anchor, by_letters.values(), cutoff=0.7) if is_affordable else None
+            guess = _likely_anchor(link.anchor, by_letters) if is_affordable else None
             advice = (
                 f"did you mean {quote('#' + percent_encode(guess, safe=guess))}?"
                 if guess
@@ -170,6 +170,12 @@ def missing_anchor(document: SkillFile) -> Violations:
             where = "this file" if path == document.path else quote(path)
             message = f"{where} has no heading for {quote('#' + link.anchor)}"
             yield Violation(message, link.anchor_span, advice, level=None if is_own_text(document) else "info")
+
+
+def _likely_anchor(anchor: str, by_letters: dict[str, str]) -> str | None:
+    """The only heading that has gained some words, or else a similar one."""
+    longer = [each for letters, each in by_letters.items() if _letters(anchor) in letters]
+    return longer[0] if len(longer) == 1 else nearest(anchor, by_letters.values(), cutoff=0.7)
 
 
 def _letters(anchor: str) -> str:
@@ -221,11 +227,12 @@ def _is_probably_installed_too(document: SkillFile, reference: Reference) -> boo
     # A project's own skill is read in place, and a nested skill is copied with the outer one.
     if folder.packaging.read_by or folder.locations[0].is_nested:
         return True
-    # A link to another skill still tells the model its name.
-    target = reference.target or ""
-    return (
-        paths.is_skill_file(target) or stat_or_none(document.skill.source, f"{target}/{paths.SKILL_FILE}") is not None
-    )
+    # Authors who link to a sibling skill expect both to be installed.
+    catalog = paths.parent(folder.path)
+    sibling = (paths.below(reference.target or "", catalog) or "").partition("/")[0]
+    if sibling and stat_or_none(document.skill.source, f"{catalog}/{sibling}/{paths.SKILL_FILE}"):
+        return True
+    return paths.is_skill_file(reference.target or "")
 
 
 @rule("warning", "file")
@@ -272,8 +279,15 @@ def root_relative_path(document: SkillFile) -> Violations:
             advice = f"write it relative to the skill's folder: {quote(fix.edits[0].text)}"
             # A project's own skill stays where it is, and its commands run from the project's root.
             is_used_in_place = document.skill.folder.packaging.read_by and not reference.is_link
-            level: Level | None = "info" if is_used_in_place or not is_own_text(document) else None
+            is_hint = is_used_in_place or _tries_several_folders(document, reference) or not is_own_text(document)
+            level: Level | None = "info" if is_hint else None
             yield Violation(message, reference.span, advice, fix=fix, level=level)
+
+
+def _tries_several_folders(document: SkillFile, mention: Reference) -> bool:
+    """Whether the text lists the install folders of several hosts, to find the one that exists."""
+    nearby = document.text[max(mention.span.start - _CUE_REACH, 0) : mention.span.end + _CUE_REACH]
+    return len(set(re.findall(r"/\.(\w+)/skills/", nearby))) > 1
 
 
 def _is_not_a_local_path(document: SkillFile, mention: Reference) -> bool:

@@ -23,6 +23,7 @@ _RUNS_DOWNLOAD = (
     rf"(?i){_DOWNLOAD}[^\n;&]{{0,500}}\|\s*+{_INTERPRETER}(?!\s++-[cem]\b)"
     rf"|\b{_INTERPRETER}[^\n;&|]{{0,20}}[<$]\(\s*+{_DOWNLOAD}"
 )
+_TEST_FILE = r"/(?:test_[^/]*|[^/]*[._](?:test|spec)\.\w+)$"
 _OVERRIDES = "\u202d\u202e"
 
 
@@ -31,7 +32,8 @@ def secret(document: SourceFile) -> Violations:
     """A file contains a credential.
 
     Models and everyone who installs the skill can read all of it. Only the exact formats of known providers are
-    detected. Placeholders are ignored, and the value is masked in all output.
+    detected. Placeholders are ignored, and the value is masked in all output. A private key in a test
+    file is a hint.
 
     Bad body:
         Sign in with <a GitHub token>.
@@ -41,7 +43,10 @@ def secret(document: SourceFile) -> Violations:
     """
     for found in find_secrets(document.text) if document.may_hold_secret else ():
         advice = "revoke it, and read it from the environment instead"
-        yield Violation(f"this looks like a real {found.label}", Span(found.start, found.end), advice)
+        # Tests of signatures need a key pair, which is generated for them.
+        is_test_key = found.label == "private key" and re.search(_TEST_FILE, document.absolute)
+        message = f"this looks like a real {found.label}"
+        yield Violation(message, Span(found.start, found.end), advice, level="info" if is_test_key else None)
 
 
 @rule("error", "file", fixes="unsafe")
