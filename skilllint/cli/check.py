@@ -36,35 +36,41 @@ def check(
         Rules, typer.Option(metavar="RULE", autocompletion=options.rules, help="Report only this rule. Repeatable.")
     ] = None,
     ignore: Annotated[
-        Rules, typer.Option(metavar="RULE", autocompletion=options.rules, help="Never report this rule. Repeatable.")
+        Rules, typer.Option(metavar="RULE", autocompletion=options.rules, help="Do not report this rule. Repeatable.")
     ] = None,
     fix: Annotated[bool, typer.Option("--fix", help="Apply the safe fixes.")] = False,
     unsafe_fixes: Annotated[
-        bool, typer.Option("--unsafe-fixes", help="Include fixes that may change meaning.")
+        bool, typer.Option("--unsafe-fixes", help="With --fix or --diff, include fixes that may change the meaning.")
     ] = False,
-    diff: Annotated[bool, typer.Option("--diff", help="Show the fixes as a diff, and write nothing.")] = False,
-    baseline: Annotated[str | None, typer.Option(metavar="FILE", help="Report only what is not in this file.")] = None,
-    write_baseline: Annotated[str | None, typer.Option(metavar="FILE", help="Record the findings as known.")] = None,
-    since: Annotated[str | None, typer.Option(metavar="REF", help="Report only what is new since this commit.")] = None,
-    staged: Annotated[bool, typer.Option("--staged", help="Check what git would commit.")] = False,
+    diff: Annotated[bool, typer.Option("--diff", help="Print the fixes as a diff instead of applying them.")] = False,
+    baseline: Annotated[
+        str | None, typer.Option(metavar="FILE", help="Hide the findings that this baseline lists.")
+    ] = None,
+    write_baseline: Annotated[
+        str | None, typer.Option(metavar="FILE", help="Save the current findings as a baseline.")
+    ] = None,
+    since: Annotated[
+        str | None, typer.Option(metavar="REF", help="Report only findings that are new since this branch or commit.")
+    ] = None,
+    staged: Annotated[bool, typer.Option("--staged", help="Check the files as they are staged in git.")] = False,
     hook: Annotated[
-        bool, typer.Option("--hook", help="For pre-commit: report on the skills a commit affects.")
+        bool, typer.Option("--hook", help="For pre-commit: report on the skills that a commit affects.")
     ] = False,
     summary: Annotated[
-        str | None, typer.Option(metavar="FILE", help="Add the report to this file, as Markdown.")
+        str | None, typer.Option(metavar="FILE", help="Append the report to this file as Markdown.")
     ] = None,
     watch: Annotated[bool, typer.Option("--watch", help="Check again whenever a file changes.")] = False,
     allow_empty: options.AllowEmpty = False,
     no_cache: options.NoCache = False,
     verbose: options.Hints = False,
 ) -> None:
-    """Find what stops skills from loading or working."""
+    """Find problems that stop skills and plugins from loading or working."""
     if watch and (fix or diff or staged or write_baseline or since or hook):
-        raise UsageError("--watch only reports. Leave out --fix, --diff, --staged, --since and --write-baseline.")
+        raise UsageError("--watch cannot be used with --fix, --diff, --staged, --since, --hook or --write-baseline.")
     if unsafe_fixes and not (fix or diff):
         raise UsageError("--unsafe-fixes needs --fix to apply the fixes, or --diff to show them.")
     if write_baseline and (since or hook):
-        raise UsageError("a baseline holds all findings. Leave out --since and --hook.")
+        raise UsageError("--write-baseline saves all findings, so it cannot be used with --since or --hook.")
     passed = [path for path in given or () if hook and paths.is_skill_file(paths.absolute(path))]
     named = [path for path in given or () if not (hook and paths.is_skill_file(paths.absolute(path)))]
     record = output_path(write_baseline, "baseline", is_baseline_file) if write_baseline else None
@@ -124,7 +130,7 @@ def check(
 def _upload(project: Project, *, may_change: bool) -> str | None:
     path = options.named_zip(project)
     if path and may_change:
-        raise UsageError("a zip is only read. Leave out --fix, --diff, --staged and --since.")
+        raise UsageError("--fix, --diff, --staged, --since and --hook cannot be used on a zip. Unpack it first.")
     return path
 
 
@@ -132,15 +138,15 @@ def _recorded(project: Project, tree: Tree, report: Report, path: str, *, is_par
     shown, known = paths.relative(path, project.base), Baseline.of(report.findings, project.base)
     if not os.path.isdir(paths.parent(path)):
         raise UsageError(f"cannot write {shown}: its folder does not exist.")
-    judged = {*tree.roots, *(folder.path for folder in tree.skills)}
+    checked = {*tree.roots, *(folder.path for folder in tree.skills)}
 
-    def was_judged(place: str, rule: str) -> bool:
+    def was_checked(place: str, rule: str) -> bool:
         is_on = rule not in RULES or project.settings.final_severity(rule, place, "error")
-        return bool(is_on) and not judged.isdisjoint((place, *paths.ancestors(place)))
+        return bool(is_on) and not checked.isdisjoint((place, *paths.ancestors(place)))
 
-    stored = Baseline.read(path).renewed(known, was_judged) if is_partial and read_text(DISK, path) else known
+    stored = Baseline.read(path).renewed(known, was_checked) if is_partial and read_text(DISK, path) else known
     write_atomically(path, stored.serialised(path))
     log_recorded(report, shown)
     report = known.subtract_from(report, project.base)
-    log("Use it with --baseline, or with the baseline key in skilllint.toml.")
+    log("To use it, pass --baseline or set the baseline key in skilllint.toml.")
     return report

@@ -29,13 +29,13 @@ def compat(
         list[str] | None,
         typer.Option(metavar="HOST", autocompletion=options.hosts, help="Show only this host. Repeatable."),
     ] = None,
-    form: Annotated[CompatFormat, typer.Option("--format", help="The form of the report.")] = CompatFormat.text,
+    form: Annotated[CompatFormat, typer.Option("--format", help="The output format.")] = CompatFormat.text,
     context_size: options.ContextSize = None,
     allow_empty: options.AllowEmpty = False,
     no_cache: options.NoCache = False,
     verbose: Annotated[bool, typer.Option("--verbose", "-v", help="List every skill and every reason.")] = False,
 ) -> None:
-    """Show which skills reach each host, why the others do not, and what they cost."""
+    """Show which skills each host loads, why it skips others, and their token cost."""
     from skilllint.output.compat_markdown import compat_markdown
     from skilllint.output.compat_text import compat_text
 

@@ -15,7 +15,9 @@ from skilllint.config import load_settings
 def explain(
     name: Annotated[
         str | None,
-        typer.Argument(metavar="[RULE|HOST]", autocompletion=options.rules_and_hosts, help="Default: list them all."),
+        typer.Argument(
+            metavar="[RULE|HOST]", autocompletion=options.rules_and_hosts, help="Omit it to list all rules and hosts."
+        ),
     ] = None,
 ) -> None:
     """Describe a rule or a host."""

@@ -51,37 +51,44 @@ def rules_and_hosts(incomplete: str) -> list[str]:
 Paths = Annotated[
     list[str] | None,
     typer.Argument(
-        metavar="[PATH]...", help="Skills, folders to search, or one zip. Default: the configured paths, or here."
+        metavar="[PATH]...",
+        help="Skills, folders to search, or one zip. Default: the configured paths, or the current folder.",
     ),
 ]
 Targets = Annotated[
     list[str] | None,
     typer.Option(
-        metavar="HOST", autocompletion=hosts, help="Treat this host's refusals as errors. Repeatable; or all."
+        metavar="HOST",
+        autocompletion=hosts,
+        help="Report an error if this host rejects a skill. Repeat it for several hosts, or pass 'all'.",
     ),
 ]
-FormatOption = Annotated[Format, typer.Option("--format", help="The form of the report.")]
-PlainFormatOption = Annotated[PlainFormat, typer.Option("--format", help="The form of the report.")]
-Strict = Annotated[bool, typer.Option("--strict", help="Fail on warnings too.")]
-AllowEmpty = Annotated[bool, typer.Option("--allow-empty", help="Succeed when there is no skill.")]
-NoCache = Annotated[bool, typer.Option("--no-cache", help="Neither read nor write the result cache.")]
+FormatOption = Annotated[Format, typer.Option("--format", help="The output format.")]
+PlainFormatOption = Annotated[PlainFormat, typer.Option("--format", help="The output format.")]
+Strict = Annotated[bool, typer.Option("--strict", help="Exit with 1 on warnings too.")]
+AllowEmpty = Annotated[bool, typer.Option("--allow-empty", help="Do not fail if no skills are found.")]
+NoCache = Annotated[bool, typer.Option("--no-cache", help="Do not read or write the cache.")]
 ContextSize = Annotated[
     int | None,
-    typer.Option(metavar="TOKENS", min=1, help="The model's context window. Default: each host's usual one."),
+    typer.Option(
+        metavar="TOKENS", min=1, help="The model's context window. Default: that of each host's default model."
+    ),
 ]
-Hints = Annotated[bool, typer.Option("--verbose", "-v", help="Show hints too.")]
+Hints = Annotated[bool, typer.Option("--verbose", "-v", help="Also show hints, and list every affected host.")]
 
 
 def listed(values: Iterable[str] | None) -> list[str]:
-    """An option may be repeated, or hold several values with commas between them."""
+    """An option can be repeated, or given a comma-separated list."""
     return [word.strip() for value in values or () for word in value.split(",") if word.strip()]
 
 
 def open_project(given: Sequence[str] | None, source: FileSystem = DISK, **flags: Any) -> Project:
-    """Flags that were given replace the config's values. The config is that of the paths, or else of here."""
+    """Flags override the config, which is searched for from the paths' common parent or the current folder."""
     base = spelled_as_on_disk(paths.absolute("."))
     roots = [spelled_as_on_disk(paths.absolute(path)) for path in _expand_wildcards(given or ())]
-    start = next((f for f in (roots[0], *paths.ancestors(roots[0])) if _holds_all(f, roots)), base) if roots else base
+    start = (
+        next((f for f in (roots[0], *paths.ancestors(roots[0])) if _contains_all(f, roots)), base) if roots else base
+    )
     settings = load_settings(start, source)
     if ignored := flags.pop("ignore", None):
         flags["ignore"] = [*settings.ignore, *ignored]
@@ -103,18 +110,18 @@ def _expand_wildcards(arguments: Iterable[str]) -> Iterator[str]:
             yield from sorted(glob(os.path.expanduser(argument), recursive=True)) or [argument]
 
 
-def _holds_all(folder: str, roots: Sequence[str]) -> bool:
+def _contains_all(folder: str, roots: Sequence[str]) -> bool:
     return all(paths.below(root, folder) is not None for root in roots)
 
 
 def open_catalog(given: str | None, targets: Iterable[str] | None) -> Project:
-    """The project that `preview` and `build` serve. A baseline excuses nothing there."""
+    """The project that `preview` and `build` serve. They ignore the baseline."""
     project = open_project([given] if given else None, targets=listed(targets), without_baseline=True)
     if not (given or project.settings.paths) and os.path.isdir(CATALOG_NAME):
         project = project._replace(roots=(paths.join(project.base, CATALOG_NAME),))
     if missing := next((root for root in project.roots if not os.path.exists(root)), None):
         shown = paths.relative(missing, project.base)
-        raise UsageError(f"{shown} does not exist. Name a folder of skills, or start one with: skilllint new NAME")
+        raise UsageError(f"{shown} does not exist. Pass a folder of skills, or create a skill with: skilllint new NAME")
     return project
 
 
@@ -130,10 +137,10 @@ def is_archive(path: str) -> bool:
 
 
 def require_skills(project: Project, tree: Tree, report: Report | None = None) -> None:
-    """A finding may say why there is none."""
+    """Fails if there are no skills, unless a finding already explains why."""
     if not tree.skills and not tree.unreadable and not (report and report.findings):
         where = ", ".join(paths.relative(root, project.base) for root in project.roots)
         raise UsageError(
-            f"no SKILL.md in {'this folder' if where == '.' else where}, outside ignored files. "
-            "Name another path, or start a skill with: skilllint new NAME"
+            f"no SKILL.md in {'this folder' if where == '.' else where} (ignored files were not searched). "
+            "Pass another path, or create a skill with: skilllint new NAME"
         )
