@@ -102,15 +102,27 @@ def rule_list(style: Style) -> Iterator[str]:
         yield ""
 
 
-def rule_reference() -> str:
+def rule_with_traits(rule: Rule) -> str:
+    parts = [rule_markdown(rule)]
+    if traits := [[code(trait), meaning] for trait, meaning in traits_of(rule).items()]:
+        parts.append("\n".join(table(["Trait", "Meaning"], traits)))
+    return "\n\n".join(parts)
+
+
+def rule_index(link: str) -> str:
+    """A table of rules for each subject. `link` is a rule's URL, with `{}` for its name."""
     parts = [_INTRODUCTION]
     for subject, rules in RULES_BY_SUBJECT.items():
-        rows = ([f"[{r.name}](#{r.name})", _LEVELS[r.level], _FIXES[r.fixes], r.page.summary] for r in rules)
+        rows = (
+            [f"[{rule.name}]({link.format(rule.name)})", _LEVELS[rule.level], _FIXES[rule.fixes], rule.page.summary]
+            for rule in rules
+        )
         parts += [f"## {subject}", "\n".join(table(["Rule", "Level", "Fix", "Reports"], rows))]
-    parts.append("## Each rule")
+    return "\n\n".join(parts)
+
+
+def rule_reference() -> str:
+    parts = [rule_index("#{}"), "## Each rule"]
     for rules in RULES_BY_SUBJECT.values():
-        for rule in rules:
-            parts.append(f"### {rule.name}\n\n{rule_markdown(rule)}")
-            if traits := [[code(trait), meaning] for trait, meaning in traits_of(rule).items()]:
-                parts.append("\n".join(table(["Trait", "Meaning"], traits)))
+        parts += [f"### {rule.name}\n\n{rule_with_traits(rule)}" for rule in rules]
     return "\n\n".join(parts) + "\n"
