@@ -1,4 +1,4 @@
-"""Changes as the protocol spells them, and the error of those that cannot be made."""
+"""Converts changes to workspace edits, and users' mistakes to error responses."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager

@@ -76,7 +76,7 @@ class OpenFolder:
                 known.append(target)
             else:
                 error = unknown("host", target, settings.profiles, f"The hosts are {', '.join(settings.profiles)}.")
-                self.warnings.append(f'Ignoring a value of the setting "skilllint.targets": {error}')
+                self.warnings.append(f'Setting "skilllint.targets": {error}')
         return known
 
     def begin_scan(self) -> None:

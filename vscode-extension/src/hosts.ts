@@ -40,26 +40,28 @@ function rows(icon: string, text: string, command?: Row["command"]): Row[] {
   return wrap(plain(text)).map((line, index) => ({ label: `$(${index ? "blank" : icon}) ${line}`, command }));
 }
 
-const separator = (label: string): Row => ({ label, kind: vscode.QuickPickItemKind.Separator });
+const SEPARATOR: Row = { label: "", kind: vscode.QuickPickItemKind.Separator };
 
 export async function showHosts(skills: Skills, uri?: string): Promise<void> {
   const found = skills.around(uri ? vscode.Uri.parse(uri) : activeFile());
   if (!found) throw new Error("Open a file of a skill first.");
   const { skill, folder } = found;
-  const items: Row[] = [];
+  const items: Row[] = [
+    {
+      label: "$(settings-gear) Choose targets",
+      description: folder.targets.join(", "),
+      command: ["skilllint.targets.choose"],
+    },
+    SEPARATOR,
+  ];
   for (const { rule, message, help, hosts } of skill.reasons) {
     const explain: Row["command"] = ["skilllint.rule.explain", rule];
     items.push(...rows("warning", `${message} (${rule})`, explain));
     items.push(...hosts.flatMap((outcome) => rows("arrow-small-right", outcome, explain)));
     if (help) items.push(...rows("lightbulb", help, explain));
-    items.push(separator(""));
+    items.push(SEPARATOR);
   }
-  if (skill.hosts?.length) items.push(...rows("pass", `Loads on ${skill.hosts.join(", ")}`), separator(""));
-  items.push({
-    label: "$(settings-gear) Choose targets",
-    description: folder.targets.join(", "),
-    command: ["skilllint.targets.choose"],
-  });
+  if (skill.hosts?.length) items.push(...rows("pass", `Loads on ${skill.hosts.join(", ")}`));
   const title = `${plain(skill.name)} loads on ${skill.loadsOn} of ${folder.hosts.length} hosts`;
   const chosen = await vscode.window.showQuickPick(items, { title, placeHolder: "Choose a problem to read its rule" });
   if (chosen?.command) await vscode.commands.executeCommand(...chosen.command);
