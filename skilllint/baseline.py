@@ -16,6 +16,7 @@ from skilllint.stages.candidates import fingerprint
 FORMAT_VERSION = 1
 # A known finding is reported again once it exceeds its limit by this many times more than it did.
 _REGRESSION_FACTOR = 1.5
+_REWORDED_RULE = "invalid-manifest"
 _ENTRY_KEYS = {"path", "rule", "fingerprint", "count"}
 _CONFLICT_MARKERS = re.compile(rb"(?ms)^<{7}[^\n]*\n|^[|=]{7}.*?(?:^>{7}[^\n]*\n|\Z)")
 
@@ -114,9 +115,25 @@ class Baseline:
                 new.append(finding)
         return new
 
+    def _without_reworded(self, new: list[Finding], findings: Iterable[Finding], base: str) -> list[Finding]:
+        """Version 0.1 took this rule's fingerprint from a message that has since changed.
+
+        An entry that matches no finding therefore covers one finding of the rule in the same file.
+        """
+        unmatched = self._counts - Counter(_Key.of(finding, base) for finding in findings)
+        spare = Counter(key.path for key in unmatched.elements() if key.rule == _REWORDED_RULE)
+        kept = []
+        for finding in new:
+            path = paths.resolve(base, finding.path)
+            if finding.rule == _REWORDED_RULE and spare[path]:
+                spare[path] -= 1
+            else:
+                kept.append(finding)
+        return kept
+
     def subtract_from(self, report: Report, base: str) -> Report:
         """Known hints are removed too, but not counted, since `check` does not show them by default."""
-        new = self.new_among(report.findings, base)
+        new = self._without_reworded(self.new_among(report.findings, base), report.findings, base)
         baselined = _count_without_hints(report.findings) - _count_without_hints(new)
         return report._replace(findings=tuple(new), baselined=baselined)
 

@@ -1,9 +1,10 @@
-"""Writes the docs that come from the rules and the host profiles: python -m tools.generate"""
+"""Writes the files that come from the rules and the host profiles: python -m tools.generate"""
 
 import re
 from pathlib import Path
 
 from skilllint import Settings
+from skilllint.hosts.load import COMPILED_PROFILES, compile_profiles
 from skilllint.output.host_pages import host_table
 from skilllint.output.rule_pages import rule_reference
 
@@ -16,6 +17,7 @@ def generated():
     table = host_table(Settings().profiles)
     between_markers = r"(?s)(?<=<!-- host table -->\n).*(?=<!-- end of host table -->)"
     return {
+        ROOT / "rules" / "skilllint_rules" / COMPILED_PROFILES: compile_profiles(),
         ROOT / "rules" / "README.md": rule_reference(),
         hosts_page: re.sub(between_markers, lambda _: f"{table}\n", hosts_page.read_text(encoding="utf-8")),
     }

@@ -1,10 +1,12 @@
 """Reads the bundled host profiles, and merges those from the config into them."""
 
+import json
 import os
 import re
 from collections.abc import Mapping
 from functools import cache
 from typing import Any
+from zlib import crc32
 
 import yaml
 
@@ -15,14 +17,39 @@ from skilllint.hosts.profile import HostProfile
 from skilllint.violations import Written
 
 Profile = Mapping[str, Any]
+COMPILED_PROFILES = "hosts.generated.json"
 _EVIDENCE_ORDER = ("specification", "ran", "documentation", "policy")
 _INHERITED = ("scalars", "listing", "fields", "limits", "file-types", "reserved-words", "outcomes")
 
 
 @cache
 def bundled_profiles() -> dict[str, Profile]:
+    """Parsing the YAML takes a tenth of a typical run, so `tools.generate` stores the result as JSON."""
+    compiled = json.loads(read_data(COMPILED_PROFILES))
+    sources = _profile_sources()
+    profiles: dict[str, Profile] = (
+        compiled["profiles"] if compiled["checksum"] == _checksum(sources) else _parse(sources)
+    )
+    return profiles
+
+
+def compile_profiles() -> str:
+    sources = _profile_sources()
+    return json.dumps({"checksum": _checksum(sources), "profiles": _parse(sources)}) + "\n"
+
+
+def _profile_sources() -> dict[str, bytes]:
     files = sorted(name for name in os.listdir(os.path.join(DATA_FOLDER, "hosts")) if name.endswith(".yaml"))
-    return {name.removesuffix(".yaml"): yaml.load(read_data(f"hosts/{name}"), yaml.CSafeLoader) for name in files}
+    return {name.removesuffix(".yaml"): read_data(f"hosts/{name}") for name in files}
+
+
+def _checksum(sources: Mapping[str, bytes]) -> int:
+    # Git may check the files out with CRLF.
+    return crc32(b"".join(name.encode() + data for name, data in sources.items()).replace(b"\r", b""))
+
+
+def _parse(sources: Mapping[str, bytes]) -> dict[str, Profile]:
+    return {name: yaml.load(data, yaml.CSafeLoader) for name, data in sources.items()}
 
 
 @cache
@@ -36,7 +63,7 @@ def pattern_traits(written: Written) -> tuple[str, ...]:
 
 
 def hosts_blind_to(rule: str, text: str) -> list[str]:
-    """The hosts that find no frontmatter in a SKILL.md, and so never meet this rule's violation."""
+    """The hosts that find no frontmatter in a SKILL.md, so this rule's violation does not affect them."""
     blind = []
     for name, profile in bundled_profiles().items():
         fences = profile.get("fences")

@@ -1,3 +1,5 @@
+import json
+
 import pytest
 
 from tests.support import MAIN, TOKEN, Folder, skill
@@ -57,3 +59,12 @@ def test_writing_a_baseline_counts_what_check_showed(folder):
     done = folder.run("check", "--write-baseline", "known.json", code=0)
     assert "Recorded 1 error in known.json.\nIt also covers 1 hint" in done.stderr
     assert "1 more in the baseline" in done.stdout
+
+
+def test_a_manifest_error_that_version_0_1_recorded_stays_known(folder):
+    manifest = ".claude-plugin/plugin.json"
+    entry = {"path": manifest, "rule": "invalid-manifest", "fingerprint": "547726c0", "count": 1}
+    folder.write({MAIN: skill(), "known.json": json.dumps({"version": 1, "findings": [entry]})})
+    assert folder.write({manifest: '{"name": "desk", "author": "Me"}'}).rules("--baseline", "known.json") == []
+    folder.write({manifest: '{"name": "desk", "author": "Me", "version": 1}'})
+    assert folder.rules("--baseline", "known.json") == ["invalid-manifest"]

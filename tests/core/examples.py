@@ -17,10 +17,6 @@ def _expanded(text):
     text = re.sub(r"<0x(\w+)>", lambda match: chr(0xDC00 + int(match[1], 16)), text)
     text = re.sub(r"<(\d+) letters>", lambda match: "a" * int(match[1]), text)
     text = re.sub(r"<(\d+) lines>", lambda match: "\n".join(["Go."] * int(match[1])), text)
-    text = text.replace("<a shop>", '"name": "shop", "owner": {"name": "Support"}').replace(
-        "<an entry>", "{<its fields>}"
-    )
-    text = text.replace("<its fields>", '"name": "support", "source": "./"')
     return text.replace("<a GitHub token>", TOKEN).encode("utf-8", "surrogateescape")
 
 
@@ -55,6 +51,7 @@ def _plugin(text):
 
 def _folder(text, root):
     contents, entries = {}, {}
+    text = re.sub(r"\n +", " ", text)  # an indented line continues the file above it
     for line in (re.fullmatch(_LINE, line) for line in text.splitlines()):
         numbers = re.search(r"\{1\.\.(\d+)\}", line["path"])
         names = [line["path"].replace(numbers[0], str(n + 1)) for n in range(int(numbers[1]))] if numbers else []

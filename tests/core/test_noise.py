@@ -105,3 +105,10 @@ def test_another_tools_evals_are_not_checked(key, expected):
 def test_a_private_key_in_a_test_is_a_hint(path, expected):
     key = "-----BEGIN PRIVATE" + " KEY-----\n" + "MIGHAgEAMBMGByqGSM49AgEGCCqGSM49AwEHBG0wawIBAQQgZ7kQ" + "\n"
     assert _reported({MAIN: skill(), f"skills/refunds/{path}": key}) == expected
+
+
+@pytest.mark.parametrize(("count", "reported"), [(2, 2), (11, 0)])
+def test_a_manifest_that_lists_few_of_many_skills_is_curated(count, reported):
+    others = {f"skills/s{n}/SKILL.md": skill(f"s{n}") for n in range(count)}
+    manifest = {".codex-plugin/plugin.json": '{"name": "desk", "skills": ["./skills/refunds"]}'}
+    assert _reported({MAIN: skill(), **manifest, **others}) == ["unlisted-skill"] * reported

@@ -168,7 +168,7 @@ def variable_in_reference(document: SkillFile) -> Violations:
     if document.is_main or not document.is_markdown or b"${CLAUDE_" not in document.data:
         return
     skill = document.skill
-    if not is_own_text(document) or not document.is_named_by_skill or teaches_skills(skill):
+    if not document.is_named_by_skill or teaches_skills(skill) or not is_own_text(document):
         return
     for match in re.finditer(_PATH_VARIABLE, document.text):
         region = document.markdown.region_at(match.start())

@@ -1,6 +1,7 @@
 """A skill's location in a delivery, which decides whether a host finds it."""
 
 import json
+from collections import Counter
 
 from skilllint.base import paths
 from skilllint.base.wording import quote
@@ -12,12 +13,14 @@ from skilllint.project.plugins import ROOT_PATH, SKILLS_KEY, Marketplace, Plugin
 from skilllint.project.tree import SkillLocation
 from skilllint.violations import Listed, Measure, Violation
 
+_MOST_FORGOTTEN = 10
+
 
 @rule("quiet", "delivery", traits={"inner": "the skill is inside another", "outer": "the skill contains another"})
 def nested_skill(delivery: Delivery) -> Violations:
     """A skill is inside another.
 
-    MCP allows it. Several hosts never look inside a skill, and uploads refuse a second SKILL.md.
+    MCP allows it. Several hosts never look inside a skill, and upload forms reject a second SKILL.md.
 
     Bad folder:
         refunds/SKILL.md
@@ -29,7 +32,10 @@ def nested_skill(delivery: Delivery) -> Violations:
     """
     for skill, location in delivery.members:
         if location.is_nested:
-            message, advice = "this skill is inside another", "move it beside the other"
+            message, advice = (
+                "this skill is inside another",
+                "move it out, so that the two skills are in the same folder",
+            )
             yield Violation(message, help=advice, traits=("inner",), defect="place", location=location.path)
         if skill.inner_skill:
             message = f"the skill contains another skill, {quote(skill.inner_skill)}"
@@ -58,7 +64,14 @@ def hidden_folder(delivery: Delivery) -> Violations:
         if hidden := next((step for step in steps if step.startswith(".") and step != "."), None):
             traits = ("own",) if hidden == steps[-1] else ()
             message = f"the skill is in the dot folder {quote(hidden)}"
-            yield Violation(message, None, "move it out", traits, defect="place", location=location.path)
+            yield Violation(
+                message,
+                None,
+                "move it to a folder whose name does not start with a dot",
+                traits,
+                defect="place",
+                location=location.path,
+            )
 
 
 @rule(
@@ -79,7 +92,7 @@ def skill_too_deep(delivery: Delivery) -> Violations:
     Good folder:
         refunds/SKILL.md
     """
-    message = "the skill is {measured} down in its catalog; the search ends after {limit}"
+    message = "the skill is {measured} below its skills folder, but some hosts search only {limit}"
     for member in delivery.members:
         if member.depth <= 1:
             continue
@@ -125,7 +138,7 @@ def portable_skill_too_large(delivery: Delivery) -> Violations:
 def linked_folder(delivery: Delivery) -> Violations:
     """A skill's folder is reached through a symbolic link.
 
-    Most hosts follow the link. Some skip it without a word.
+    Most hosts follow the link. Some skip it silently.
 
     Bad folder:
         ../node_modules/kit/refunds/SKILL.md
@@ -140,8 +153,8 @@ def linked_folder(delivery: Delivery) -> Violations:
             yield Violation(
                 message,
                 None,
-                "put a copy in its place",
-                ("plugin",) * (delivery.route == "plugin"),
+                "replace the symlink with a copy of the folder",
+                ("plugin",) if delivery.route == "plugin" else (),
                 path=location.path,
                 location=location.path,
             )
@@ -151,7 +164,8 @@ def linked_folder(delivery: Delivery) -> Violations:
 def unlisted_skill(delivery: Delivery) -> Violations:
     """A skill is where a plugin's manifest, or an installer, does not look.
 
-    That route does not install it. If a whole folder of skills is left out, that is assumed to be intended.
+    That route does not install it. If a whole folder is left out, or more than ten of its skills, that is assumed to be
+    intended.
 
     Bad repository:
         .codex-plugin/plugin.json: {"name": "support", "skills": ["./skills/returns"]}
@@ -161,9 +175,14 @@ def unlisted_skill(delivery: Delivery) -> Violations:
         .codex-plugin/plugin.json: {"name": "support", "skills": ["./skills/returns", "./skills/refunds"]}
         skills/returns/SKILL.md
     """
-    for member in () if "root-skill" in delivery.traits else delivery.unlisted:
-        violation = _unlisted(delivery, member.location.path)._replace(location=member.location.path)
-        yield violation if _is_oversight(delivery, member.location) else violation._replace(is_verdict_only=True)
+    if not delivery.unlisted or "root-skill" in delivery.traits:
+        return
+    per_folder = Counter(paths.parent(member.location.path) for member in delivery.unlisted)
+    for _, location in delivery.unlisted:
+        folder = paths.parent(location.path)
+        is_curated = folder in delivery.delivered_folders and per_folder[folder] > _MOST_FORGOTTEN
+        is_reported = not is_curated and _is_oversight(delivery, location)
+        yield _unlisted(delivery, location.path)._replace(location=location.path, is_verdict_only=not is_reported)
 
 
 def _unlisted(delivery: Delivery, path: str) -> Violation:
@@ -241,7 +260,7 @@ def _is_oversight(delivery: Delivery, location: SkillLocation) -> bool:
         return False
     if plugin is None:
         return folder in delivery.delivered_folders
-    # A fault of the manifest's is the cause then, and has its own finding.
+    # Then the cause is an error in the manifest, which has its own finding.
     if any(path.faults for path in plugin.skill_paths) or (plugin.marketplace and not plugin.entry):
         return False
     is_expected = folder in delivery.delivered_folders or folder == paths.join(plugin.root, CATALOG_NAME)
@@ -252,7 +271,7 @@ def _is_oversight(delivery: Delivery, location: SkillLocation) -> bool:
 def hidden_by_root_skill(delivery: Delivery) -> Violations:
     """A SKILL.md at the repository's root hides the skills below it.
 
-    An installer that finds one there offers it alone, with the whole repository as its folder.
+    The skills installer then offers only that skill, with the whole repository as its folder.
 
     Bad repository:
         .git/HEAD
@@ -262,9 +281,16 @@ def hidden_by_root_skill(delivery: Delivery) -> Violations:
         .git/HEAD
         skills/returns/SKILL.md
     """
-    for _, location in delivery.unlisted if "root-skill" in delivery.traits else ():
+    if "root-skill" not in delivery.traits:
+        return
+    for _, location in delivery.unlisted:
         message = f"the {paths.SKILL_FILE} at the repository's root hides this skill"
-        yield Violation(message, help="move that one into skills/", location=location.path, defect="place")
+        yield Violation(
+            message,
+            help="move the root SKILL.md and its files into skills/NAME/",
+            location=location.path,
+            defect="place",
+        )
 
 
 @rule("quiet", "delivery")
@@ -284,8 +310,8 @@ def shadowed_by_command(delivery: Delivery) -> Violations:
         if name not in delivery.options.commands:
             continue
         yield Violation(
-            "/{limit} is also a built-in command",
-            help="rename the skill",
+            "/{limit} is also a built-in command, so typing it may not start this skill",
+            help="choose another name: skilllint rename OLD NEW",
             test=Listed("commands", name),
             is_hint=delivery.route == "plugin",
             location=location.path,

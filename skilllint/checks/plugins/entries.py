@@ -69,11 +69,15 @@ def bad_plugin_source(plugin: Plugin) -> Violations:
     The plugin cannot be installed. A source in another repository is never fetched, and never reported.
 
     Bad repository:
-        .claude-plugin/marketplace.json: {<a shop>, "plugins": [{"name": "support", "source": "support"}]}
+        .claude-plugin/marketplace.json:
+            {"name": "shop", "owner": {"name": "Support"},
+             "plugins": [{"name": "support", "source": "support"}]}
         support/.claude-plugin/plugin.json: {"name": "support"}
 
     Good repository:
-        .claude-plugin/marketplace.json: {<a shop>, "plugins": [{"name": "support", "source": "./support"}]}
+        .claude-plugin/marketplace.json:
+            {"name": "shop", "owner": {"name": "Support"},
+             "plugins": [{"name": "support", "source": "./support"}]}
         support/.claude-plugin/plugin.json: {"name": "support"}
     """
     if plugin.source and plugin.source.faults:
@@ -87,9 +91,9 @@ def bad_plugin_source(plugin: Plugin) -> Violations:
     traits={**PATH_FAULTS, "skills": "it is a path to skills", "only": "the host then finds no skill at all"},
 )
 def bad_manifest_path(plugin: Plugin) -> Violations:
-    """A path in a manifest lacks `./`, leaves the plugin or leads nowhere.
+    """A path in a manifest lacks `./`, leaves the plugin or does not exist.
 
-    One host refuses the plugin over it, another ignores the path, and a third finds no skills.
+    Depending on the host, the plugin is rejected, the path is ignored, or no skills are found.
 
     Bad repository:
         .claude-plugin/plugin.json: {"name": "support", "skills": "skills/"}
@@ -102,10 +106,15 @@ def bad_manifest_path(plugin: Plugin) -> Violations:
         return
     dead = {path.target for path in plugin.skill_paths if "missing" in path.faults or "file" in path.faults}
     skill_traits = ("skills", "only") if dead.issuperset(plugin.folders) else ("skills",)
+    is_unlisted = plugin.marketplace is not None and not plugin.entry
     for path in faulty:
         violation = _path_violation(path, "plugin")
         if SKILLS_KEY in path.at and "copied" not in path.faults:
             violation = violation._replace(traits=(*violation.traits, *skill_traits))
+        if is_unlisted and path.faults == ("root",):
+            violation = violation._replace(
+                is_verdict_only=True
+            )  # only some hosts skip this path, and none gets that far
         yield violation
 
 
@@ -116,10 +125,14 @@ def missing_plugin_manifest(plugin: Plugin) -> Violations:
     Only Codex requires this file.
 
     Bad repository:
-        .claude-plugin/marketplace.json: {<a shop>, "plugins": [<an entry>]}
+        .claude-plugin/marketplace.json:
+            {"name": "shop", "owner": {"name": "Support"},
+             "plugins": [{"name": "support", "source": "./"}]}
 
     Good repository:
-        .claude-plugin/marketplace.json: {<a shop>, "plugins": [<an entry>]}
+        .claude-plugin/marketplace.json:
+            {"name": "shop", "owner": {"name": "Support"},
+             "plugins": [{"name": "support", "source": "./"}]}
         .claude-plugin/plugin.json: {"name": "support"}
     """
     source = plugin.source
@@ -137,11 +150,15 @@ def missing_dependency(plugin: Plugin) -> Violations:
     only if `allowCrossMarketplaceDependenciesOn` lists that marketplace.
 
     Bad repository:
-        .claude-plugin/marketplace.json: {<a shop>, "plugins": [<an entry>]}
+        .claude-plugin/marketplace.json:
+            {"name": "shop", "owner": {"name": "Support"},
+             "plugins": [{"name": "support", "source": "./"}]}
         .claude-plugin/plugin.json: {"name": "support", "dependencies": ["billing"]}
 
     Good repository:
-        .claude-plugin/marketplace.json: {<a shop>, "plugins": [<an entry>]}
+        .claude-plugin/marketplace.json:
+            {"name": "shop", "owner": {"name": "Support"},
+             "plugins": [{"name": "support", "source": "./"}]}
         .claude-plugin/plugin.json: {"name": "support"}
     """
     marketplace = plugin.marketplace
@@ -188,11 +205,15 @@ def conflicting_manifests(plugin: Plugin) -> Violations:
     With that switch the entry is meant to be the whole definition.
 
     Bad repository:
-        .claude-plugin/marketplace.json: {<a shop>, "plugins": [{<its fields>, "strict": false, "skills": "./skills"}]}
+        .claude-plugin/marketplace.json:
+            {"name": "shop", "owner": {"name": "Support"},
+             "plugins": [{"name": "support", "source": "./", "strict": false, "skills": "./skills"}]}
         .claude-plugin/plugin.json: {"name": "support"}
 
     Good repository:
-        .claude-plugin/marketplace.json: {<a shop>, "plugins": [{<its fields>, "skills": "./skills"}]}
+        .claude-plugin/marketplace.json:
+            {"name": "shop", "owner": {"name": "Support"},
+             "plugins": [{"name": "support", "source": "./", "skills": "./skills"}]}
         .claude-plugin/plugin.json: {"name": "support"}
     """
     fields = plugin.entry_fields
@@ -236,11 +257,15 @@ def plugin_name_mismatch(plugin: Plugin) -> Violations:
     One host refuses the plugin. On others it is installed under one name and called under the other.
 
     Bad repository:
-        .claude-plugin/marketplace.json: {<a shop>, "plugins": [<an entry>]}
+        .claude-plugin/marketplace.json:
+            {"name": "shop", "owner": {"name": "Support"},
+             "plugins": [{"name": "support", "source": "./"}]}
         .claude-plugin/plugin.json: {"name": "helpdesk"}
 
     Good repository:
-        .claude-plugin/marketplace.json: {<a shop>, "plugins": [<an entry>]}
+        .claude-plugin/marketplace.json:
+            {"name": "shop", "owner": {"name": "Support"},
+             "plugins": [{"name": "support", "source": "./"}]}
         .claude-plugin/plugin.json: {"name": "support"}
     """
     for violation in _disagreements(plugin, "name"):
@@ -263,11 +288,15 @@ def plugin_version_mismatch(plugin: Plugin) -> Violations:
     The manifest wins without a word, so a release that raised only the other reaches nobody.
 
     Bad repository:
-        .claude-plugin/marketplace.json: {<a shop>, "plugins": [{<its fields>, "version": "1.3.0"}]}
+        .claude-plugin/marketplace.json:
+            {"name": "shop", "owner": {"name": "Support"},
+             "plugins": [{"name": "support", "source": "./", "version": "1.3.0"}]}
         .claude-plugin/plugin.json: {"name": "support", "version": "1.2.0"}
 
     Good repository:
-        .claude-plugin/marketplace.json: {<a shop>, "plugins": [<an entry>]}
+        .claude-plugin/marketplace.json:
+            {"name": "shop", "owner": {"name": "Support"},
+             "plugins": [{"name": "support", "source": "./"}]}
         .claude-plugin/plugin.json: {"name": "support", "version": "1.3.0"}
     """
     return _disagreements(plugin, "version")
@@ -285,14 +314,18 @@ def plugin_version_mismatch(plugin: Plugin) -> Violations:
 def unlisted_plugin(plugin: Plugin) -> Violations:
     """No entry of the marketplace names this plugin.
 
-    Nobody can install it. Examples, templates and test data are left alone.
+    Nobody can install it. Examples, templates and test data are not reported.
 
     Bad repository:
-        .claude-plugin/marketplace.json: {<a shop>, "plugins": []}
+        .claude-plugin/marketplace.json:
+            {"name": "shop", "owner": {"name": "Support"},
+             "plugins": []}
         .claude-plugin/plugin.json: {"name": "support"}
 
     Good repository:
-        .claude-plugin/marketplace.json: {<a shop>, "plugins": [<an entry>]}
+        .claude-plugin/marketplace.json:
+            {"name": "shop", "owner": {"name": "Support"},
+             "plugins": [{"name": "support", "source": "./"}]}
         .claude-plugin/plugin.json: {"name": "support"}
     """
     marketplace, manifest = plugin.marketplace, plugin.manifest
@@ -309,11 +342,13 @@ def unlisted_plugin(plugin: Plugin) -> Violations:
         advice = f'add {json.dumps(entry, ensure_ascii=False)} to "plugins"'
         violation = _at(manifest, ("name",), message, advice)._replace(traits=("forgotten",))
         entries = marketplace.json.get("plugins")
-        # An entry of that name whose source is wrong, or is remote, is no oversight.
+        # An entry of that name whose source is wrong, or is remote, is not an oversight.
         is_named = plugin.entry_names is None or (isinstance(name, str) and name in plugin.entry_names)
         is_sample = paths.is_sample(paths.relative(plugin.root, root))
         is_whole_repository = plugin.root == root and bool(entries)
-        yield violation._replace(is_verdict_only=True) if is_named or is_sample or is_whole_repository else violation
+        # A skill that was copied into the catalog from its own repository brings its manifest along.
+        is_copied_skill = paths.name(paths.parent(plugin.root)) == "skills"
+        yield violation._replace(is_verdict_only=is_named or is_sample or is_whole_repository or is_copied_skill)
     elif manifest and plugin.is_inner:
         violation = _at(manifest, (), "no marketplace in this repository lists the plugin", "add one at the root")
         yield violation._replace(traits=("inner",), is_verdict_only=True)

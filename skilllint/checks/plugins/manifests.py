@@ -96,10 +96,14 @@ def duplicate_plugin(reading: HostManifest) -> Violations:
     Hosts keep the first, or refuse the whole marketplace.
 
     Bad repository:
-        .claude-plugin/marketplace.json: {<a shop>, "plugins": [<an entry>, <an entry>]}
+        .claude-plugin/marketplace.json:
+            {"name": "shop", "owner": {"name": "Support"},
+             "plugins": [{"name": "support", "source": "./"}, {"name": "support", "source": "./"}]}
 
     Good repository:
-        .claude-plugin/marketplace.json: {<a shop>, "plugins": [<an entry>]}
+        .claude-plugin/marketplace.json:
+            {"name": "shop", "owner": {"name": "Support"},
+             "plugins": [{"name": "support", "source": "./"}]}
     """
     text, seen = reading.manifest.json, set()
     entries = text.get("plugins") if "marketplace" in reading.traits else None

@@ -26,8 +26,12 @@ def is_own_text(document: SkillFile) -> bool:
     if document.is_main:
         return True
     if document.is_own_text is None:
-        document.is_own_text = not _is_foreign(document) and document.path in document.skill.reachable_files
+        document.is_own_text = not _is_foreign(document) and _is_reachable(document)
     return document.is_own_text
+
+
+def _is_reachable(document: SkillFile) -> bool:
+    return document.is_named_by_skill or document.path in document.skill.reachable_files
 
 
 def _is_foreign(document: SkillFile) -> bool:
