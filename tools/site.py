@@ -6,6 +6,7 @@ import shutil
 import subprocess
 import sys
 from pathlib import Path
+from urllib.parse import urlsplit
 
 import tomlkit
 
@@ -46,7 +47,10 @@ def with_site_links(page, text, linked_files):
         target = posixpath.normpath(posixpath.join(posixpath.dirname(page), path))
         if target == _RULE_INDEX and anchor in RULES:
             return f"]({posixpath.dirname(path)}/{anchor}.md)"
-        if not target.startswith(("..", "/")) and not target.endswith(".md") and (ROOT / target).is_file():
+        if path and not path.endswith(".md") and not urlsplit(path).scheme:
+            # The generator checks links to pages and images, but not to other files.
+            if target.startswith(("..", "/")) or not (ROOT / target).is_file():
+                sys.exit(f"{page} links to {path}, which is not a file in the repository")
             linked_files.add(target)
         return match[0]
 
