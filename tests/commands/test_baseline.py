@@ -63,8 +63,8 @@ def test_writing_a_baseline_counts_what_check_showed(folder):
 
 def test_a_manifest_error_that_version_0_1_recorded_stays_known(folder):
     manifest = ".claude-plugin/plugin.json"
-    entry = {"path": manifest, "rule": "invalid-manifest", "fingerprint": "547726c0", "count": 1}
+    entry = {"path": manifest, "rule": "invalid-manifest", "fingerprint": "323559eb", "count": 1}
     folder.write({MAIN: skill(), "known.json": json.dumps({"version": 1, "findings": [entry]})})
-    assert folder.write({manifest: '{"name": "desk", "author": "Me"}'}).rules("--baseline", "known.json") == []
-    folder.write({manifest: '{"name": "desk", "author": "Me", "version": 1}'})
+    assert folder.write({manifest: '{"name": "desk", "version": 1}'}).rules("--baseline", "known.json") == []
+    folder.write({manifest: '{"name": "desk", "version": 1, "dependencies": {}}'})
     assert folder.rules("--baseline", "known.json") == ["invalid-manifest"]
