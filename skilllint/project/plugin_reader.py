@@ -159,9 +159,19 @@ class PluginReader:
         siblings = [
             each for each in self._manifests.all_in(root) if each is not manifest and not each.json.get("plugins")
         ]
+        uncopyable = list(self._uncopyable_paths(marketplace, entry, root)) if marketplace and entry else []
         if portable:
             folders = [paths.join(root, CATALOG_NAME)]
-            return Plugin(root, manifest, marketplace, entry, folders=folders, siblings=siblings, is_portable=True)
+            return Plugin(
+                root,
+                manifest,
+                marketplace,
+                entry,
+                paths=uncopyable,
+                folders=folders,
+                siblings=siblings,
+                is_portable=True,
+            )
 
         written: list[WrittenPath] = []
         if manifest:
@@ -172,12 +182,17 @@ class PluginReader:
         if marketplace and entry and reads_entry:
             written += self._paths(marketplace, entry, root)
         skill_paths = [path for path in written if SKILLS_KEY in path.at]
-        if marketplace and entry and route.entry_skills == "copied":
-            for path in self._paths(marketplace, entry, root):
-                if fatal := [fault for fault in path.faults if fault in ("file", "outside")]:
-                    written.append(path._replace(faults=(*fatal, "copied")))
+        written += uncopyable
         folders = self._skill_folders(root, manifest, skill_paths, marketplace if shares_root else None)
         return Plugin(root, manifest, marketplace, entry, None, written, skill_paths, folders, siblings)
+
+    def _uncopyable_paths(self, marketplace: SourceFile, entry: KeyPath, root: str) -> Iterator[WrittenPath]:
+        """The entry's paths that make the install fail, in a host that only copies them."""
+        if self._route.entry_skills != "copied":
+            return
+        for path in self._paths(marketplace, entry, root):
+            if fatal := [fault for fault in path.faults if fault in ("file", "outside")]:
+                yield path._replace(faults=(*fatal, "copied"))
 
     def _skill_folders(
         self,
@@ -191,7 +206,8 @@ class PluginReader:
         folders = [path.target for path in accepted if "outside" not in path.faults]
         listed = manifest.json.get(SKILLS_KEY) if manifest else None
         if route.listed_skills == "add":
-            replaces_default = any(path.manifest is marketplace_at_root for path in accepted)
+            outside = [path for path in skill_paths if "outside" in path.faults]
+            replaces_default = any(path.manifest is marketplace_at_root for path in (*accepted, *outside))
         elif route.reads_skills_object and isinstance(listed, dict):
             replaces_default = listed.get("exclusive") is True
         else:

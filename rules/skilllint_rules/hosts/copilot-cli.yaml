@@ -74,7 +74,7 @@ outcomes:
   invalid-manifest: {marketplace: refused, otherwise: dropped}
   duplicate-plugin: refused
   bad-plugin-source: {outside: refused, missing: refused, file: refused}
-  bad-manifest-path: {copied: refused, only: dropped, outside: altered, missing: altered, file: altered}
+  bad-manifest-path: {copied: refused, outside: refused, only: dropped, missing: altered, file: altered}
   unlisted-plugin: {forgotten: dropped, inner: unknown}
   unlisted-skill: dropped
   foreign-syntax: altered
