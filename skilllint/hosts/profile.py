@@ -70,6 +70,7 @@ class HostProfile(NamedTuple):
     notes: tuple[str, ...]
     default: str | None
     is_major: bool
+    ends_frontmatter_at_any_dashes: bool
     markers: tuple[str, ...]
     folders: tuple[str, ...]
     listing: Listing | None
@@ -110,6 +111,7 @@ class HostProfile(NamedTuple):
             sources=tuple(data.get("sources", ())),
             notes=tuple(data.get("notes", ())),
             default=data.get("default"),
+            ends_frontmatter_at_any_dashes=data.get("ends-frontmatter-at-any-dashes", False),
             is_major=data.get("is-major", False),
             markers=tuple(data.get("markers", ())),
             folders=tuple(data.get("folders", ())),

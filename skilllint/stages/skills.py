@@ -12,6 +12,7 @@ from skilllint.fs.recording import Reads
 from skilllint.hosts.load import hosts_blind_to
 from skilllint.hosts.verdicts import EvaluatedViolation
 from skilllint.parse.directives import MARKER
+from skilllint.parse.fences import FENCE
 from skilllint.project.metadata import SkillMetadata, read_metadata
 from skilllint.project.skill import Skill, SkillFile
 from skilllint.project.tree import SkillDirectory
@@ -103,7 +104,7 @@ class _ResultBuilder:
         if violation.is_transient:
             self._is_cacheable = False
         if evaluated := self._evaluator.evaluate(rule.name, rule.level, violation):
-            if evaluated.outcomes and (blind := hosts_blind_to(rule.name, self._skill.text)):
+            if evaluated.outcomes and (blind := self._hosts_that_miss(path, rule, violation)):
                 evaluated = evaluated.for_hosts(tuple(host for host in self._settings.profiles if host not in blind))
             if evaluated.severity == "error" and self._affects_only_other_hosts(evaluated):
                 evaluated = evaluated._replace(severity="warning")
@@ -115,6 +116,20 @@ class _ResultBuilder:
         if self._settings.targets or not (written_for and evaluated.outcomes) or evaluated.rule not in _SPEC_ONLY_RULES:
             return False
         return not any(host in written_for and verdict != "unknown" for host, verdict in evaluated.outcomes)
+
+    def _hosts_that_miss(self, path: str, rule: Rule, violation: Violation) -> list[str]:
+        """The hosts that never read the text which the violation is in."""
+        hosts = hosts_blind_to(rule.name, self._skill.text)
+        if path == self._skill.main.path and violation.span and self._is_after_inner_dashes(violation.span.start):
+            hosts += [name for name, host in self._settings.profiles.items() if host.ends_frontmatter_at_any_dashes]
+        return hosts
+
+    def _is_after_inner_dashes(self, offset: int) -> bool:
+        frontmatter = self._skill.frontmatter
+        fences = frontmatter.fences
+        if not (fences and fences.closing and frontmatter.pairs) or offset >= fences.content.end:
+            return False
+        return self._skill.text.find(FENCE, fences.content.start, offset) >= 0
 
     def finish_file(self, file: SkillFile) -> None:
         violations = self._pending.pop(file.path, [])

@@ -143,3 +143,24 @@ def test_a_plugin_made_by_init_and_new_reaches_each_host(folder):
 def test_build_finds_the_skills_as_check_does(folder):
     folder.write({f"plugins/kit/{MAIN}": skill()})
     assert "1 skill" in folder.run("build", "-o", "out.zip", code=0).stderr
+
+
+@pytest.mark.parametrize(("size", "rules"), [(8000, []), (8001, ["portable-skill-too-large"])])
+def test_codex_cuts_a_skill_of_a_portable_plugin_by_bytes(folder, size, rules):
+    manifest = {"$schema": "https://agent-plugins.org/schemas/1.0.0/plugin.schema.json", "name": "kit"}
+    text = skill(body="é" * 3000).encode()
+    folder.write({"plugin.json": json.dumps(manifest), MAIN: text + b"a" * (size - len(text))})
+    assert folder.rules("--target", "codex") == rules
+
+
+def test_known_keys_is_offered_only_where_it_helps(folder):
+    folder.write({MAIN: skill(more="team: support\n")})
+    assert "known-keys" in folder.run("check").stdout
+    assert "known-keys" not in folder.run("check", "--target", "claude-upload").stdout
+    assert "known-keys" not in folder.run("compat", "--verbose").stdout
+
+
+def test_a_reserved_marketplace_name_is_allowed_for_its_owner(folder):
+    market = _market({"name": "kit", "source": "./"}).replace("shop", "agent-skills")
+    assert folder.write({MARKET: market, MAIN: skill()}).rules() == ["invalid-manifest"]
+    assert folder.write({MARKET: market.replace("Support", "Anthropic")}).rules() == []

@@ -7,6 +7,7 @@ sources: ["skills-ref on PyPI"]
 notes:
   - It has no discovery of its own, and is given each folder.
   - It ends the frontmatter at the next three dashes, wherever they stand.
+ends-frontmatter-at-any-dashes: true
 scalars: text
 fields:
   metadata: []
