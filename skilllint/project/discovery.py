@@ -263,8 +263,12 @@ class _Walk:
                     owner.entries[folder + name] = entry
             if is_folder:
                 children.append(_Visit(path, real, *visit[2:]))
-            elif owners or is_in_skill:
+            elif is_in_skill:
                 continue
+            elif owners:
+                # A skill at a repository's root contains the catalogs, and hosts follow the links in those.
+                if kind == "link":
+                    self._unfollowed.append(visit._replace(path=path, real=real, owners=()))
             elif kind == "link":
                 self._add_outside_entry(_Visit(path, real, *visit[2:]), kind)
             elif visit.is_checked:

@@ -158,3 +158,11 @@ def test_outside_git_no_parent_folder_is_listed(folder):
     listed = [query[1] for query in tree.source.reads if query[0] == "list"]
     assert listed
     assert all(path.startswith(folder.path.as_posix()) for path in listed)
+
+
+@posix_only
+def test_a_link_in_a_catalog_is_followed_below_a_skill_at_the_root(folder):
+    folder.write({"SKILL.md": skill("desk"), "library/refunds/SKILL.md": skill()})
+    _link(folder, "skills/refunds", "library/refunds")
+    [_, refunds] = skilllint.read_tree(".").skills
+    assert [each.is_linked for each in refunds.locations] == [False, True]
