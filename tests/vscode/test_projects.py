@@ -60,6 +60,7 @@ def test_a_multi_root_workspace_with_a_skill_as_one_root(folder, home):
         editor.run("View: Toggle Problems")
         expect(editor.problem("unknown-key")).to_have_count(1)  # each root has its own config
         page.get_by_role("button", name="Skills Section").click()
+        page.get_by_role("button", name=re.compile("^Explorer Section")).click()  # only visible rows exist
         expect(page.get_by_role("treeitem", name=re.compile("^refunds, "))).to_have_count(2)
         expect(page.get_by_role("treeitem", name=re.compile("^solo, "))).to_have_count(1)
 
@@ -156,8 +157,8 @@ def test_moving_a_file_to_another_skill_and_over_another_file(folder, home):
         editor.wait_for_server()
         editor.in_explorer("new").click()
         editor.in_explorer("notes.md").drag_to(editor.in_explorer("old"))
-        page.get_by_role("button", name="OK", exact=True).click()
         page.get_by_role("button", name="Replace", exact=True).click()
+        page.get_by_role("button", name="OK", exact=True).click()
         eventually(lambda: not (folder / "skills/refunds/new/notes.md").exists())
 
         editor.in_explorer("moved.md").drag_to(editor.in_explorer("other"))

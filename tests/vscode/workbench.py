@@ -69,9 +69,11 @@ class Workbench:
         expect(self.page.locator(".quick-input-title")).to_have_text("Import a folder as a skill")
         expect(self.page.locator(".quick-input-list .monaco-list-row").first).to_be_visible()
         self.page.locator(".quick-input-box input").fill(f"{path}/")
-        # The dialog ignores its button until it has listed the folder, which has no folders in it.
-        expect(self.page.locator(".quick-input-list .monaco-list-row")).to_have_count(1)
-        self.page.get_by_role("button", name="Import", exact=True).click()
+        button = self.page.get_by_role("button", name="Import", exact=True)
+        # The dialog ignores the button while it is still listing the folder.
+        while button.is_visible():
+            button.click()
+            self.page.wait_for_timeout(1000)
 
     def expect_question(self, title):
         expect(self.page.locator(".quick-input-title")).to_have_text(title)
