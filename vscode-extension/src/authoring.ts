@@ -81,10 +81,18 @@ export async function importSkill(server: Server): Promise<void> {
 }
 
 export async function fixAll(server: Server): Promise<void> {
-  const uri = vscode.window.activeTextEditor?.document.uri;
-  if (!uri) throw new Error("Open a file of a skill first.");
-  if (!(await server.call<boolean>("fixAll", uri.toString()))) {
+  const editor = vscode.window.activeTextEditor;
+  if (!editor) throw new Error("Open a file of a skill first.");
+  const { document } = editor;
+  const version = document.version;
+  if (!(await server.call<boolean>("fixAll", document.uri.toString()))) {
     vscode.window.setStatusBarMessage("skilllint has no safe fix for this file.", 4000);
+    return;
+  }
+  // Encoding fixes are written to disk, and VS Code's file watcher can miss that.
+  if (document.version === version && !document.isDirty) {
+    await vscode.window.showTextDocument(document, editor.viewColumn);
+    await vscode.commands.executeCommand("workbench.action.files.revert");
   }
 }
 
