@@ -5,7 +5,8 @@ import re
 from skilllint.findings import Finding
 
 _EDITOR_COMMANDS = {"rename": "Rename Symbol", "extract": "Refactor", "explain": "Explain a Rule"}
-_COMMAND = re.compile(rf"`?skilllint ({'|'.join(_EDITOR_COMMANDS)})\b`?")
+# Placeholders such as OLD NEW go too. The editor has no pages about hosts, so `explain HOST` stays.
+_COMMAND = re.compile(rf"`?skilllint ({'|'.join(_EDITOR_COMMANDS)})\b(?! HOST)(?: [A-Z]{{2,}}\b)*`?")
 
 
 def for_editor(advice: str) -> str:

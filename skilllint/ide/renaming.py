@@ -73,7 +73,7 @@ def _leftovers(tree: Tree, edits: Iterable[FileEdits], old: str, new: str) -> It
     if lines := [f"{mention.path}:{mention.line}" for mention in mentions]:
         yield f"The old name {quote(paths.name(old))} is still in {_listed(lines, tree.base)}."
     if links := symlinks_into(tree, old):
-        yield f"Create these symlinks again, as they point at the old folder: {_listed(links, tree.base)}."
+        yield f"Broken symlinks: {_listed(links, tree.base)}. They point at the old folder, so create them again."
     if ignored := ignore_changes(tree.source, old, new, contents).hidden:
         yield f"Under the new name, git ignores {_listed(ignored, tree.base)}."
 

@@ -7,7 +7,7 @@ from skilllint.base.paths import absolute
 from skilllint.checks.frontmatter.names import invalid_name
 from skilllint.findings import Span
 from skilllint.ide.actions import actions
-from skilllint.ide.advice import with_editor_help
+from skilllint.ide.advice import for_editor, with_editor_help
 from skilllint.ide.completion import manifest_completions
 from skilllint.ide.importing import import_skill
 from skilllint.ide.open_folder import OpenFolder
@@ -94,3 +94,4 @@ def test_help_names_no_command_line(folder):
     [finding] = [each for each in scanned(".").folders[0].last_scan.report.findings if each.rule == invalid_name.name]
     assert "skilllint rename" in finding.help
     assert "skilllint" not in with_editor_help(finding).help
+    assert for_editor("use skilllint rename OLD NEW, then check") == 'use "Rename Symbol", then check'

@@ -160,6 +160,7 @@ def test_moving_a_file_to_another_skill_and_over_another_file(folder, home):
         page.get_by_role("button", name="Replace", exact=True).click()
         page.get_by_role("button", name="OK", exact=True).click()
         eventually(lambda: not (folder / "skills/refunds/new/notes.md").exists())
+        expect(editor.in_explorer("notes.md")).to_have_count(0)  # the rows must not shift during the next drag
 
         editor.in_explorer("moved.md").drag_to(editor.in_explorer("other"))
         page.get_by_role("button", name="OK", exact=True).click()
