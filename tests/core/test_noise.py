@@ -112,3 +112,11 @@ def test_a_manifest_that_lists_few_of_many_skills_is_curated(count, reported):
     others = {f"skills/s{n}/SKILL.md": skill(f"s{n}") for n in range(count)}
     manifest = {".codex-plugin/plugin.json": '{"name": "desk", "skills": ["./skills/refunds"]}'}
     assert _reported({MAIN: skill(), **manifest, **others}) == ["unlisted-skill"] * reported
+
+
+@pytest.mark.parametrize(
+    ("line", "expected"),
+    [("Run /desk:gone.", ["unknown-plugin-name"]), ("Do not run /desk:gone.", []), ("End with </desk:gone>.", [])],
+)
+def test_a_plugin_name_that_is_not_called_is_not_checked(line, expected):
+    assert _reported({MAIN: skill(body=line), ".claude-plugin/plugin.json": '{"name": "desk"}'}) == expected

@@ -54,8 +54,8 @@ def long_body(skill: Skill) -> Violations:
     """The instructions are longer than the specification advises.
 
     All of SKILL.md enters the model's context when the skill is used, and some hosts cut the end off. This is a
-    warning at three times either limit. Outside a plugin or a host's own folder, it is also a warning if the body is
-    over both limits, and over one by a third. Otherwise it is a hint.
+    warning at three times either limit, or if the body is over both limits and over one by a third. In a plugin or a
+    host's own folder, it is a hint unless you name targets.
     `skilllint extract` moves a section into a file of its own.
 
     Bad body:
@@ -69,8 +69,7 @@ def long_body(skill: Skill) -> Violations:
     lines = skill.text.count("\n", skill.main.body_start) + (not skill.text.endswith("\n"))
     amounts = {"body-lines": lines, "body-tokens": body_tokens(skill)}
     exceeded = [limit for limit, amount in amounts.items() if skill.options.may_exceed(limit, amount)]
-    # Authors who write for one host often set their own, higher limit.
-    is_over_both = len(exceeded) == len(amounts) and not skill.folder.packaging.has_known_hosts
+    is_over_both = len(exceeded) == len(amounts)
     for limit in exceeded:
         is_far_over = skill.options.may_exceed(limit, amounts[limit] // _FAR_OVER)
         about = "about " if limit == "body-tokens" else ""
@@ -79,6 +78,7 @@ def long_body(skill: Skill) -> Violations:
             help=_largest_sections(skill),
             level=None if is_far_over or is_over_both else "info",
             defect="length",
+            is_hint=skill.folder.packaging.has_known_hosts,  # such authors often set their own, higher limit
             test=Measure(limit, amounts[limit]),
         )
 

@@ -101,7 +101,7 @@ def name_mismatch(skill: Skill) -> Violations:
         return
     if normalize("NFKC", node.text.strip()) != normalize("NFKC", folder):
         message = f"the name {quote(node.text)} differs from the folder's name, {quote(folder)}"
-        advice = "give both the same name, with skilllint rename OLD NEW"
+        advice = f"the folder's name is not a valid skill name, so rename the folder to {quote(node.text)}"
         if value := name_from_folder(skill):
             advice = f'write "name: {value}", or rename the folder with skilllint rename OLD NEW'
         yield Violation(message, node.span, advice, fix=_fix(skill, node), defect="name")

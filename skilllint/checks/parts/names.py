@@ -14,6 +14,8 @@ _CUE_REACH = 80
 _SKILL_TOOL = r"""(?i)(?:\bSkill\((?:skill ?[:=] ?)?|\bSkill`? tool (?:with|on|to \w+|for):? )["'`]*/?$"""
 _CALL = rf"""{_SKILL_TOOL}|(?:subagent_type|\bskill)["']? ?[:=] ?["'`]*$"""
 _AGENT_TYPE = r"""subagent_type["'`]? ?[:=] ?["'`]?([\w-]++)(?![:.]\w)"""
+_NOT_A_CALL = r"(?i)\b(?:do not|don't|never|no longer|removed|deprecated|formerly|replaces|legacy)\b"
+_LONGEST_LINE = 500
 _GENERIC_NAME = r"(?i)(?:(?:sub)?command|skill|agent|cmd)?-?(?:name)?|[a-z]"
 
 
@@ -51,6 +53,10 @@ def unknown_plugin_name(document: SkillFile) -> Violations:
         if not (before.endswith("/") or re.search(_CALL, before)) or skill.plugin_names.find(mention.name):
             continue
         if is_placeholder(mention.name) or re.fullmatch(_GENERIC_NAME, mention.name):
+            continue
+        line = document.lines.line_at(mention.start)
+        is_xml_tag = before.endswith("</")
+        if is_xml_tag or re.search(_NOT_A_CALL, document.text[line.start : line.end][:_LONGEST_LINE]):
             continue
         advice, fix = "name a skill, a command or an agent that exists", None
         if meant := nearest(mention.name, skill.plugin_names.by_name):

@@ -234,7 +234,7 @@ def _disagreements(plugin: Plugin, key: str) -> Violations:
         return
 
     def violation(holder: SourceFile, place: KeyPath, other: SourceFile, trait: str) -> Violation:
-        where = paths.relative(other.absolute, plugin.root)
+        where = paths.relative(other.absolute, plugin.source.root if plugin.source else plugin.root)
         message = f"the {key} is {quote(holder.json.get(*place))} here, but {quote(other.json.get(key))} in {where}"
         related = Related(other.absolute, f"the other {key}", *map(other.lines.position, other.json.span((key,))))
         advice = f'write "{key}": {quote(other.json.get(key))} here, or change the other file'
@@ -244,7 +244,8 @@ def _disagreements(plugin: Plugin, key: str) -> Violations:
         yield violation(plugin.marketplace, (*plugin.entry, key), manifest, "entry")
     first = next((each for each in plugin.siblings if isinstance(each.json.get(key), str)), None)
     if first and first.absolute < manifest.absolute and first.json.get(key) != own:
-        yield violation(manifest, (key,), first, "other-host")
+        # Each host's users know the plugin by the name in their manifest, so a different name is often deliberate.
+        yield violation(manifest, (key,), first, "other-host")._replace(is_hint=key == "name")
 
 
 _BETWEEN = {"entry": "the entry and the manifest differ", "other-host": "two hosts' manifests differ"}
@@ -314,7 +315,8 @@ def plugin_version_mismatch(plugin: Plugin) -> Violations:
 def unlisted_plugin(plugin: Plugin) -> Violations:
     """No entry of the marketplace names this plugin.
 
-    Nobody can install it. Examples, templates and test data are not reported.
+    Nobody can install it from there. That is often deliberate, so this is a hint unless you name targets.
+    Examples, templates and test data are not reported.
 
     Bad repository:
         .claude-plugin/marketplace.json:
@@ -340,7 +342,7 @@ def unlisted_plugin(plugin: Plugin) -> Violations:
         source = f"./{paths.below(plugin.root, plugin.marketplace_root)}"
         entry = {"name": name if isinstance(name, str) else paths.name(plugin.root), "source": source}
         advice = f'add {json.dumps(entry, ensure_ascii=False)} to "plugins"'
-        violation = _at(manifest, ("name",), message, advice)._replace(traits=("forgotten",))
+        violation = _at(manifest, ("name",), message, advice)._replace(traits=("forgotten",), is_hint=True)
         entries = marketplace.json.get("plugins")
         # An entry of that name whose source is wrong, or is remote, is not an oversight.
         is_named = plugin.entry_names is None or (isinstance(name, str) and name in plugin.entry_names)

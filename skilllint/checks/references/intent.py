@@ -90,7 +90,8 @@ def _grade_link(document: SkillFile, link: Reference) -> Severity | None:
     has_shape_of_file = bool(paths.suffix(link.path)) or link.path.endswith("/")
     if document.is_main:
         is_certain = not link.path.startswith("/") and (has_shape_of_file or "/" in link.path or link.path.isupper())
-        return "error" if is_certain else "warning"
+        is_other_skill = link.path.startswith("../") and paths.is_skill_file(link.path)  # usually just "see also"
+        return "error" if is_certain and not is_other_skill else "warning"
     is_within_skill = link.target is not None and paths.below(link.target, document.skill.folder.path)
     return "warning" if has_shape_of_file and is_within_skill and is_own_text(document) else "info"
 

@@ -139,7 +139,8 @@ def reference_case(document: SkillFile) -> Violations:
 def missing_anchor(document: SkillFile) -> Violations:
     """A link refers to a heading that does not exist.
 
-    The section was renamed or removed. Punctuation and letter case are ignored, because renderers differ.
+    The section was renamed or removed. Punctuation and letter case are ignored, because renderers differ. Outside SKILL.md,
+    this is a hint.
 
     Bad body:
         See [the limits](references/policy.md#limits).
@@ -169,7 +170,7 @@ def missing_anchor(document: SkillFile) -> Violations:
             )
             where = "this file" if path == document.path else quote(path)
             message = f"{where} has no heading for {quote('#' + link.anchor)}"
-            yield Violation(message, link.anchor_span, advice, level=None if is_own_text(document) else "info")
+            yield Violation(message, link.anchor_span, advice, level=None if document.is_main else "info")
 
 
 def _likely_anchor(anchor: str, by_letters: dict[str, str]) -> str | None:
