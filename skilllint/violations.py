@@ -16,7 +16,7 @@ class Measure(NamedTuple):
     is_last: bool = False  # whether the text's final newline also ends the frontmatter
 
 
-class Typed(NamedTuple):
+class TypeTest(NamedTuple):
     """A field's type in each YAML dialect, to compare with the types that each host accepts."""
 
     key: str
@@ -35,14 +35,14 @@ class Name(NamedTuple):
     text: str
 
 
-class Listed(NamedTuple):
+class ListTest(NamedTuple):
     """A word to look for in one of each host's lists."""
 
     key: Literal["commands", "dropped_files"]
     word: str
 
 
-class Written(NamedTuple):
+class PatternTest(NamedTuple):
     """Source text to match against the profiles' patterns. Each matching pattern adds a trait to the violation."""
 
     entry: str
@@ -50,7 +50,7 @@ class Written(NamedTuple):
 
 
 # The part of a violation whose result depends on the host.
-Test = Measure | Typed | FileType | Name | Listed | Written
+Test = Measure | TypeTest | FileType | Name | ListTest | PatternTest
 
 
 class Violation(NamedTuple):

@@ -1,10 +1,13 @@
 """Writes the files that come from the rules and the host profiles: python -m tools.generate"""
 
 import re
+import sys
 from pathlib import Path
 
-from skilllint import Settings
-from skilllint.hosts.load import COMPILED_PROFILES, compile_profiles
+from skilllint import Settings, UsageError
+from skilllint.base.schemas import violations
+from skilllint.checks.traits import check_outcomes
+from skilllint.hosts.load import COMPILED_PROFILES, bundled_profiles, compile_profiles
 from skilllint.output.host_pages import host_table
 from skilllint.output.rule_pages import rule_reference
 
@@ -23,6 +26,17 @@ def generated():
     }
 
 
+def validate_profiles():
+    for name, profile in bundled_profiles().items():
+        for error in violations(profile, "host"):
+            sys.exit(f"hosts/{name}.yaml: {error.json_path}: {error.message}")
+        try:
+            check_outcomes(name, profile.get("outcomes", {}))
+        except UsageError as error:
+            sys.exit(f"hosts/{name}.yaml: {error}")
+
+
 if __name__ == "__main__":
+    validate_profiles()
     for path, text in generated().items():
         path.write_text(text, encoding="utf-8", newline="\n")

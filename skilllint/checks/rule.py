@@ -15,23 +15,24 @@ from skilllint.project.plugins import HostManifest, Plugin
 from skilllint.project.skill import Skill, SkillFile
 from skilllint.violations import Level, Violation
 
+# What a rule checks.
 Scope = Literal[
-    "skill",
-    "file",
-    "manifest",
-    "plugin",
-    "parts",
-    "part",
-    "declaration",
-    "readme",
-    "delivery",
-    "misplaced",
-    "archive",
-    "index",
-    "change",
-    "engine",
-    "server",
-    "machine",
+    "skill",  # a skill, once
+    "file",  # each file of a skill
+    "manifest",  # a plugin.json or a marketplace.json, for one host
+    "plugin",  # a plugin's manifest together with its marketplace entry, for one host
+    "parts",  # all of a plugin's hooks, servers, commands and agents together
+    "part",  # one command or agent file
+    "declaration",  # one set of hooks or servers, in a file of its own or in a manifest
+    "delivery",  # the skills that reach a host by one route
+    "misplaced",  # a file or folder that was meant to be a skill
+    "readme",  # a plugin's install instructions
+    "archive",  # an uploaded zip
+    "index",  # a file that a policy names
+    "change",  # the difference from an earlier commit
+    "engine",  # skilllint's own run
+    "server",  # an MCP server's replies
+    "machine",  # a user's installed skills, for `doctor`
 ]
 # `lint()` runs every rule of these scopes, and passes it an object of this type. A rule of any other scope runs only
 # where a command calls it by name.
@@ -73,6 +74,7 @@ class Rule(NamedTuple):
     traits: Mapping[str, str]  # labels for the rule's cases, which profiles can use, each with its meaning
     check: Check
     limits: tuple[str, ...] = ()  # the host limits that it measures, which its page lists
+    profile_list: str = ""  # the list in a profile that it tests against, such as "file_types"
 
     @property
     def is_about_deliveries(self) -> bool:
@@ -97,12 +99,23 @@ def rule(
     merges_repeats: bool = False,
     traits: Mapping[str, str] | None = None,
     limits: tuple[str, ...] = (),
+    profile_list: str = "",
 ) -> Callable[[Check], Rule]:
     """Declares a rule. `level` is its severity, unless a target rejects or alters the skill because of it."""
 
     def declare(check: Check) -> Rule:
         _require_matching_scope(check, scope)
-        return Rule(check.__name__.replace("_", "-"), level, scope, fixes, merges_repeats, traits or {}, check, limits)
+        return Rule(
+            check.__name__.replace("_", "-"),
+            level,
+            scope,
+            fixes,
+            merges_repeats,
+            traits or {},
+            check,
+            limits,
+            profile_list,
+        )
 
     return declare
 

@@ -33,7 +33,10 @@ def build(
         str, typer.Option("--output", "-o", metavar="FILE", help="The zip; or a folder, with --per-skill.")
     ],
     given: Annotated[
-        str | None, typer.Argument(metavar="[PATH]", help="A folder. Default: the configured paths, skills, or here.")
+        str | None,
+        typer.Argument(
+            metavar="[PATH]", help="A folder. Default: the configured paths, skills, or the current folder."
+        ),
     ] = None,
     target: options.Targets = None,
     per_skill: Annotated[bool, typer.Option("--per-skill", help="Write one zip per skill, for upload forms.")] = False,

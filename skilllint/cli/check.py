@@ -15,7 +15,7 @@ from skilllint.cli import options, scopes
 from skilllint.cli.options import Format, listed, open_project, require_skills
 from skilllint.cli.outputs import log_recorded, output_path
 from skilllint.cli.reporting import Linted, exit_code, show_report
-from skilllint.cli.scopes import Scope
+from skilllint.cli.scopes import CheckInput
 from skilllint.cli.terminal import log
 from skilllint.findings import Report
 from skilllint.fs.disk import DISK
@@ -71,33 +71,34 @@ def check(
         raise UsageError("--unsafe-fixes needs --fix to apply the fixes, or --diff to show them.")
     if write_baseline and (since or hook):
         raise UsageError("--write-baseline saves all findings, so it cannot be used with --since or --hook.")
-    passed = [path for path in given or () if hook and paths.is_skill_file(paths.absolute(path))]
-    named = [path for path in given or () if not (hook and paths.is_skill_file(paths.absolute(path)))]
-    record = output_path(write_baseline, "baseline", is_baseline_file) if write_baseline else None
+    # pre-commit passes the SKILL.md files that it selected. Other arguments are paths to check.
+    hook_files = [path for path in given or () if hook and paths.is_skill_file(paths.absolute(path))]
+    check_paths = [path for path in given or () if not (hook and paths.is_skill_file(paths.absolute(path)))]
+    new_baseline = output_path(write_baseline, "baseline", is_baseline_file) if write_baseline else None
 
-    def project_now(source: FileSystem = DISK) -> Project:
-        known = None if write_baseline or not baseline else paths.absolute(baseline)
+    def load_project(source: FileSystem = DISK) -> Project:
+        baseline_path = None if write_baseline or not baseline else paths.absolute(baseline)
         lists = {"targets": listed(target), "select": listed(select), "ignore": listed(ignore)}
         return open_project(
-            named, source, strict=strict, baseline=known, without_baseline=bool(write_baseline), **lists
+            check_paths, source, strict=strict, baseline=baseline_path, without_baseline=bool(write_baseline), **lists
         )
 
-    def present(report: Report) -> None:
+    def show(report: Report) -> None:
         show_report(report, form, verbose=verbose, may_fold=not select)
 
     if watch:
         from skilllint.cli.watch import keep_checking
 
-        keep_checking(project_now, present)
+        keep_checking(load_project, show)
         return
-    project = project_now()
+    project = load_project()
     with ExitStack() as stack:
         if since:
-            scope = scopes.since(project, stack, since, is_staged=staged or hook, reopen=project_now)
+            scope = scopes.since(project, stack, since, is_staged=staged or hook, reopen=load_project)
         elif hook:
-            scope = scopes.for_hook(project, stack, passed, project_now)
+            scope = scopes.for_hook(project, stack, hook_files, load_project)
         else:
-            scope = scopes.staged(project, stack, project_now) if staged else Scope(project)
+            scope = scopes.staged(project, stack, load_project) if staged else CheckInput(project)
         if upload := _upload(project, may_change=fix or diff or staged or hook or bool(since)):
             from skilllint.uploads import lint_upload
 
@@ -114,8 +115,8 @@ def check(
             from skilllint.cli.fixing import fixed_report
 
             report = fixed_report(scope, tree, report, unsafe=unsafe_fixes, hints=verbose, as_diff=diff)
-    if record:
-        report = _recorded(project, tree, report, record, is_partial=bool(named or select or ignore))
+    if new_baseline:
+        report = _write_baseline(project, tree, report, new_baseline, is_partial=bool(check_paths or select or ignore))
     if summary:
         from skilllint.output.github import job_summary
 
@@ -123,7 +124,7 @@ def check(
             file.writelines(f"{line}\n" for line in job_summary(report, verbose=verbose))
     is_silent = hook and form == Format.text and not shown_findings(report, verbose=verbose)
     if not (diff or is_silent):
-        present(report)
+        show(report)
     raise typer.Exit(max(staged_code, exit_code(report, strict=strict)))
 
 
@@ -134,7 +135,7 @@ def _upload(project: Project, *, may_change: bool) -> str | None:
     return path
 
 
-def _recorded(project: Project, tree: Tree, report: Report, path: str, *, is_partial: bool) -> Report:
+def _write_baseline(project: Project, tree: Tree, report: Report, path: str, *, is_partial: bool) -> Report:
     shown, known = paths.relative(path, project.base), Baseline.of(report.findings, project.base)
     if not os.path.isdir(paths.parent(path)):
         raise UsageError(f"cannot write {shown}: its folder does not exist.")

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from skilllint.base import paths
 from skilllint.base.wording import inert, plural
-from skilllint.cli.scopes import Scope
+from skilllint.cli.scopes import CheckInput
 from skilllint.cli.terminal import log, show, style_for
 from skilllint.config import CONFIG_FILES, load_settings
 from skilllint.findings import Report
@@ -21,7 +21,7 @@ from skilllint.project.tree import Tree
 from skilllint.runner import Project
 
 
-def fixed_report(scope: Scope, tree: Tree, report: Report, *, unsafe: bool, hints: bool, as_diff: bool) -> Report:
+def fixed_report(scope: CheckInput, tree: Tree, report: Report, *, unsafe: bool, hints: bool, as_diff: bool) -> Report:
     """Applies or shows the fixes, and returns the report on what remains."""
     planned = plan_fixes(scope.project, _as_checked_out(tree, report), report, unsafe=unsafe, hints=hints)
     if not planned:
@@ -29,7 +29,7 @@ def fixed_report(scope: Scope, tree: Tree, report: Report, *, unsafe: bool, hint
     elif as_diff:
         _show_fixes(scope.project, planned)
     elif applied := _apply_fixes(scope.project, scope.source, tree, planned):
-        return Scope(*applied, scope.earlier).lint(use_cache=False).report
+        return CheckInput(*applied, scope.earlier).lint(use_cache=False).report
     return report
 
 

@@ -11,7 +11,8 @@ def preview(
     given: Annotated[
         str | None,
         typer.Argument(
-            metavar="[PATH]", help="A folder or a snapshot. Default: the configured paths, skills, or here."
+            metavar="[PATH]",
+            help="A folder or a snapshot. Default: the configured paths, skills, or the current folder.",
         ),
     ] = None,
     target: options.Targets = None,

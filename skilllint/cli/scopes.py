@@ -30,7 +30,7 @@ class Earlier(NamedTuple):
     is_for_hook: bool = False
 
 
-class Scope(NamedTuple):
+class CheckInput(NamedTuple):
     project: Project
     source: FileSystem = DISK
     earlier: Earlier | None = None
@@ -51,19 +51,19 @@ class Scope(NamedTuple):
         return Linted(linted.tree, change.report())
 
 
-def staged(project: Project, stack: ExitStack, reopen: ProjectOpener) -> Scope:
+def staged(project: Project, stack: ExitStack, reopen: ProjectOpener) -> CheckInput:
     """For `--staged`."""
     return _scope_of(_repository(project, stack, "--staged").staged(), reopen)
 
 
 def since(
     project: Project, stack: ExitStack, name: str, *, is_staged: bool, reopen: ProjectOpener | None = None
-) -> Scope:
+) -> CheckInput:
     """For `--since`. Without `reopen`, both states are checked with the settings of `project`."""
     reopen = reopen or (lambda _: project)
     repository = _repository(project, stack, "--since")
     index = repository.staged() if is_staged else None
-    scope = _scope_of(index, reopen) if index else Scope(_with_real_roots(project))
+    scope = _scope_of(index, reopen) if index else CheckInput(_with_real_roots(project))
     if _is_null_commit(name):
         return scope
     commit = repository.fork_point(name)
@@ -74,7 +74,7 @@ def since(
     return _compared_with(scope, repository.working_tree_at(commit, differences), differences, reopen)
 
 
-def for_hook(project: Project, stack: ExitStack, passed: Sequence[str], reopen: ProjectOpener) -> Scope:
+def for_hook(project: Project, stack: ExitStack, passed: Sequence[str], reopen: ProjectOpener) -> CheckInput:
     """For `--hook`. `passed` has the SKILL.md files that pre-commit selected."""
     repository = _repository(project, stack, "--hook")
     # pre-commit sets these for `run --from-ref A --to-ref B`, and in a pre-push hook.
@@ -91,11 +91,11 @@ def for_hook(project: Project, stack: ExitStack, passed: Sequence[str], reopen: 
     differences = repository.differences(before, index, "--cached", head)
     has_skills = any(map(paths.is_skill_file, index.entries))
     if _is_run_on_all_files(repository, passed, differences, has_skills=has_skills):
-        return Scope(_with_real_roots(project))
+        return CheckInput(_with_real_roots(project))
     return _compared_with(_scope_of(index, reopen), before, differences, reopen, is_for_hook=True)
 
 
-def _for_commit_range(repository: "Repository", from_ref: str, to_ref: str, reopen: ProjectOpener) -> Scope:
+def _for_commit_range(repository: "Repository", from_ref: str, to_ref: str, reopen: ProjectOpener) -> CheckInput:
     last = repository.require_commit(to_ref)
     after = repository.at(last, is_checked=True)
     scope = _scope_of(after, reopen)
@@ -141,21 +141,21 @@ def _with_real_roots(project: Project) -> Project:
     return project._replace(roots=roots)
 
 
-def _scope_of(source: FileSystem, reopen: ProjectOpener) -> Scope:
+def _scope_of(source: FileSystem, reopen: ProjectOpener) -> CheckInput:
     """A directory that exists only on disk counts as empty. One that exists nowhere is an error, as in `check`."""
     project = _with_real_roots(reopen(source))
     roots = tuple(root for root in project.roots if stat_or_none(source, root) or not os.path.lexists(root))
-    return Scope(project._replace(roots=roots), source)
+    return CheckInput(project._replace(roots=roots), source)
 
 
 def _compared_with(
-    scope: Scope,
+    scope: CheckInput,
     before: FileSystem,
     differences: "Sequence[Difference]",
     reopen: ProjectOpener,
     *,
     is_for_hook: bool = False,
-) -> Scope:
+) -> CheckInput:
     from skilllint.changes import find_moves
 
     try:

@@ -23,7 +23,9 @@ class ApiName(StrEnum):
 def trigger(
     given: Annotated[
         str | None,
-        typer.Argument(metavar="[PATH]", help="A skill or a folder. Default: the configured paths, or here."),
+        typer.Argument(
+            metavar="[PATH]", help="A skill or a folder. Default: the configured paths, or the current folder."
+        ),
     ] = None,
     ask: Annotated[str | None, typer.Option(metavar="TEXT", help="Try this request, not the cases in evals/.")] = None,
     model: Annotated[str | None, typer.Option(metavar="NAME", help="The model to ask.")] = None,
@@ -54,7 +56,7 @@ def trigger(
     if target not in project.settings.profiles:
         raise unknown("host", target, project.settings.profiles)
     with ExitStack() as stack:
-        scope = scopes.since(project, stack, since, is_staged=False) if since else scopes.Scope(project)
+        scope = scopes.since(project, stack, since, is_staged=False) if since else scopes.CheckInput(project)
         earlier = scope.earlier and scope.earlier.source
         plan = make_plan(scope.project, project.settings.profiles[target], ask, earlier, runs)
     for path in plan.unlisted:

@@ -14,7 +14,7 @@ from skilllint.base.data import DATA_FOLDER, read_data, read_schema
 from skilllint.base.errors import UsageError
 from skilllint.base.wording import unknown
 from skilllint.hosts.profile import HostProfile
-from skilllint.violations import Written
+from skilllint.violations import PatternTest
 
 Profile = Mapping[str, Any]
 COMPILED_PROFILES = "hosts.generated.json"
@@ -58,7 +58,7 @@ def patterns() -> dict[str, Profile]:
     return {name: each for profile in bundled_profiles().values() for name, each in profile.get("patterns", {}).items()}
 
 
-def pattern_traits(written: Written) -> tuple[str, ...]:
+def pattern_traits(written: PatternTest) -> tuple[str, ...]:
     return tuple(name for name, each in patterns().items() if re.search(each["match"], getattr(written, each["in"])))
 
 

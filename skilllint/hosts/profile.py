@@ -9,7 +9,7 @@ from skilllint.hosts.listing import FittedListing, Listing
 from skilllint.hosts.machine import Machine
 from skilllint.hosts.parts import PartsProfile
 from skilllint.hosts.routes import InstallerRoute, PluginRoute, keyed
-from skilllint.violations import FileType, Listed, Measure, Name, Test, Typed
+from skilllint.violations import FileType, ListTest, Measure, Name, Test, TypeTest
 
 OTHERWISE = "otherwise"
 _NOUNS = {
@@ -148,9 +148,9 @@ class HostProfile(NamedTuple):
                 return FailedTest(series(self.file_types, "and"))
             case Name(text) if words := [word for word in self.reserved_words if word in text.lower()]:
                 return FailedTest(words[0])
-            case Listed(key, word) if word in getattr(self, key):
+            case ListTest(key, word) if word in getattr(self, key):
                 return FailedTest(word, "altered")
-            case Typed(key, types) if accepted := self.fields.get(key):
+            case TypeTest(key, types) if accepted := self.fields.get(key):
                 found = dict(types)[self.scalars]
                 if found not in accepted and not (found == "strings" and "array" in accepted):
                     return FailedTest(series(accepted))

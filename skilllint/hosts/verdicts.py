@@ -8,7 +8,7 @@ from skilllint.base.secrets import mask
 from skilllint.findings import REJECTIONS, Fix, Outcomes, Reason, Severity, Verdict
 from skilllint.hosts.load import pattern_traits
 from skilllint.hosts.profile import FailedTest, HostProfile, Limit
-from skilllint.violations import FileType, Level, Listed, Measure, Name, Test, Typed, Violation, Written
+from skilllint.violations import FileType, Level, ListTest, Measure, Name, PatternTest, Test, TypeTest, Violation
 
 _WRONG_TYPE = "wrong-type"
 # A limit that is only advice gives a hint, until the value is this many times the limit.
@@ -91,7 +91,7 @@ class Evaluator:
     ) -> EvaluatedViolation | None:
         """Returns None if the violation's test passes in every host. `hosts` limits the hosts that are asked."""
         test, traits = violation.test, violation.traits
-        if type(test) is Written:
+        if type(test) is PatternTest:
             traits += pattern_traits(test)
             test = None
         hosts = hosts or violation.hosts
@@ -134,9 +134,9 @@ class Evaluator:
                 return _Result(outcomes, _severity(level, [verdict, *verdicts]), failed, failed.excess, True)
             # The config allows the value, so it only affects the hosts' verdicts.
             return _Result(outcomes, None, self._strictest(failures)) if failures else None
-        if not failures and isinstance(test, Measure | Name | Listed):
+        if not failures and isinstance(test, Measure | Name | ListTest):
             return None
-        if not failures or isinstance(test, Typed):
+        if not failures or isinstance(test, TypeTest):
             return _Result(outcomes, _severity(level, verdicts))
         failed = self._strictest(failures)
         is_near_advice = failed.verdict == "loads" and failed.excess <= _FAR_OVER_ADVICE
@@ -181,16 +181,16 @@ def verdicts_for(
 ) -> Outcomes:
     """The verdict of each host that does not load the skill unchanged."""
     # For most tests, a host that passes is not affected. A type test in another rule is only part of the problem.
-    if isinstance(test, Typed):
+    if isinstance(test, TypeTest):
         needs_failure = rule == _WRONG_TYPE
     else:
-        needs_failure = isinstance(test, Measure | FileType | Name | Listed)
+        needs_failure = isinstance(test, Measure | FileType | Name | ListTest)
     outcomes = []
     for name, host in hosts.items():
         failed = failures.get(name)
         if needs_failure and not failed:
             continue
-        cause = _WRONG_TYPE if failed and isinstance(test, Typed) else rule
+        cause = _WRONG_TYPE if failed and isinstance(test, TypeTest) else rule
         verdict = host.outcome(cause, traits, failed)
         if verdict != "loads":
             outcomes.append((name, verdict))

@@ -7,12 +7,18 @@ from textwrap import indent
 from skilllint.checks import RULES_BY_SUBJECT
 from skilllint.checks.rule import Example, Rule
 from skilllint.checks.traits import traits_of
+from skilllint.findings import Verdict
 from skilllint.hosts.load import load_hosts
 from skilllint.hosts.profile import FailedTest, HostProfile
 from skilllint.output.markdown import code, code_block, table
 from skilllint.output.style import Style, wrapped
 
-_LEVELS = {"error": "error", "warning": "warning", "info": "hint", "quiet": "by target"}
+_LEVELS = {
+    "error": "error",
+    "warning": "warning",
+    "info": "info (a hint)",
+    "quiet": "quiet (only if a target is affected)",
+}
 _FIXES = {"safe": "safe", "unsafe": "unsafe", "mixed": "safe or unsafe", None: ""}
 _LANGUAGES = {"frontmatter": "yaml", "folder": "text", "repository": "text"}
 _VERDICT_LABELS = {
@@ -26,7 +32,7 @@ _INTRODUCTION = """# Rules
 <!-- Generated from the rules' docstrings and the host profiles by tools/generate.py. -->
 
 Each rule has a default level. A finding becomes an error if a target rejects or drops the skill because of it, and at
-least a warning if a target alters the skill. Rules marked "by target" are reported only in those cases, and otherwise
+least a warning if a target alters the skill. Rules at the level "quiet" are reported only in those cases, and otherwise
 appear in `skilllint compat`.
 
 In the examples, `<U+FEFF>` and similar notation stands for text that cannot be printed, and a repository also contains
@@ -53,6 +59,13 @@ def _verdicts_of(rule: Rule, host: HostProfile) -> dict[str, str]:
             failed = FailedTest("", limit.beyond, traits=(limit.name,))
             found[host.outcome(rule.name, (), failed)] = f"over {limit.describe(limit.max)}"
         return found
+    if rule.profile_list:
+        listed = getattr(host, rule.profile_list)
+        if not any(listed.values() if isinstance(listed, Mapping) else listed):
+            return {}
+        if not isinstance(cases, Mapping):
+            default: Verdict = "altered" if rule.profile_list in ("commands", "dropped_files") else "refused"
+            return {cases or default: "some cases"}
     if isinstance(cases, str):
         return {cases: ""}
     return dict.fromkeys(cases.values(), "some cases") if cases else {}

@@ -41,7 +41,8 @@ def detailed(
         yield f"{counts[severity, rule]:>{width},}  {style(severity, severity.ljust(7))}  {rule}"
     yield ""
     if folded:
-        yield f"{folded:,} repeats are folded. See them with --select RULE or --format concise.\n"
+        advice = "See them with --select RULE or --format concise."
+        yield f"{folded:,} more findings of these rules are not shown. {advice}\n"
 
 
 def _heading(finding: Finding, style: Style) -> str:

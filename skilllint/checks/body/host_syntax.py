@@ -66,7 +66,8 @@ def invalid_allowed_tools(skill: Skill) -> Violations:
     if node := skill.frontmatter.get("allowed-tools"):
         text = " ".join(item.text for item in node.items) or node.text
         if fault := tools_fault(text):
-            yield Violation(f'"allowed-tools" {fault}', node.span, "write each tool as Name or Name(pattern)")
+            action = 'add the closing ")"' if text.count("(") > text.count(")") else 'remove the extra ")"'
+            yield Violation(f'"allowed-tools" {fault}', node.span, f"{action}; each tool is Name or Name(pattern)")
 
 
 @rule("warning")

@@ -180,7 +180,7 @@ def path_collision(skill: Skill) -> Violations:
             yield Violation(message, help="rename one of them", path=path, related=(Related(other, "the other path"),))
 
 
-@rule("quiet")
+@rule("quiet", profile_list="file_types")
 def unsupported_file_type(skill: Skill) -> Violations:
     """A file has an extension that a host does not accept.
 

@@ -9,7 +9,7 @@ from skilllint.parse.frontmatter import Frontmatter
 from skilllint.parse.scalars import DIALECTS, Dialect, quoted
 from skilllint.parse.schema import Field, fields
 from skilllint.parse.yaml_tree import FLOW, Node, Visit
-from skilllint.violations import Typed, Violation
+from skilllint.violations import TypeTest, Violation
 
 _NO_PLAIN_SPACE = re.compile(r" *+([A-Za-z][\w-]*+):([^\S \t\r\n]++|(?=[^\s/]))")
 _LONGEST_SHOWN = 50
@@ -48,8 +48,8 @@ def fits(field: Field, node: Node) -> bool:
     return node.type() in field.types and all(field.item_type in (None, item.type()) for item in node.items)
 
 
-def typed(path: KeyPath, node: Node) -> Typed:
-    return Typed(".".join(map(str, path)), tuple((dialect, _type(node, dialect)) for dialect in DIALECTS))
+def typed(path: KeyPath, node: Node) -> TypeTest:
+    return TypeTest(".".join(map(str, path)), tuple((dialect, _type(node, dialect)) for dialect in DIALECTS))
 
 
 def _type(node: Node, dialect: Dialect) -> str:

@@ -60,11 +60,19 @@ def empty_field(skill: Skill) -> Violations:
             and (node.type() == "null" or not node.text.strip())
         ):
             trait = _empty_trait(node)
-            advice = f"add a value. {field.description}" if field.is_required else "add a value, or remove the key"
+            advice = (
+                f'write "{key.text}: {_example_value(skill, key.text)}"'
+                if field.is_required
+                else "add a value, or remove the key"
+            )
             span = _span_of(Visit((), key, node))
             yield Violation(
                 f'"{key.text}" is empty', span, advice, (key.text, trait), defect=f"value {node.span.start}"
             )
+
+
+def _example_value(skill: Skill, key: str) -> str:
+    return skill.folder.name if key == "name" else "What the skill does. Use when ..."
 
 
 def _empty_trait(node: Node) -> str:
@@ -74,7 +82,10 @@ def _empty_trait(node: Node) -> str:
 
 
 @rule(
-    "warning", fixes="mixed", traits={**TYPE_TRAITS, "has-separator": 'it is one line in brackets that contains ": "'}
+    "warning",
+    fixes="mixed",
+    traits={**TYPE_TRAITS, "has-separator": 'it is one line in brackets that contains ": "'},
+    profile_list="fields",
 )
 def wrong_type(skill: Skill) -> Violations:
     """A field's value has the wrong type.
@@ -136,7 +147,7 @@ def _repair(skill: Skill, visit: Visit, field: Field) -> tuple[str, Fix | None]:
         word = _BOOLEAN_WORDS.get(node.text.lower()) if not (node.anchor or node.is_alias) else None
         return "write true or false, without quotes", Fix(f"write {word}", (Edit(*node.span, word),)) if word else None
     if "string" not in field.types:
-        return "write indented key: value lines below it", None
+        return 'replace the value with indented "key: value" lines below the key', None
     if node.kind != "scalar" and (field.item_type or not node.style):
         return "write the value as one string", None
     fix = quote_as_written(skill.frontmatter, visit, safe=node.kind == "scalar" or field.is_prose)

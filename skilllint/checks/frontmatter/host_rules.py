@@ -17,7 +17,7 @@ _DOLLAR_DIGIT = re.compile(r"\$(?<!\\\$)\d(\d*+(?>[.,]\d++)*+[kKMB]?)")
 _BANG_BACKTICK = re.compile(r"!(?<!\S!)`")
 
 
-@rule("quiet")
+@rule("quiet", profile_list="reserved_words")
 def reserved_word(skill: Skill) -> Violations:
     """The name contains a word that a host reserves.
 

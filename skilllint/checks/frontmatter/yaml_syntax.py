@@ -13,7 +13,7 @@ from skilllint.parse.schema import fields
 from skilllint.parse.yaml_errors import Slip, unfolded
 from skilllint.parse.yaml_tree import BLOCK_STYLES, FLOW, QUOTES, REPAIRED, Visit
 from skilllint.project.skill import Skill
-from skilllint.violations import Violation, Written
+from skilllint.violations import PatternTest, Violation
 
 _QUOTE_IT = "quote the value"
 _EXPLANATIONS = {
@@ -90,14 +90,14 @@ def yaml_syntax(skill: Skill) -> Violations:
         yield as_missing_space(skill.text, line, violation)
 
 
-def _written(frontmatter: Frontmatter, slip: Slip | None = None) -> Written:
+def _written(frontmatter: Frontmatter, slip: Slip | None = None) -> PatternTest:
     """Profiles match this text against their patterns, to decide whether their hosts can repair it."""
     assert frontmatter.fences
     text, entry = frontmatter.text, ""
     if slip and slip.value:
         key = text.rfind(slip.key, 0, slip.value.start)
         entry = LINE_END.sub("\n", text[max(text.rfind("\n", 0, key), text.rfind("\r", 0, key)) + 1 : slip.value.end])
-    return Written(entry, text[frontmatter.fences.content.start : frontmatter.fences.content.end])
+    return PatternTest(entry, text[frontmatter.fences.content.start : frontmatter.fences.content.end])
 
 
 def _traits(frontmatter: Frontmatter, slip: Slip) -> tuple[str, ...]:

@@ -16,7 +16,7 @@ from skilllint.fs.repository import repository_of
 from skilllint.hosts.load import pattern_traits
 from skilllint.project.declarations import INTERPRETER
 from skilllint.project.part_file import PartFile
-from skilllint.violations import Violation, Written
+from skilllint.violations import PatternTest, Violation
 
 _AFTER_ROOT = (
     r"""\$\{CLAUDE_PLUGIN_ROOT\}"?/([\w./@+-]+\.(?:md|sh|py|[mc]?js|ts|rb|ps1|json|ya?ml))(?![\w/{<*$-]|\.\w)"""
@@ -28,7 +28,7 @@ def _syntax_errors(part: PartFile) -> Iterator[tuple[Violation, bool]]:
     """Each error, and whether the host repairs it."""
     for violation in yaml_syntax.check(part):
         traits = violation.traits
-        if isinstance(violation.test, Written):
+        if isinstance(violation.test, PatternTest):
             traits += pattern_traits(violation.test)
         is_repaired = part.plugin.host_profile.outcome(yaml_syntax.name, traits) == "loads"
         if violation.span:

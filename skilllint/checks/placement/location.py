@@ -11,7 +11,7 @@ from skilllint.project.delivery import Delivery
 from skilllint.project.discovery import CATALOG_NAME
 from skilllint.project.plugins import ROOT_PATH, SKILLS_KEY, Marketplace, Plugin, listing_edit
 from skilllint.project.tree import SkillLocation
-from skilllint.violations import Listed, Measure, Violation
+from skilllint.violations import ListTest, Measure, Violation
 
 _MOST_FORGOTTEN = 10
 
@@ -293,7 +293,7 @@ def hidden_by_root_skill(delivery: Delivery) -> Violations:
         )
 
 
-@rule("quiet", "delivery")
+@rule("quiet", "delivery", profile_list="commands")
 def shadowed_by_command(delivery: Delivery) -> Violations:
     """A skill has the name of one of a host's built-in commands.
 
@@ -312,7 +312,7 @@ def shadowed_by_command(delivery: Delivery) -> Violations:
         yield Violation(
             "/{limit} is also a built-in command, so typing it may not start this skill",
             help="choose another name: skilllint rename OLD NEW",
-            test=Listed("commands", name),
+            test=ListTest("commands", name),
             is_hint=delivery.route == "plugin",
             location=location.path,
             key="name",

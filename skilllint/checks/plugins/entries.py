@@ -39,7 +39,9 @@ def _path_violation(path: WrittenPath, holder: str) -> Violation:
     if corrected is None:
         advice = {
             "outside": f"move it into the {holder}, and write its new path",
-            "missing": "create it, or remove this path",
+            "missing": "write the path of an existing folder, or remove the entry"
+            if "source" in path.at
+            else "create it, or remove this path",
             "file": "write the path of a folder",
         }[fault]
         return _at(path.manifest, path.at, message, advice)._replace(traits=path.faults, level=level)

@@ -91,7 +91,7 @@ def _consequence(reading: HostManifest, path: KeyPath) -> str:
 
 @rule("warning", "manifest")
 def duplicate_plugin(reading: HostManifest) -> Violations:
-    """A marketplace has two entries of one name.
+    """A marketplace has two entries with the same name.
 
     Hosts keep the first, or refuse the whole marketplace.
 

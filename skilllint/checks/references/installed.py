@@ -11,7 +11,7 @@ from skilllint.findings import Position, Related
 from skilllint.fs.ignore import Patterns
 from skilllint.fs.repository import ATTRIBUTES, submodules
 from skilllint.project.skill import Skill
-from skilllint.violations import Listed, Violation
+from skilllint.violations import ListTest, Violation
 
 
 def _needed(skill: Skill) -> Iterator[str]:
@@ -128,7 +128,7 @@ def in_submodule(skill: Skill) -> Violations:
             )
 
 
-@rule("quiet")
+@rule("quiet", profile_list="dropped_files")
 def dropped_by_name(skill: Skill) -> Violations:
     """SKILL.md names a file that the skills installer never copies.
 
@@ -145,7 +145,7 @@ def dropped_by_name(skill: Skill) -> Violations:
     for path in skill.files:
         for name in skill.options.dropped_files.intersection(path.split("/")):
             if paths.name(path) in skill.text:
-                test = Listed("dropped_files", name)
+                test = ListTest("dropped_files", name)
                 yield Violation(
                     f"the skills installer does not copy anything named {quote(name)}",
                     help="rename it, and update the references to it",

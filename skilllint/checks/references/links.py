@@ -139,8 +139,8 @@ def reference_case(document: SkillFile) -> Violations:
 def missing_anchor(document: SkillFile) -> Violations:
     """A link refers to a heading that does not exist.
 
-    The section was renamed or removed. Punctuation and letter case are ignored, because renderers differ. Outside SKILL.md,
-    this is a hint.
+    The section was renamed or removed. Punctuation and letter case are ignored, because renderers differ.
+    Outside SKILL.md, this is a hint.
 
     Bad body:
         See [the limits](references/policy.md#limits).
