@@ -11,6 +11,7 @@ from skilllint.base.schemas import schema_fault, violations
 from skilllint.base.wording import quote, series, unknown
 from skilllint.fs.disk import DISK
 from skilllint.fs.filesystem import FileSystem, read_file, stat_or_none
+from skilllint.hosts.migration import migrate_profile
 from skilllint.parse.source_file import SourceFile
 from skilllint.settings import Settings
 
@@ -41,7 +42,7 @@ def load_settings(start: str | os.PathLike[str] = ".", source: FileSystem = DISK
     try:
         _validate(table, "config", ())
         for name, profile in table.get("hosts", {}).items():
-            _validate(profile, "host", ("hosts", name))
+            _validate(migrate_profile(profile), "host", ("hosts", name))
             if "patterns" in profile:
                 raise UsageError(f"hosts.{name} may use the bundled patterns as traits, but not define its own.")
         policies = [_with_schemas(each, paths.parent(path), source) for each in table.get("policy", ())]

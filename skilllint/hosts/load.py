@@ -13,6 +13,7 @@ import yaml
 from skilllint.base.data import DATA_FOLDER, read_data, read_schema
 from skilllint.base.errors import UsageError
 from skilllint.base.wording import unknown
+from skilllint.hosts.migration import migrate_profile
 from skilllint.hosts.profile import HostProfile
 from skilllint.violations import PatternTest
 
@@ -78,7 +79,7 @@ def load_hosts(own: Mapping[str, Profile], context: int | None = None) -> dict[s
     for name, bundled in profiles.items():
         _require_known_keys(name, bundled)
     for name, profile in own.items():
-        profiles[name] = _merged(profiles.get(name, {}), profile)
+        profiles[name] = _merged(profiles.get(name, {}), migrate_profile(profile))
     hosts = [HostProfile.from_data(name, _with_inherited(name, profiles, ()), context) for name in profiles]
     hosts.sort(key=lambda host: (_EVIDENCE_ORDER.index(host.evidence), host.default != "always"))
     return {host.name: host for host in hosts}
