@@ -11,6 +11,7 @@ from tools.benchmark import commands, editor, growth, installed, load, preview
 
 PARTS = {
     "commands": commands.measure,
+    "repository": commands.repository,
     "scaling": commands.scaling,
     "growth": growth.measure,
     "installed": installed.measure,

@@ -1,6 +1,7 @@
 """`check` beside agnix. The two take turns, and each figure is the median of the pairs' ratios."""
 
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -59,7 +60,11 @@ def measure(folder, runs):
         return run(AGNIX, folder)
 
     def after_an_edit():
-        edited.write_bytes(edited.read_bytes() + b"\n")
+        # Unlike the body, a description also affects the checks that compare skills.
+        text, count = re.subn(rb"(?m)^description:[^A-Za-z]*", rb"\g<0>Edited ", edited.read_bytes(), count=1)
+        if not count:
+            raise RuntimeError(f"{edited} has no description to edit")
+        edited.write_bytes(text)
         return run(CHECK, folder)
 
     uncached = paired(runs, lambda: run(UNCACHED, folder), agnix)
@@ -67,7 +72,7 @@ def measure(folder, runs):
     yield "--no-cache to agnix, CPU time", uncached("cpu")
     yield "--no-cache to agnix, peak memory", uncached("memory", "MiB")
     yield "nothing changed to agnix, wall time", paired(runs, lambda: run(CHECK, folder), agnix)("wall")
-    yield "one skill changed to agnix, wall time", paired(runs, after_an_edit, agnix)("wall")
+    yield "one description changed to agnix, wall time", paired(runs, after_an_edit, agnix)("wall")
     time.sleep(CLOCK_TICK / 1e9)
     compat = [UNCACHED[0], "compat", *UNCACHED[2:]]
     yield "compat to check, wall time", paired(runs, lambda: run(compat, folder), lambda: run(UNCACHED, folder))("wall")
@@ -80,6 +85,13 @@ def measure(folder, runs):
         top = next(each for each in edited.parents if (each / ".git").exists())
         hook = [PROGRAMS / "skilllint", "check", "--hook", edited.relative_to(top)]
         yield "the hook on that skill to agnix, wall time", paired(runs, lambda: run(hook, top), agnix)("wall")
+
+
+def repository(folder, runs):
+    """For a folder that holds one small repository, where most of the time is start-up."""
+    for label, command in (("--no-cache", UNCACHED), ("nothing changed", CHECK)):
+        figure = paired(3 * runs, partial(run, command, folder), lambda: run([sys.executable, "-c", "pass"], folder))
+        yield f"{label} to python -c pass, wall time", figure("wall")
 
 
 def scaling(folder, runs):
