@@ -34,7 +34,7 @@ def find_deliveries(
     if index.marketplaces:
         search = SkillSearch(members)
         for marketplace in index.marketplaces:
-            deliveries += _plugin_deliveries(marketplace, index.hosts[marketplace.host], search, options)
+            deliveries += _plugin_deliveries(marketplace, index, search, options)
     for host in index.hosts.values():
         if host.installer:
             rejected = {skill for skill, reasons in own_reasons.items() if reasons and _rejects(host.name, reasons)}
@@ -103,7 +103,7 @@ class SkillSearch:
 
 
 def _plugin_deliveries(
-    marketplace: Marketplace, host: HostProfile, search: SkillSearch, options: RuleOptions
+    marketplace: Marketplace, index: PluginIndex, search: SkillSearch, options: RuleOptions
 ) -> Iterator[Delivery]:
     """One delivery for each plugin, and one for the skills that are in none."""
     same_skills: dict[tuple[str, ...], list[Plugin]] = {}
@@ -117,22 +117,23 @@ def _plugin_deliveries(
     unlisted_by_group = _assign_unlisted(unlisted, [(entries[0].root, members) for entries, members in groups])
 
     hosts = (marketplace.host,)
-    for index, ((plugin, *other_entries), members) in enumerate(groups):
+    for number, ((plugin, *other_entries), members) in enumerate(groups):
         delivery = Delivery(
             hosts,
             "plugin",
             plugin.root,
             members,
             options,
-            unlisted=unlisted_by_group.get(index, ()),
+            unlisted=unlisted_by_group.get(number, ()),
             traits=plugin.traits,
             marketplace=marketplace,
             plugin=plugin,
             other_entries=other_entries,
             delivered_folders=delivered_folders,
             has_own_manifest=marketplace.is_for_this_host(plugin),
+            manifest_roots=index.manifests.roots,
         )
-        yield with_deep_skills_unlisted(delivery, host)
+        yield with_deep_skills_unlisted(delivery, index.hosts[marketplace.host])
     if marketplace.file:
         yield Delivery(
             hosts,

@@ -14,6 +14,8 @@ _SAMPLE_FOLDER = re.compile(
     r"(?i)[_.]*(?:tests?|test[-_]?data|(?:test[-_])?fixtures?|evals?|examples?|samples?|templates?"
     r"|skill[-_]template|template[-_]skill)_*"
 )
+# Anthropic's skill-creator keeps its test runs and a copy of the old version in NAME-workspace, next to the skill.
+_TEST_RUN = re.compile(r"-workspace/(?:iteration-\d+|skill-snapshot)(?=/|$)")
 
 
 def without_samples(tree: Tree, hosts: Mapping[str, HostProfile]) -> Tree:
@@ -52,7 +54,8 @@ def without_samples(tree: Tree, hosts: Mapping[str, HostProfile]) -> Tree:
 
 def _sample_folder(path: str, roots: set[str], skills: set[str]) -> str | None:
     """The outermost folder between a checked path and `path` whose name marks it as a sample."""
-    if not _SAMPLE_FOLDER.search(path):
+    test_run = _TEST_RUN.search(path)
+    if not test_run and not _SAMPLE_FOLDER.search(path):
         return None
     below_root = []
     for folder in (path, *paths.ancestors(path)):
@@ -61,6 +64,8 @@ def _sample_folder(path: str, roots: set[str], skills: set[str]) -> str | None:
         below_root.append(folder)
     else:
         return None
+    if test_run and (workspace := paths.parent(path[: test_run.end()])) in below_root and workspace not in skills:
+        return workspace
     for folder in reversed(below_root):
         name = paths.name(folder)
         # Hosts load everything in a catalog or a skill, where "tests" is just a skill's subject or category.

@@ -141,3 +141,27 @@ def test_compat_explains_other_hosts_only_on_request(folder):
     assert "fix: remove or convert" in output
     assert "codex" not in output
     assert [host["name"] for host in folder.json("compat", "--target", "0mcp")["hosts"]] == ["0mcp"]
+
+
+def test_a_skill_of_an_inner_plugin_is_not_told_to_move_to_the_outer_one(folder):
+    outer = {"gemini-extension.json": '{"name": "all", "version": "1.0.0"}', "notes/skills/a/SKILL.md": skill("a")}
+    folder.write(outer).git("init", "-q")
+    assert "unlisted-skill" in folder.rules()
+    folder.write({"notes/.claude-plugin/plugin.json": '{"name": "notes"}'})
+    assert "unlisted-skill" not in folder.rules()
+
+
+@pytest.mark.parametrize("run", ["skill-snapshot", "iteration-2/eval-0/with_skill/outputs"])
+def test_the_test_runs_of_skill_creator_are_skipped(folder, run):
+    folder.write({"skills/a/SKILL.md": skill("a"), f"skills/a-workspace/{run}/SKILL.md": skill("a")}).git("init", "-q")
+    assert folder.rules() == []
+    assert "skills/a-workspace" in folder.run("check").stdout
+    assert "name-mismatch" in folder.rules("skills/a-workspace")
+
+
+def test_a_link_to_the_licence_of_the_repository_is_a_hint(folder):
+    body = "See [the licence](../../LICENSE) and [the policy](../../policy.md)."
+    folder.write({"skills/a/SKILL.md": skill("a", body=body), "LICENSE": "MIT", "policy.md": "Be kind."})
+    folder.git("init", "-q")
+    assert folder.rules() == ["reference-outside-skill"]
+    assert folder.rules("--verbose") == ["reference-outside-skill"] * 2

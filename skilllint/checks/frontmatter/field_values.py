@@ -174,7 +174,7 @@ def invalid_choice(skill: Skill) -> Violations:
             yield Violation(
                 f'{quote(node.text)} is not a valid "{key.text}", so the default is used',
                 node.span,
-                f"use {series(field.choices)}",
+                f"use {series(field.choices)}, or remove the key to keep the default",
                 fix=fix,
             )
 

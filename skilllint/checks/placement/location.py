@@ -264,7 +264,13 @@ def _is_oversight(delivery: Delivery, location: SkillLocation) -> bool:
     if any(path.faults for path in plugin.skill_paths) or (plugin.marketplace and not plugin.entry):
         return False
     is_expected = folder in delivery.delivered_folders or folder == paths.join(plugin.root, CATALOG_NAME)
-    return is_expected or _is_with_manifest(plugin, location.path) or not (delivery.members or inside.startswith("."))
+    if is_expected or _is_with_manifest(plugin, location.path):
+        return True
+    # Moving a skill out of an inner plugin would break that plugin.
+    inner_folders = (each for each in paths.ancestors(location.path) if paths.below(each, plugin.root))
+    if any(each in delivery.manifest_roots for each in inner_folders):
+        return False
+    return not (delivery.members or inside.startswith("."))
 
 
 @rule("quiet", "delivery")

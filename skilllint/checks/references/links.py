@@ -188,8 +188,8 @@ def reference_outside_skill(document: SkillFile) -> Violations:
     """A link or path leads out of the skill's folder.
 
     It works in your checkout, but breaks when the skill is installed, uploaded or served alone. A link within a plugin
-    is fine, because the whole plugin is copied, unless a named target installs only the skill. A link to another skill,
-    or from a project's own `.claude/skills`, is a hint.
+    is fine, because the whole plugin is copied, unless a named target installs only the skill. A link to another skill
+    or to a licence, or from a project's own `.claude/skills`, is a hint.
 
     Bad folder:
         refunds/SKILL.md: Follow [the policy](../shared/policy.md).
@@ -216,7 +216,8 @@ def reference_outside_skill(document: SkillFile) -> Violations:
                 if is_in_plugin
                 else f"the {'plugin' if shipping.plugin else 'skill'}, so it is not installed with it"
             )
-            is_hint = _is_probably_installed_too(document, reference) or not is_own_text(document)
+            is_licence = paths.name(reference.path).upper().startswith(("LICENSE", "LICENCE"))  # no model needs it
+            is_hint = is_licence or _is_probably_installed_too(document, reference) or not is_own_text(document)
             message = f"{quote(reference.path)} is outside {fault}"
             yield Violation(message, reference.span, advice, level="info" if is_hint else None)
 
