@@ -53,8 +53,8 @@ class Project(NamedTuple):
         )
 
     def lint(self, tree: Tree, cache: "Cache | None" = None, run: SkillChecker = check_skills) -> Report:
-        return self.without_known(lint(tree, self.settings, cache=cache, run=run))
+        return self.without_baselined(lint(tree, self.settings, cache=cache, run=run))
 
-    def without_known(self, report: Report) -> Report:
+    def without_baselined(self, report: Report) -> Report:
         """Removes the findings that are in the baseline."""
         return self.baseline.subtract_from(report, self.base) if self.baseline else report

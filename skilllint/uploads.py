@@ -31,4 +31,4 @@ def lint_upload(project: Project, path: str) -> tuple[Tree, Report]:
         evaluated = (evaluate(rule.name, rule.level, each) for _, rule, each in run_rule(archive_layout, [archive]))
         about_zip = findings_about(path, filter(None, evaluated), Owner(project.base, path), settings)
         report = report._replace(findings=in_order([*report.findings, *about_zip]))
-    return tree, project.without_known(report)
+    return tree, project.without_baselined(report)

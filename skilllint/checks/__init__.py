@@ -1,7 +1,7 @@
 """The rule registry. A rule is a pure function from a skill, a file, a manifest or a delivery to violations."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from importlib import import_module
 from typing import get_args
 
@@ -63,7 +63,18 @@ def _require_listed_modules() -> None:
             raise ImportError(f'checks.{name} defines rules. Add "{name}" to MODULES_BY_SUBJECT in {__file__}.')
 
 
+def _by_name(rules: Iterable[Rule]) -> dict[str, Rule]:
+    """A second rule of the same name would silently replace the first."""
+    by_name: dict[str, Rule] = {}
+    for rule in rules:
+        first = by_name.setdefault(rule.name, rule)
+        if first is not rule:
+            modules = f"{first.check.__module__} and {rule.check.__module__}"
+            raise ImportError(f'The rule "{rule.name}" is defined in both {modules}.')
+    return by_name
+
+
 RULES_BY_SUBJECT = {subject: rules_in(*modules) for subject, modules in MODULES_BY_SUBJECT.items()}
-RULES: dict[str, Rule] = {rule.name: rule for rules in RULES_BY_SUBJECT.values() for rule in rules}
+RULES = _by_name(rule for rules in RULES_BY_SUBJECT.values() for rule in rules)
 RULES_BY_SCOPE = {scope: [rule for rule in RULES.values() if rule.scope == scope] for scope in get_args(Scope)}
 _require_listed_modules()

@@ -47,6 +47,7 @@ PARAMETER_TYPES: Mapping[Scope, tuple[type, ...]] = {
     "delivery": (Delivery,),
     "misplaced": (MisplacedFile,),
 }
+_LEVELS = ("error", "warning", "info", "quiet")
 Check = Callable[[Any], Iterable[Violation]]
 # Declares that the dotted name of any frontmatter field may be a trait.
 FIELD = "FIELD"
@@ -104,6 +105,8 @@ def rule(
     """Declares a rule. `level` is its severity, unless a target rejects or alters the skill because of it."""
 
     def declare(check: Check) -> Rule:
+        if level not in _LEVELS:
+            raise TypeError(f'{check.__name__}: "{level}" is not a level. Use one of {", ".join(_LEVELS)}.')
         _require_matching_scope(check, scope)
         return Rule(
             check.__name__.replace("_", "-"),
@@ -124,6 +127,8 @@ def _require_matching_scope(check: Check, scope: Scope) -> None:
     if scope not in get_args(Scope):
         raise TypeError(f'{check.__name__}: nothing runs the scope "{scope}". Use one of {", ".join(PARAMETER_TYPES)}.')
     parameter_type = check.__annotations__.get(check.__code__.co_varnames[0])
+    if isinstance(parameter_type, str):
+        parameter_type = check.__globals__.get(parameter_type)
     if scope in PARAMETER_TYPES and parameter_type not in PARAMETER_TYPES[scope]:
         expected = PARAMETER_TYPES[scope][0].__name__
         raise TypeError(f'{check.__name__}: a rule with the scope "{scope}" must take a {expected}.')

@@ -94,15 +94,20 @@ def _reasons(report: Report, style: Style, *, verbose: bool) -> Iterator[str]:
 
 
 def _costs(report: Report, hosts: Mapping[str, HostProfile], style: Style, *, verbose: bool) -> Iterator[str]:
-    yield "\n" + style("bold", "Context cost") + " in estimated tokens: the listing always, the body when used\n"
+    yield (
+        "\n"
+        + style("bold", "Context cost")
+        + " in estimated tokens: the listing is always sent, the body only when the skill is used\n"
+    )
     yield style("dim", "  listing     body")
     skills = sorted(report.skills, key=lambda skill: -skill.cost.body_tokens)
     for skill in skills if verbose else skills[:_MOST_COSTS]:
         yield f"  {skill.cost.listing_tokens:>7,}  {skill.cost.body_tokens:>7,}  {_tail(skill.path, WIDTH - 20)}"
     if len(skills) > _MOST_COSTS and not verbose:
         yield f"{'':20}and {len(skills) - _MOST_COSTS:,} with smaller bodies"
-    yield "\n" + style("bold", "Listings") + " of all the skills that each host gets\n"
-    for host, shown in listings(report, hosts):
+    for index, (host, shown) in enumerate(listings(report, hosts)):
+        if index == 0:
+            yield "\n" + style("bold", "Listings") + " of all the skills that each host gets\n"
         yield wrapped(listing_words(host, shown), f"  {inert(label(host)):<13}", " " * 15)
         if is_over(shown):
             yield style("dim", wrapped(inert(f"costliest: {costliest_words(shown)}"), " " * 15, " " * 15))

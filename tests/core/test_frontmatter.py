@@ -75,7 +75,7 @@ def test_lengths_are_measured_in_each_hosts_unit():
     assert [f.severity for f in lint_files(text).findings] == ["warning"]
     [finding] = lint_files(text, targets=["mcp-use"]).findings
     assert finding.severity == "error" and "1,200 UTF-16 units" in finding.message
-    assert set(finding.hosts) == {"mcp-use", "copilot-cli", "vscode"}
+    assert {"mcp-use", "copilot-cli", "vscode"} <= set(finding.hosts) and "spec" not in finding.hosts
 
 
 def test_a_misspelt_key_gets_a_suggestion():

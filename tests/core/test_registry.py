@@ -38,3 +38,19 @@ def test_a_misspelt_key_in_a_bundled_profile_is_an_error(monkeypatch):
     monkeypatch.setitem(load.bundled_profiles()["codex"], "limitz", {})
     with pytest.raises(UsageError, match="limits"):
         load.load_hosts({})
+
+
+def test_two_rules_with_one_name_are_an_error():
+    def name_mismatch(skill: "Skill"):
+        return []
+
+    with pytest.raises(ImportError, match='"name-mismatch" is defined in both'):
+        checks._by_name([*checks.RULES.values(), rule("error")(name_mismatch)])
+
+
+def test_an_unknown_level_is_an_error():
+    def example(skill: Skill):
+        return []
+
+    with pytest.raises(TypeError, match=r'"hint" is not a level. .*info'):
+        rule("hint")(example)
