@@ -207,7 +207,8 @@ class PluginReader:
         listed = manifest.json.get(SKILLS_KEY) if manifest else None
         if route.listed_skills == "add":
             outside = [path for path in skill_paths if "outside" in path.faults]
-            replaces_default = any(path.manifest is marketplace_at_root for path in (*accepted, *outside))
+            in_entry = [path for path in (*accepted, *outside) if path.manifest is marketplace_at_root]
+            replaces_default = bool(in_entry) and not any(path.target == root for path in in_entry)
         elif route.reads_skills_object and isinstance(listed, dict):
             replaces_default = listed.get("exclusive") is True
         else:
