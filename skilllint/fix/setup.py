@@ -46,7 +46,7 @@ def config_text(tree: Tree, skills: Sequence[SkillDirectory], targets: Sequence[
     if excluded:
         lines.append("# Examples, templates and test data.")
         lines.append(f"exclude = {json.dumps(sorted(excluded), ensure_ascii=False)}")
-    lines.append("# The hosts whose refusals are errors. `skilllint explain` lists them all.")
+    lines.append("# If one of these hosts rejects a skill, that is an error. `skilllint explain` lists them all.")
     lines.append(f"targets = {json.dumps(list(targets))}")
     return "\n".join(lines) + "\n"
 

@@ -94,11 +94,8 @@ def _reasons(report: Report, style: Style, *, verbose: bool) -> Iterator[str]:
 
 
 def _costs(report: Report, hosts: Mapping[str, HostProfile], style: Style, *, verbose: bool) -> Iterator[str]:
-    yield (
-        "\n"
-        + style("bold", "Context cost")
-        + " in estimated tokens: the listing is always sent, the body only when the skill is used\n"
-    )
+    explanation = "in estimated tokens: the listing is always sent, the body only when used"
+    yield f"\n{style('bold', 'Context cost')} {explanation}\n"
     yield style("dim", "  listing     body")
     skills = sorted(report.skills, key=lambda skill: -skill.cost.body_tokens)
     for skill in skills if verbose else skills[:_MOST_COSTS]:

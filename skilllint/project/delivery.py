@@ -69,5 +69,6 @@ class Delivery(NamedTuple):
     plugin: Plugin | None = None
     other_entries: Sequence[Plugin] = ()  # further marketplace entries that ship exactly the same skills
     delivered_folders: frozenset[str] = frozenset()  # folders from which any plugin of the marketplace ships a skill
+    shared_folders: frozenset[str] = frozenset()  # those from which several plugins do
     has_own_manifest: bool = False  # whether a manifest was written for this host
     manifest_roots: Container[str] = ()  # the folders that have a manifest for any host

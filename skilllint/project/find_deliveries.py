@@ -1,5 +1,6 @@
 """Finds every route by which a tree's skills reach each host."""
 
+from collections import Counter
 from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 
 from skilllint.base import paths
@@ -112,6 +113,8 @@ def _plugin_deliveries(
     groups = [(entries, search.in_folders(entries[0].folders)) for entries in same_skills.values()]
     found = [member for _, members in groups for member in members]
     delivered_folders = frozenset({member.location.path.rpartition("/")[0] or "/" for member in found})
+    plugins_per_folder = Counter(folder for _, members in groups for folder in _parents(members))
+    shared_folders = frozenset(folder for folder, count in plugins_per_folder.items() if count > 1)
     unlisted = _unlisted_by_plugin(marketplace, search, {member.metadata.display_path for member in found})
 
     unlisted_by_group = _assign_unlisted(unlisted, [(entries[0].root, members) for entries, members in groups])
@@ -130,6 +133,7 @@ def _plugin_deliveries(
             plugin=plugin,
             other_entries=other_entries,
             delivered_folders=delivered_folders,
+            shared_folders=shared_folders,
             has_own_manifest=marketplace.is_for_this_host(plugin),
             manifest_roots=index.manifests.roots,
         )

@@ -15,7 +15,7 @@ _SAMPLE_FOLDER = re.compile(
     r"|skill[-_]template|template[-_]skill)_*"
 )
 # Anthropic's skill-creator keeps its test runs and a copy of the old version in NAME-workspace, next to the skill.
-_TEST_RUN = re.compile(r"-workspace/(?:iteration-\d+|skill-snapshot)(?=/|$)")
+_TEST_RUN = re.compile(r"-workspace/(?:iteration-\d+|skill-snapshot[\w.-]*)(?=/|$)")
 
 
 def without_samples(tree: Tree, hosts: Mapping[str, HostProfile]) -> Tree:

@@ -1,5 +1,6 @@
 """What a reader of a long report is spared, and what never."""
 
+import json
 import re
 
 import pytest
@@ -151,7 +152,7 @@ def test_a_skill_of_an_inner_plugin_is_not_told_to_move_to_the_outer_one(folder)
     assert "unlisted-skill" not in folder.rules()
 
 
-@pytest.mark.parametrize("run", ["skill-snapshot", "iteration-2/eval-0/with_skill/outputs"])
+@pytest.mark.parametrize("run", ["skill-snapshot", "skill-snapshot-v2", "iteration-2/eval-0/with_skill/outputs"])
 def test_the_test_runs_of_skill_creator_are_skipped(folder, run):
     folder.write({"skills/a/SKILL.md": skill("a"), f"skills/a-workspace/{run}/SKILL.md": skill("a")}).git("init", "-q")
     assert folder.rules() == []
@@ -165,3 +166,39 @@ def test_a_link_to_the_licence_of_the_repository_is_a_hint(folder):
     folder.git("init", "-q")
     assert folder.rules() == ["reference-outside-skill"]
     assert folder.rules("--verbose") == ["reference-outside-skill"] * 2
+
+
+def marketplace_of(*lists):
+    plugins = [{"name": f"p{number}", "source": "./", "skills": each} for number, each in enumerate(lists)]
+    return {
+        ".claude-plugin/marketplace.json": json.dumps({"name": "shop", "owner": {"name": "Shop"}, "plugins": plugins})
+    }
+
+
+def skills_named(*names):
+    return {f"skills/{name}/SKILL.md": skill(name, description=f"Use for {name}.") for name in names}
+
+
+def test_many_unlisted_skills_are_hints_until_the_host_is_a_named_target(folder):
+    folder.write(skills_named(*(f"s{n}" for n in range(12))) | marketplace_of(["./skills/s0"])).git("init", "-q")
+    assert folder.rules() == []
+    assert folder.rules("--verbose").count("unlisted-skill") == 11
+    assert "error[unlisted-skill]" in folder.run("check", "--target", "claude-code", code=1).stdout
+
+
+@pytest.mark.parametrize(("name", "count"), [("ui-test", 1), ("email-templates", 1), ("skill-template", 0)])
+def test_an_unlisted_skill_about_tests_is_not_taken_for_test_data(folder, name, count):
+    folder.write(skills_named("a", name) | marketplace_of(["./skills/a"])).git("init", "-q")
+    assert folder.rules().count("unlisted-skill") == count
+
+
+def test_no_fix_guesses_which_plugin_should_list_a_skill(folder):
+    manifest = marketplace_of(["./skills/a"], ["./skills/b"])
+    folder.write(skills_named("a", "b", "c") | manifest).git("init", "-q")
+    assert folder.rules("--fix", "--unsafe-fixes") == ["unlisted-skill"]
+    assert "skills/c" not in folder.read(".claude-plugin/marketplace.json")
+
+
+def test_a_block_inside_one_without_a_language_is_reported_at_the_inner_fence():
+    body = "```\nReply with:\n```json\n{}\n```\nThanks.\n```\n\n## Steps\n"
+    assert [finding.rule for finding in lint_files(skill(body=body)).findings] == ["fence-in-fence"]

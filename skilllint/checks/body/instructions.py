@@ -149,7 +149,8 @@ def _has_instructions(document: SkillFile) -> bool:
 def _inner_fence(document: SkillFile) -> re.Match[str] | None:
     """A fence that is meant to open a block inside another, and that leaves a later heading inside code."""
     text, start = document.text, document.body_start
-    if not (_TWO_OPENINGS.search(text, start) or ("~" in text and "~~~" in text)):
+    has_tildes = "~" in text and "~~~" in text
+    if not (has_tildes or _TWO_OPENINGS.search(text, start) or document.markdown.ends_inside_fence):
         return None
     opened: re.Match[str] | None = None
     inner: re.Match[str] | None = None

@@ -171,7 +171,9 @@ def argument_substitution(skill: Skill) -> Violations:
         if is_older:
             message = f"older versions of Claude Code replace {quote(written[:2])} with one of the skill's arguments"
         is_code = skill.main.markdown.context_at(at) in ("span", "block")
-        advice = "move this code into a script or a reference file" if is_code else f"write \\{written}"
+        advice = f"write \\{written}"
+        if is_code:
+            advice = f"move this code into a script or a reference file, or {advice}, which works only in Claude Code"
         yield Violation(
             message,
             Span(*match.span()),

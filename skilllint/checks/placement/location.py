@@ -1,6 +1,7 @@
 """A skill's location in a delivery, which decides whether a host finds it."""
 
 import json
+import re
 from collections import Counter
 
 from skilllint.base import paths
@@ -13,6 +14,8 @@ from skilllint.project.plugins import ROOT_PATH, SKILLS_KEY, Marketplace, Plugin
 from skilllint.project.tree import SkillLocation
 from skilllint.violations import ListTest, Measure, Violation
 
+# Names such as "ui-test" or "email-templates" are a real skill's subject.
+_SAMPLE_SKILL = re.compile(r"(?i)_?(?:(?:example|sample|template|test)s?(?:[-_]skill)?|[\w-]*skill[-_]template)")
 _MOST_FORGOTTEN = 10
 
 
@@ -164,8 +167,8 @@ def linked_folder(delivery: Delivery) -> Violations:
 def unlisted_skill(delivery: Delivery) -> Violations:
     """A skill is where a plugin's manifest, or an installer, does not look.
 
-    That route does not install it. If a whole folder is left out, or more than ten of its skills, that is assumed to be
-    intended.
+    That route does not install it. If a whole folder is left out, that is assumed to be intended. If more than ten of a
+    folder's skills are, this is a hint unless you name targets. Examples and templates are not reported.
 
     Bad repository:
         .codex-plugin/plugin.json: {"name": "support", "skills": ["./skills/returns"]}
@@ -181,8 +184,9 @@ def unlisted_skill(delivery: Delivery) -> Violations:
     for _, location in delivery.unlisted:
         folder = paths.parent(location.path)
         is_curated = folder in delivery.delivered_folders and per_folder[folder] > _MOST_FORGOTTEN
-        is_reported = not is_curated and _is_oversight(delivery, location)
-        yield _unlisted(delivery, location.path)._replace(location=location.path, is_verdict_only=not is_reported)
+        yield _unlisted(delivery, location.path)._replace(
+            location=location.path, is_hint=is_curated, is_verdict_only=not _is_oversight(delivery, location)
+        )
 
 
 def _unlisted(delivery: Delivery, path: str) -> Violation:
@@ -206,11 +210,14 @@ def _unlisted(delivery: Delivery, path: str) -> Violation:
 
     new = _path_from(plugin.root, path)
     if plugin.skill_paths and (edit := listing_edit(last := plugin.skill_paths[-1], new)):
+        # Only the author knows which of several plugins should have the skill.
+        is_only_list = paths.parent(path) not in delivery.shared_folders
+        where = "the list" if is_only_list else "the list of one of the plugins"
         return Violation(
             f"{quote(new)} is not listed, so that skill does not load",
             last.manifest.json.span(last.at[:-1]),
-            f"add {_to_json(new)} to the list, or move the skill away",
-            fix=Fix("add it to the list", (edit,)),
+            f"add {_to_json(new)} to {where}, or move the skill away",
+            fix=Fix("add it to the list", (edit,)) if is_only_list else None,
             path=last.manifest.absolute,
             subject=new,
         )
@@ -256,7 +263,7 @@ def _is_with_manifest(plugin: Plugin, path: str) -> bool:
 
 def _is_oversight(delivery: Delivery, location: SkillLocation) -> bool:
     plugin, folder, inside = delivery.plugin, paths.parent(location.path), paths.relative(location.path, delivery.root)
-    if location.is_nested or paths.is_sample(inside):
+    if location.is_nested or paths.is_sample(paths.parent(inside)) or _SAMPLE_SKILL.fullmatch(paths.name(inside)):
         return False
     if plugin is None:
         return folder in delivery.delivered_folders
