@@ -4,7 +4,7 @@ import tarfile
 import pytest
 from hypothesis import settings
 
-from tests.support import ROOT, Folder, need
+from tests.support import ROOT, Folder
 
 # A run in the background ignores Ctrl-C, and the commands that the tests interrupt would inherit that.
 signal.signal(signal.SIGINT, signal.default_int_handler)
@@ -32,7 +32,8 @@ def folder(tmp_path, monkeypatch):
 @pytest.fixture
 def corpus(folder):
     archive = ROOT.parent / "shared" / "corpus" / "corpus.tar.xz"
-    need(archive.exists(), "the corpus in ../shared")
+    if not archive.exists():
+        pytest.skip("needs the corpus in ../shared, which no script can install")
     with tarfile.open(archive) as tar:
         tar.extractall(folder.path, filter="tar")
     return Folder(folder / "corpus")

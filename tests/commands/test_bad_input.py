@@ -116,10 +116,15 @@ def test_a_closed_pipe_ends_quietly(folder):
         assert (run.stderr.read(), run.wait()) == (b"", 1)
 
 
-def test_ctrl_c_ends_quietly(folder):
-    folder.write({MAIN: skill(), "skilllint.toml": 'baseline = "pipe"'})
-    os.mkfifo(folder / "pipe")
-    # Once the pipe opens, the run is known to be under way.
-    with subprocess.Popen([SKILLLINT, "check"], stderr=subprocess.PIPE) as run, open(folder / "pipe", "wb"):
+def test_ctrl_c_ends_quietly(folder, tmp_path_factory):
+    folder.write({MAIN: skill()}).git("init", "-q")
+    programs = tmp_path_factory.mktemp("programs")
+    pipe, git = programs / "pipe", programs / "git"
+    os.mkfifo(pipe)
+    # This git never finishes, so once it opens the pipe, the run is known to be under way.
+    git.write_text(f'#!/bin/sh\nexec sleep 60 > "{pipe}" 2>&1\n')
+    git.chmod(0o755)
+    environment = os.environ | {"PATH": f"{programs}{os.pathsep}{os.environ['PATH']}"}
+    with subprocess.Popen([SKILLLINT, "check"], stderr=subprocess.PIPE, env=environment) as run, open(pipe, "rb"):
         run.send_signal(signal.SIGINT)
         assert (run.stderr.read().strip(), run.wait()) == (b"", 130)
