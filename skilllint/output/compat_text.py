@@ -94,7 +94,7 @@ def _reasons(report: Report, style: Style, *, verbose: bool) -> Iterator[str]:
 
 
 def _costs(report: Report, hosts: Mapping[str, HostProfile], style: Style, *, verbose: bool) -> Iterator[str]:
-    explanation = "in estimated tokens: the listing is always sent, the body only when used"
+    explanation = "in estimated tokens: the listing is always sent, the body when used"
     yield f"\n{style('bold', 'Context cost')} {explanation}\n"
     yield style("dim", "  listing     body")
     skills = sorted(report.skills, key=lambda skill: -skill.cost.body_tokens)
