@@ -52,14 +52,16 @@ class UnreleasedChange(NamedTuple):
 
 def read_history(top: str, manifests: Sequence[str]) -> list[Commit]:
     """The latest commits of the current branch, newest first. Empty if git cannot tell."""
-    options = ["--first-parent", "--no-renames", "--name-only", "-z", f"--max-count={_MOST_COMMITS}"]
+    options = ["--first-parent", "--no-renames", "--name-only", "-z", f"--max-count={_MOST_COMMITS + 1}"]
     options += ["--format=%x01%H %D", "--decorate=short"]
     environment = environment_for(top)
     try:
         changes = dict(_commits(top, git(top, "log", *options, environment=environment)))
         # Without a limit, the search for versions would read the whole history.
-        oldest = list(changes)[-1].split()[0] if len(changes) == _MOST_COMMITS else None
-        revisions = f"{oldest}..HEAD" if oldest else "HEAD"
+        revisions = "HEAD"
+        if len(changes) > _MOST_COMMITS:
+            too_old, _ = changes.popitem()
+            revisions = f"{too_old.split()[0]}..HEAD"
         names = [paths.relative(each, top) for each in manifests]
         output = git(top, "log", *options, _VERSION_LINE, revisions, "--", *names, environment=environment)
     except GitFailure:

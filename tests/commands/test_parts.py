@@ -179,6 +179,16 @@ def test_the_history_shows_a_version_that_was_not_raised(folder):
     assert severities() == []
 
 
+@pytest.mark.parametrize("later_commits", [1, 2, 3])
+def test_a_version_at_the_edge_of_the_searched_history_is_found(folder, monkeypatch, later_commits):
+    monkeypatch.setattr("skilllint.project.releases._MOST_COMMITS", 3)
+    folder.write(PLUGIN).git("init", "-q")
+    folder.git("add", "-A")
+    for _ in range(1 + later_commits):
+        folder.git("commit", "--allow-empty", "-qm", "change")
+    assert "unchanged-version" not in folder.rules("--verbose")
+
+
 def test_rename_updates_prefixed_names(folder):
     folder.write(PLUGIN | {"commands/close.md": "`/desk:refunds`, `/desk:refunds-old`, `/other:refunds`\n"})
     folder.run("rename", "refunds", "returns", code=0)
