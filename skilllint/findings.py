@@ -144,7 +144,7 @@ class SkillSummary(NamedTuple):
     listing_entry: ListingEntry = ListingEntry("", "", ())
     checksum: int = 0  # of its SKILL.md, which copies share
     name_line: int = 1
-    keys: tuple[str, ...] = ()  # of its frontmatter
+    practices: tuple[str, ...] = ()  # rules whose warnings are hints if many skills share them
     real_path: str = ""  # the absolute path of its SKILL.md, after following a link
     plugin: str | None = None  # the absolute root of the plugin that ships it
 

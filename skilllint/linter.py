@@ -63,7 +63,7 @@ def lint(
         parts=parts,
         deliveries=check_deliveries(deliveries, plugins, settings),
         other_files=check_repository(tree, folders, metadata, settings),
-        conventions=find_conventions(tree, skills, metadata, settings),
+        conventions=find_conventions(tree, folders, skills, metadata, settings),
     )
 
     # Turn violations into findings and verdicts.

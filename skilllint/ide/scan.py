@@ -6,7 +6,6 @@ from skilllint.base import paths
 from skilllint.findings import Finding, Report, SkillSummary
 from skilllint.fs.recording import paths_in
 from skilllint.output.reach import host_focus
-from skilllint.parse.schema import fields
 from skilllint.project.tree import SkillDirectory, Tree
 from skilllint.stages.conventions import FEWEST_USES
 
@@ -41,7 +40,7 @@ class Scan:
         self.read_paths = {each for path in paths_in(tree.source.reads) for each in (path, *paths.ancestors(path))}
 
     def related_to(self, folders: Iterable[SkillDirectory]) -> Iterator[SkillDirectory]:
-        """The first few skills with the same name, description or custom key. They affect these skills' findings."""
+        """The first few skills with the same name, description or practice. They affect these skills' findings."""
         for folder in folders:
             if skill := self.skills.get(folder.display_path):
                 for value in _shared_values(skill):
@@ -51,5 +50,4 @@ class Scan:
 def _shared_values(skill: SkillSummary) -> Iterator[tuple[str, str]]:
     yield "name", skill.listing_entry.name
     yield "description", " ".join(dict(skill.listing_entry.fields).get("description", "").lower().split())
-    known = fields()
-    yield from (("key", key) for key in skill.keys if key not in known)
+    yield from (("practice", practice) for practice in skill.practices)

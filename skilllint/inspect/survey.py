@@ -54,7 +54,7 @@ class Survey:
             except OSError as error:
                 self.unread[folder] = error.strerror or str(error)
                 continue
-            if main_file(listing):
+            if main_file(folder, listing):
                 self.skills.add(folder)
                 self.holders.add(folder)
             for name, kind in listing.items():

@@ -16,6 +16,7 @@ from skilllint.project.tree import SkillDirectory, SkillLocation, Tree
 CATALOG_NAME = "skills"
 SKIPPED = frozenset({GIT, "node_modules"})
 _MAIN_SPELLINGS = (paths.SKILL_FILE, "skill.md", "Skill.md", "SKILL.MD")
+_MARKDOWN_FOLDERS = frozenset({"agents", "commands", "docs", "prompts", "public", "reference", "references", "rules"})
 _VIRTUAL_ENVIRONMENT_MARKER = "pyvenv.cfg"
 _MOST_VISITS_PER_LINK = 8
 _VANISHED = FileStat("unreadable", detail="it vanished during the run")
@@ -33,17 +34,22 @@ def discover(
     return _Walk(Recording(source), base, tuple(roots), filters or Filters(), towards).tree()
 
 
-def main_file(listing: Mapping[str, Kind]) -> str | None:
+def main_file(folder: str, listing: Mapping[str, Kind]) -> str | None:
     if listing.get(paths.SKILL_FILE, "folder") != "folder":
         return paths.SKILL_FILE
     names = [name for name in listing if name.lower() == "skill.md" and listing[name] != "folder"]
-    return min(names) if names else None
+    return min(names) if names and not _holds_other_markdown(folder) else None
+
+
+def _holds_other_markdown(folder: str) -> bool:
+    """In such a folder, skill.md is a command named "skill" or a page about skills, and not a misspelled SKILL.md."""
+    return paths.name(folder) in _MARKDOWN_FOLDERS and paths.name(paths.parent(folder)) != CATALOG_NAME
 
 
 def enclosing_skill(source: FileSystem, path: str) -> str | None:
     """The nearest skill folder above `path`, within its repository. No parent folder is listed."""
     for folder in paths.ancestors(path):
-        for name in _MAIN_SPELLINGS:
+        for name in (paths.SKILL_FILE,) if _holds_other_markdown(folder) else _MAIN_SPELLINGS:
             if stat_or_none(source, paths.join(folder, name)) not in (None, FOLDER):
                 return folder
         if stat_or_none(source, paths.join(folder, GIT)):
@@ -136,7 +142,7 @@ class _Walk:
         return self._source.resolve(root) != direct
 
     def _is_skill(self, folder: str) -> bool:
-        return main_file(list_or_nothing(self._source, folder)) is not None
+        return main_file(folder, list_or_nothing(self._source, folder)) is not None
 
     def _named_catalog(self, root: str) -> str | None:
         """The nearest `skills` folder above `root`. The search stops at the root of the repository."""
@@ -181,7 +187,9 @@ class _Walk:
                 listing = list_or_nothing(self._source, target)
                 is_loop = paths.below(paths.parent(link.real), target) is not None
                 is_catalog = paths.name(link.path) == CATALOG_NAME
-                if is_loop or not (main_file(listing) or is_catalog or paths.name(link.catalog) == CATALOG_NAME):
+                if is_loop or not (
+                    main_file(link.path, listing) or is_catalog or paths.name(link.catalog) == CATALOG_NAME
+                ):
                     continue
                 self._times_followed[link.real] += 1
                 if listing and self._times_followed[link.real] <= _MOST_VISITS_PER_LINK:
@@ -202,7 +210,7 @@ class _Walk:
                 visit = self._entering_repository(visit)
             if GITIGNORE in listing:
                 visit = visit._replace(ignores=visit.ignores.with_file_in(self._source, visit.real))
-            if (main := main_file(listing)) and (entered := self._entering_skill(visit, main)):
+            if (main := main_file(visit.path, listing)) and (entered := self._entering_skill(visit, main)):
                 has_found_skill, visit = True, entered
                 if not visit.is_checked:
                     continue

@@ -5,6 +5,7 @@ from zlib import crc32
 
 from skilllint.base.secrets import mask
 from skilllint.findings import Cost, ListingEntry, Position
+from skilllint.project.practices import practices_in
 from skilllint.project.skill import Skill
 
 BYTES_PER_TOKEN = 4
@@ -17,6 +18,7 @@ class SkillMetadata(NamedTuple):
     name: str | None
     name_range: tuple[Position, ...]  # the start and end of the name, if it has one
     keys: tuple[str, ...]  # of its frontmatter
+    practices: tuple[str, ...]  # see practices.py
     listing_entry: ListingEntry
     description_checksum: int  # ignores letter case and spacing; 0 if there is no description
     cost: Cost
@@ -62,6 +64,7 @@ def read_metadata(skill: Skill) -> SkillMetadata:
         name=None if frontmatter.string("name") is None else fields["name"],
         name_range=tuple(map(main.lines.position, name_node.span)) if name_node else (),
         keys=keys,
+        practices=tuple(practices_in(main, skill.options.known_keys)),
         listing_entry=ListingEntry(folder.display_path, fields.get("name", "").strip() or folder.name, listed_fields),
         description_checksum=crc32(description.encode("utf-8", "replace")),
         cost=Cost(len(listing), estimate_tokens(listing), body_tokens(skill)),

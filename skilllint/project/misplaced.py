@@ -25,6 +25,7 @@ class MisplacedFile(NamedTuple):
     path: str
     folder: str  # where the skill would be
     detail: str = ""
+    is_convention: bool = False
 
 
 def find_misplaced(tree: Tree) -> Iterator[MisplacedFile]:
@@ -37,7 +38,9 @@ def find_misplaced(tree: Tree) -> Iterator[MisplacedFile]:
         before, found, inside = path.rpartition(f"/{CATALOG_NAME}/")
         folder, catalog = paths.parent(path), f"{before}/{CATALOG_NAME}"
         if found and "/" not in inside and inside.endswith(".md") and _has_skill_frontmatter(tree, path):
-            yield MisplacedFile("flat", path, path.removesuffix(".md"))
+            is_convention = path.endswith(f".{paths.SKILL_FILE}")
+            stem = path.removesuffix(".md").removesuffix(".SKILL")
+            yield MisplacedFile("flat", path, stem, is_convention=is_convention)
         elif found and "/" in inside and folder not in with_skills:
             without_skill_file.setdefault(paths.join(catalog, inside.partition("/")[0]), []).append(path)
         elif (

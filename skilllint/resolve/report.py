@@ -4,13 +4,13 @@ from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from skilllint.base import paths
-from skilllint.base.wording import quote
 from skilllint.findings import SEVERITIES, Finding, Fix, Reason, Report, SkillSummary, in_order, worst_verdicts
 from skilllint.fs.filesystem import stat_or_none
 from skilllint.hosts.verdicts import EvaluatedViolation
 from skilllint.parse.directives import MARKER
 from skilllint.parse.source_file import SourceFile
 from skilllint.project.discovery import CATALOG_NAME
+from skilllint.project.practices import CUSTOM_KEYS
 from skilllint.project.tree import SkillDirectory, Tree
 from skilllint.resolve.files import findings_about, resolve_files
 from skilllint.resolve.verdicts import (
@@ -23,7 +23,7 @@ from skilllint.resolve.verdicts import (
 )
 from skilllint.settings import Settings
 from skilllint.stages.candidates import Candidate, FileResult, Locator, Owner, make_candidate
-from skilllint.stages.conventions import Convention, custom_key
+from skilllint.stages.conventions import Convention, possible_convention
 from skilllint.stages.deliveries import DeliveryResult
 from skilllint.stages.parts import PartResults
 from skilllint.stages.serving import ServedPaths, unservable
@@ -71,7 +71,7 @@ def resolve(tree: Tree, results: StageResults, settings: Settings) -> Report:
         findings += _serving_findings(tree, results.skills, findings, settings)
     return Report(
         skills=tuple(sorted(summaries, key=lambda skill: skill.path)),
-        findings=tuple(_with_conventions(tree, in_order(set(findings)), results.conventions)),
+        findings=tuple(_with_conventions(in_order(set(findings)), results, settings)),
         catalogs=tuple(
             catalog_summary(each, tree.base) for each in results.deliveries if each.delivery.route == "folder"
         ),
@@ -95,7 +95,7 @@ def _skill_summary(folder: SkillDirectory, result: SkillResult, delivery_reasons
         listing_entry=metadata.listing_entry,
         checksum=metadata.checksum,
         name_line=metadata.name_range[0].line if metadata.name_range else 1,
-        keys=metadata.keys,
+        practices=metadata.practices,
         real_path=metadata.real_path,
         plugin=folder.packaging.plugin,
     )
@@ -211,25 +211,24 @@ def _serving_findings(
     return found
 
 
-def _with_conventions(
-    tree: Tree, findings: Iterable[Finding], conventions: Collection[Convention]
-) -> Iterator[Finding]:
-    """Replaces the warnings about each conventional key with one hint."""
-    repositories = {folder.display_path: folder.repository for folder in tree.skills}
-    reported = set()
+def _with_conventions(findings: Iterable[Finding], results: StageResults, settings: Settings) -> Iterator[Finding]:
+    """Turns the warnings about a convention into hints. A custom key gets one hint for the whole repository."""
+    folders = {folder.display_path: folder for folder in results.folders}
+    reported_keys = set()
     for finding in findings:
-        key = custom_key(finding)
-        convention = Convention(repositories[finding.skill], key) if key and finding.skill else None
+        folder = folders.get(finding.skill or "")
+        convention = possible_convention(finding, folder, settings) if folder else None
         if convention is None:
             yield finding
-        elif convention not in conventions:
+        elif convention.rule != CUSTOM_KEYS:
+            yield finding._replace(severity="info") if convention in results.conventions else finding
+        elif convention not in results.conventions:
             # Offered only here, because the setting does not help with a host that rejects the key.
             yield finding._replace(help=f"{finding.help}, or add it to known-keys in skilllint.toml")
-        elif convention not in reported:
-            reported.add(convention)
-            message = f"no host reads the key {quote(convention.key)}, which several skills of this repository have"
-            fix = Fix("add it to known-keys", (), safe=True, adds_known_key=convention.key)
-            yield finding._replace(severity="info", message=message, help=fix.title, fix=fix)
+        elif finding.excerpt and (convention, key := finding.excerpt.marked.strip("\"'")) not in reported_keys:
+            reported_keys.add((convention, key))
+            fix = Fix("add it to known-keys", (), safe=True, adds_known_key=key)
+            yield finding._replace(severity="info", help=fix.title, fix=fix)
 
 
 def _used_hosts(tree: Tree, settings: Settings) -> tuple[str, ...]:

@@ -1,16 +1,17 @@
-"""Finds the unknown frontmatter keys that a repository uses on purpose. Each gets one hint instead of many warnings."""
+"""Finds the practices that a repository follows on purpose. Their warnings become hints."""
 
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from skilllint.base import paths
-from skilllint.checks.frontmatter.field_keys import unknown_key
 from skilllint.findings import Finding
 from skilllint.parse.source_file import SourceFile
+from skilllint.project import practices
 from skilllint.project.discovery import discover
 from skilllint.project.metadata import SkillMetadata
-from skilllint.project.tree import Tree
+from skilllint.project.samples import without_samples
+from skilllint.project.tree import SkillDirectory, Tree
 from skilllint.settings import Settings
 from skilllint.stages.skills import SkillResult
 
@@ -19,55 +20,68 @@ FEWEST_USES = 3
 
 class Convention(NamedTuple):
     repository: str | None
-    key: str
+    rule: str
 
 
-def custom_key(finding: Finding) -> str | None:
-    """The key, if the finding only says that no host reads it."""
-    is_harmless = finding.rule == unknown_key.name and finding.severity == "warning" and "own" in finding.traits
-    return finding.excerpt.marked.strip("\"'") if is_harmless and finding.excerpt else None
+def possible_convention(finding: Finding, folder: SkillDirectory, settings: Settings) -> Convention | None:
+    """The convention that would make this finding a hint, if enough skills follow it."""
+    rule = finding.rule
+    if finding.severity != "warning" or rule in settings.severity:
+        return None
+    if rule == practices.CUSTOM_KEYS:
+        is_possible = "own" in finding.traits  # a misspelled key is never a convention
+    elif rule in (practices.PATHS_FROM_ROOT, practices.SHARED_FILES):
+        # An author's own installer can keep such paths working. A host's plugin installer does not.
+        is_possible = not (settings.targets or folder.packaging.plugin)
+    else:
+        is_possible = rule in (practices.LONG_BODY, practices.NOT_CALLABLE) and not settings.targets
+    return Convention(folder.repository, rule) if is_possible else None
 
 
 def find_conventions(
-    tree: Tree, results: Sequence[SkillResult], metadata: Mapping[str, SkillMetadata], settings: Settings
+    tree: Tree,
+    folders: Sequence[SkillDirectory],
+    results: Sequence[SkillResult],
+    metadata: Mapping[str, SkillMetadata],
+    settings: Settings,
 ) -> frozenset[Convention]:
-    if unknown_key.name in settings.severity:
-        return frozenset()
-    custom_keys: dict[str | None, set[str]] = {}  # by repository
-    for folder, result in zip(tree.skills, results, strict=True):
-        for candidate in result.main.candidates:
-            if key := custom_key(candidate.finding):
-                custom_keys.setdefault(folder.repository, set()).add(key)
-    if not custom_keys:
+    in_question: dict[str | None, set[str]] = {}  # rules, by repository
+    for folder, result in zip(folders, results, strict=True):
+        for file in (result.main, *result.other_files):
+            for candidate in file.candidates:
+                if convention := possible_convention(candidate.finding, folder, settings):
+                    in_question.setdefault(convention.repository, set()).add(convention.rule)
+    if not in_question:
         return frozenset()
 
-    keys_by_file: dict[str | None, dict[str, Sequence[str]]] = {}  # by repository, then by real SKILL.md
+    by_repository: dict[str | None, dict[str, Sequence[str]]] = {}  # practices, by the real path of each SKILL.md
     for folder in (*tree.skills, *tree.neighbours):
         skill = metadata[folder.path]
-        keys_by_file.setdefault(folder.repository, {})[skill.real_path] = skill.keys
+        by_repository.setdefault(folder.repository, {})[skill.real_path] = skill.practices
     conventions: set[Convention] = set()
-    for repository, keys in custom_keys.items():
-        files = keys_by_file[repository]
-        common = keys & _common_keys(files.values())
+    for repository, rules in in_question.items():
+        by_file = by_repository[repository]
+        common = rules & _common(by_file.values())
         # The rest of the repository is read only if the checked skills do not settle the question.
-        if common != keys and repository and not _was_searched(tree, repository):
-            _add_other_skills(files, tree, repository, settings)
-            common = keys & _common_keys(files.values())
-        conventions.update(Convention(repository, key) for key in common)
+        if common != rules and repository and not _was_searched(tree, repository):
+            _add_other_skills(by_file, tree, repository, settings)
+            common = rules & _common(by_file.values())
+        conventions.update(Convention(repository, rule) for rule in common)
     return frozenset(conventions)
 
 
-def _common_keys(key_lists: Iterable[Sequence[str]]) -> set[str]:
-    uses = Counter(key for keys in key_lists for key in keys)
-    return {key for key, count in uses.items() if count >= FEWEST_USES}
+def _common(practices_by_skill: Iterable[Sequence[str]]) -> set[str]:
+    uses = Counter(practice for of_skill in practices_by_skill for practice in of_skill)
+    return {practice for practice, count in uses.items() if count >= FEWEST_USES}
 
 
 def _was_searched(tree: Tree, repository: str) -> bool:
     return any(paths.below(repository, root) is not None for root in tree.selected_from or tree.roots)
 
 
-def _add_other_skills(files: dict[str, Sequence[str]], tree: Tree, repository: str, settings: Settings) -> None:
-    for folder in discover(tree.source, [repository], tree.base, settings.filters).skills:
-        if folder.repository == repository and folder.main_path not in files:
+def _add_other_skills(by_file: dict[str, Sequence[str]], tree: Tree, repository: str, settings: Settings) -> None:
+    whole = without_samples(discover(tree.source, [repository], tree.base, settings.filters), settings.profiles)
+    for folder in whole.skills:
+        if folder.repository == repository and folder.main_path not in by_file:
             main = SourceFile(folder.source, folder.main_path, folder.entries[folder.main], is_main=True)
-            files[main.origin] = [key.text for key, _ in main.frontmatter.pairs]
+            by_file[main.origin] = tuple(practices.practices_in(main, settings.options.known_keys))

@@ -19,12 +19,11 @@ from skilllint.project.tree import SkillDirectory
 from skilllint.settings import Settings
 from skilllint.stages.candidates import FileResult, Locator, Owner, TextRange
 from skilllint.stages.rules import run_rules
+from skilllint.stages.severity import severity_in
 from skilllint.violations import Violation
 
 _BATCH_BYTES = 512 * KIB
 _BATCH_ITEMS = 64
-# The specification's requirements for the name and the description, which many agents do not enforce.
-_SPEC_ONLY_RULES = ("name-mismatch", "invalid-name", "missing-field", "description-too-long", "compatibility-too-long")
 _MARKER_BYTES = MARKER.encode()
 
 _Subject = TypeVar("_Subject", Skill, SkillFile)
@@ -106,16 +105,9 @@ class _ResultBuilder:
         if evaluated := self._evaluator.evaluate(rule.name, rule.level, violation):
             if evaluated.outcomes and (blind := self._hosts_that_miss(path, rule, violation)):
                 evaluated = evaluated.for_hosts(tuple(host for host in self._settings.profiles if host not in blind))
-            if evaluated.severity == "error" and self._affects_only_other_hosts(evaluated):
-                evaluated = evaluated._replace(severity="warning")
+            if evaluated.severity in ("error", "warning") and not self._settings.targets:
+                evaluated = evaluated._replace(severity=severity_in(self._skill.folder, evaluated))
             self._pending.setdefault(path, []).append(evaluated)
-
-    def _affects_only_other_hosts(self, evaluated: EvaluatedViolation) -> bool:
-        """A project's own skill, such as one in `.claude/skills`, only has to work in the hosts that read it there."""
-        written_for = self._skill.folder.packaging.written_for
-        if self._settings.targets or not (written_for and evaluated.outcomes) or evaluated.rule not in _SPEC_ONLY_RULES:
-            return False
-        return not any(host in written_for and verdict != "unknown" for host, verdict in evaluated.outcomes)
 
     def _hosts_that_miss(self, path: str, rule: Rule, violation: Violation) -> list[str]:
         """The hosts that never read the text which the violation is in."""

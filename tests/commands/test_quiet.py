@@ -49,7 +49,7 @@ def test_a_key_of_two_skills_or_with_a_chosen_severity_stays_a_warning(folder):
 
 def test_errors_come_last_and_repeats_are_counted(folder):
     folder.write(
-        {f"skills/s{n}/SKILL.md": skill(f"s{n}", more=f"k{n}z: v\n", body=f"[a](gone{n}.md)") for n in range(30)}
+        {f"skills/s{n}/SKILL.md": skill(f"s{n}", more="licence: MIT\n", body=f"[a](gone{n}.md)") for n in range(30)}
     )
     shown = folder.run("check", code=1).stdout
     assert shown.count("error[missing-reference]") == 3 and "30  error    missing-reference" in shown

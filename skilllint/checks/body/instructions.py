@@ -54,8 +54,8 @@ def long_body(skill: Skill) -> Violations:
     """The instructions are longer than the specification advises.
 
     All of SKILL.md enters the model's context when the skill is used, and some hosts cut the end off. This is a
-    warning at three times either limit, or if the body is over both limits and over one by a third. In a plugin or a
-    host's own folder, it is a hint unless you name targets.
+    warning at three times either limit, or if the body is over both limits and over one by a third. Unless you name
+    targets, it is a hint in a plugin, in a host's own folder, and in a repository with three or more long skills.
     `skilllint extract` moves a section into a file of its own.
 
     Bad body:

@@ -140,7 +140,9 @@ def _is_command(document: SkillFile, mention: Reference) -> bool:
     has_options = re.compile(r"\"? (?:--?\w|[<\"$])").match(text, mention.span.end, region.span.end) is not None
     if region.context == "span":
         is_told_to_run = text[max(region.span.start - 8, 0) : region.span.start].lower().endswith(("run ", "execute "))
-        return has_options or (mention.path.startswith("./") and is_told_to_run)
+        is_relative = mention.path.startswith("./")
+        # In a sentence, `scripts/a.py --help` is usually shorthand, and the model adds the interpreter.
+        return (is_told_to_run and (has_options or is_relative)) or (is_relative and has_options)
     return not region.language and (has_options or mention.path.startswith("./"))
 
 

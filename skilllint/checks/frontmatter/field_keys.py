@@ -83,8 +83,8 @@ def unknown_key(skill: Skill) -> Violations:
     """Neither the specification nor any host knows this key.
 
     The key has no effect, and strict hosts such as the Claude upload form reject the skill. Put your own keys under
-    `metadata`, or list them in the `known-keys` setting. If three skills in a repository use the key and no target
-    rejects it, there is only one hint.
+    `metadata`, or list them in the `known-keys` setting. If three skills in a repository have custom keys and no
+    target rejects them, each key gets only one hint.
 
     Bad frontmatter:
         version: "1.4.0"

@@ -9,6 +9,7 @@ from skilllint.checks.rule import Violations, rule
 from skilllint.findings import Edit, Fix
 from skilllint.parse.scalars import written
 from skilllint.parse.yaml_tree import BLOCK_STYLES, Node
+from skilllint.project.discovery import CATALOG_NAME
 from skilllint.project.skill import Skill
 from skilllint.violations import Violation
 
@@ -44,7 +45,14 @@ def name_traits(name: str) -> list[str]:
 
 def name_from_folder(skill: Skill) -> str | None:
     """The folder's name as a YAML value, if it would be a valid name."""
-    return None if name_traits(skill.folder.name) or skill.folder.packaging.is_clone else written(skill.folder.name)
+    return written(skill.folder.name) if _is_named_by_folder(skill) and not name_traits(skill.folder.name) else None
+
+
+def _is_named_by_folder(skill: Skill) -> bool:
+    """A clone can have any name, and a plugin's only skill can be its `skills` folder itself."""
+    packaging = skill.folder.packaging
+    is_plugin_catalog = packaging.plugin is not None and skill.folder.name == CATALOG_NAME
+    return not (packaging.is_clone or is_plugin_catalog)
 
 
 def _name(skill: Skill) -> Node | None:
@@ -88,7 +96,7 @@ def name_mismatch(skill: Skill) -> Violations:
 
     The specification requires them to match, and strict hosts reject the skill. Other hosts list it under one name and
     look it up under the other. A skill at the root of a repository is not compared with the name of the clone, unless a
-    host reads it there.
+    host reads it there. Nor is a skill that is a plugin's `skills` folder itself.
 
     Bad frontmatter:
         name: returns
@@ -97,7 +105,7 @@ def name_mismatch(skill: Skill) -> Violations:
         name: refunds
     """
     node, folder = _name(skill), skill.folder.name
-    if node is None or skill.folder.packaging.is_clone:
+    if node is None or not _is_named_by_folder(skill):
         return
     if normalize("NFKC", node.text.strip()) != normalize("NFKC", folder):
         message = f"the name {quote(node.text)} differs from the folder's name, {quote(folder)}"

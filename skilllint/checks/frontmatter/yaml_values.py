@@ -128,6 +128,7 @@ def ambiguous_value(skill: Skill) -> Violations:
         older, newer = node.type("yaml-1.1"), node.type()
         reading = "another number" if older == newer else TYPE_NAMES[older]
         field = field_at(path)
+        is_custom_key = field_at(path[:1]) is None
         yield Violation(
             f"{quote(node.text)} is {TYPE_NAMES[newer]} in YAML 1.2 but {reading} in YAML 1.1, which Python hosts use",
             node.span,
@@ -138,7 +139,7 @@ def ambiguous_value(skill: Skill) -> Violations:
             level="quiet" if field and not fits(field, node) else None,
             defect=f"value {node.span.start}",
             test=typed(path, node),
-            is_hint=older == "date" and field is None and skill.folder.packaging.has_known_hosts,
+            is_hint=older == "date" and field is None and (is_custom_key or skill.folder.packaging.has_known_hosts),
         )
 
 

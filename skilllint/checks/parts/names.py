@@ -16,7 +16,7 @@ _CALL = rf"""{_SKILL_TOOL}|(?:subagent_type|\bskill)["']? ?[:=] ?["'`]*$"""
 _AGENT_TYPE = r"""subagent_type["'`]? ?[:=] ?["'`]?([\w-]++)(?![:.]\w)"""
 _NOT_A_CALL = r"(?i)\b(?:do not|don't|never|no longer|removed|deprecated|formerly|replaces|legacy)\b"
 _LONGEST_LINE = 500
-_GENERIC_NAME = r"(?i)(?:(?:sub)?command|skill|agent|cmd)?-?(?:name)?|[a-z]"
+_GENERIC_NAME = r"(?i)(?:(?:sub)?command|skill|agent|cmd)?-?(?:name)?|[a-z]|.*-(?-i:[A-Z]+)"
 
 
 def _namespace(document: SkillFile) -> Namespace | None:
@@ -34,7 +34,7 @@ def unknown_plugin_name(document: SkillFile) -> Violations:
     """`PLUGIN:NAME` names a skill, a command or an agent that this plugin does not have.
 
     The call fails with "Unknown skill" or "Agent type not found". Usually the part was renamed or removed. Only
-    slash commands and tool calls with the plugin's own prefix are checked.
+    slash commands and tool calls with the plugin's own prefix are checked. A name in a table is a hint.
 
     Bad plugin:
         commands/close.md:
@@ -64,7 +64,9 @@ def unknown_plugin_name(document: SkillFile) -> Violations:
             fix = Fix(advice, (Edit(*mention.span, meant),))
         title = skill.options.parts[namespace.host].title
         message = f"the plugin has nothing named {quote(mention.name)}, so {title} cannot start it"
-        yield Violation(message, Span(mention.start, mention.span.end), advice, fix=fix)
+        # Tables mostly list old names, or the commands of another plugin.
+        is_in_table = document.text.startswith("|", line.start)
+        yield Violation(message, Span(mention.start, mention.span.end), advice, fix=fix, is_hint=is_in_table)
 
 
 @rule("warning", "file", merges_repeats=True)
@@ -145,7 +147,8 @@ def missing_plugin_prefix(document: SkillFile) -> Violations:
         fix = Fix("add the plugin's prefix", (Edit(*span, corrected),), safe=is_safe)
         return Violation(message, span, f"write {corrected}", fix=fix)
 
-    for match in re.finditer(_AGENT_TYPE, text) if "subagent_type" in text else ():
+    # In frontmatter, the name is only a permission. It starts no agent.
+    for match in re.compile(_AGENT_TYPE).finditer(text, document.body_start) if "subagent_type" in text else ():
         if match[1] in skill.plugin_names.agents and match[1] not in profile.built_in_agents:
             yield violation("agent", Span(*match.span(1)), f"{namespace.name}:{match[1]}")
     for server in namespace.servers if "mcp__" in text else ():

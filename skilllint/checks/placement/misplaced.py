@@ -28,7 +28,8 @@ def misnamed_skill_file(misplaced: MisplacedFile) -> Violations:
 def flat_skill_file(misplaced: MisplacedFile) -> Violations:
     """A skill is saved as a single file next to the skill folders.
 
-    Most hosts look only for folders that contain a SKILL.md.
+    Most hosts look only for folders that contain a SKILL.md. A file named `NAME.SKILL.md` is a hint, because that
+    layout is chosen for an installer of the author's own.
 
     Bad folder:
         refunds.md (a skill)
@@ -38,7 +39,8 @@ def flat_skill_file(misplaced: MisplacedFile) -> Violations:
     """
     if misplaced.kind == "flat":
         advice = f"move it to {quote(paths.join(paths.name(misplaced.folder), paths.SKILL_FILE))}"
-        yield Violation("this file has a skill's frontmatter, but hosts look only in folders", help=advice)
+        message = "this file has a skill's frontmatter, but hosts look only in folders"
+        yield Violation(message, help=advice, level="info" if misplaced.is_convention else None)
 
 
 @rule("warning", "misplaced")

@@ -6,7 +6,7 @@ from skilllint.base import paths
 from skilllint.project.skill import SkillFile
 
 _TEMPLATE_OR_SAMPLE = (
-    r"(?i)template|(?:^|[/_-])(?:assets|examples?|samples?[\w-]*|expected[\w-]*|fixtures?|tests?|evals?)[/_-]"
+    r"(?i)template|(?:^|[/_-])(?:assets|upstream|examples?|samples?[\w-]*|expected[\w-]*|fixtures?|tests?|evals?)[/_-]"
 )
 _GENERATED_NAME = r"(?i)llms[\w-]*\.\w+|change(?:s|log)\.md|history\.md"
 _GENERATED_NOTICE = (

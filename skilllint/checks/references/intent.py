@@ -35,6 +35,7 @@ _RUN_CUE = (
     r"(?i)(?:\b(?:run|execute|use|call|see|read|(?:ba|z)?sh|python3?|node|bun|deno|tsx|uv|ruby|pwsh|source)\b"
     r"[^,;]{0,40}|^[\s>$*-]*[`*]*)$"
 )
+_BUILD_FOLDERS = ("build", "dist", "out", "target")
 _CUE_REACH = 200
 
 
@@ -112,6 +113,8 @@ def _grade_mention(document: SkillFile, mention: Reference) -> Severity | None:
         return None
     if mention.has_prefix:
         return "warning"
+    if folder in _BUILD_FOLDERS:
+        return "info"
     if not (has_folder or folder == "references") or _exists_in_other_skill(document, mention):
         return "info"
     # A script that is only named, and not run, is often one in the user's project.

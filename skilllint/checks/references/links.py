@@ -30,6 +30,12 @@ _REMOTE_PATH_CUE = (
 )
 _CONTAINER_CUE = r"(?i)\b(?:containers?|docker(?:file)?|image|sandbox|service account|VM|remote|ssh|server)\b"
 _CUE_REACH = 400
+# Links to these give background. The model does not need them to use the skill.
+_PROJECT_DOCUMENT = (
+    r"(?:^|/)(?:(?i:licen[cs]e)|README|CLAUDE|AGENTS|CONTRIBUTING|CHANGELOG|SECURITY)[^/]*$|(?:^|/)docs/"
+)
+_CLAUDE_AI_FOLDER = "/mnt/skills/"
+_EXAMPLE_PATH_CUE = r"(?i)\be\.g\b|\bexample\b|[→❌]|/(?:my-?)?project/"
 _UNIX_HOME = re.compile(rb"/(?:home|Users)/")
 _HOME = r"(?<![\w.:/~}>-])(?:file://)?(?:/mnt/c/Users/|/Users/|/home/|[A-Z]:[\\/]{1,2}Users[\\/]{1,2})(\w[\w.-]*+)[\\/]"
 _NOBODY_IN_PARTICULAR = (
@@ -189,7 +195,8 @@ def reference_outside_skill(document: SkillFile) -> Violations:
 
     It works in your checkout, but breaks when the skill is installed, uploaded or served alone. A link within a plugin
     is fine, because the whole plugin is copied, unless a named target installs only the skill. A link to another skill
-    or to a licence, or from a project's own `.claude/skills`, is a hint.
+    or to the repository's licence or docs, or from a project's own `.claude/skills`, is a hint. Outside plugins, so is
+    a link in a repository where three or more skills share files, unless you name targets.
 
     Bad folder:
         refunds/SKILL.md: Follow [the policy](../shared/policy.md).
@@ -216,8 +223,8 @@ def reference_outside_skill(document: SkillFile) -> Violations:
                 if is_in_plugin
                 else f"the {'plugin' if shipping.plugin else 'skill'}, so it is not installed with it"
             )
-            is_licence = paths.name(reference.path).upper().startswith(("LICENSE", "LICENCE"))  # no model needs it
-            is_hint = is_licence or _is_probably_installed_too(document, reference) or not is_own_text(document)
+            is_for_people = paths.name(document.path) == "README.md" or re.search(_PROJECT_DOCUMENT, reference.path)
+            is_hint = is_for_people or _is_probably_installed_too(document, reference) or not is_own_text(document)
             message = f"{quote(reference.path)} is outside {fault}"
             yield Violation(message, reference.span, advice, level="info" if is_hint else None)
 
@@ -260,7 +267,8 @@ def root_relative_path(document: SkillFile) -> Violations:
     """A path to one of the skill's files starts at the repository's root or at an install folder.
 
     It breaks when the skill is installed anywhere else. In a project's own skill, such as one in `.claude/skills`, this
-    is a hint.
+    is a hint. Unless you name targets, so are paths in claude.ai's `/mnt/skills` and, outside plugins, paths in a
+    repository where three or more skills are written this way.
 
     Bad body:
         Run `sh skills/refunds/scripts/check.sh`.
@@ -283,7 +291,8 @@ def root_relative_path(document: SkillFile) -> Violations:
             is_used_in_place = document.skill.folder.packaging.read_by and not reference.is_link
             is_hint = is_used_in_place or _tries_several_folders(document, reference) or not is_own_text(document)
             level: Level | None = "info" if is_hint else None
-            yield Violation(message, reference.span, advice, fix=fix, level=level)
+            is_for_claude_ai = reference.path.startswith(_CLAUDE_AI_FOLDER)
+            yield Violation(message, reference.span, advice, fix=fix, level=level, is_hint=is_for_claude_ai)
 
 
 def _tries_several_folders(document: SkillFile, mention: Reference) -> bool:
@@ -311,7 +320,8 @@ def _is_not_a_local_path(document: SkillFile, mention: Reference) -> bool:
 def home_path(document: SkillFile) -> Violations:
     """A path leads into one person's home folder.
 
-    It exists only on the author's machine. Placeholders and common container users are ignored.
+    It exists only on the author's machine. Placeholders and common container users are ignored. A path in an example,
+    or in a Markdown file other than SKILL.md, is a hint.
 
     Bad body:
         Append the result to `/Users/deskfour/refunds.txt`.
@@ -330,9 +340,18 @@ def home_path(document: SkillFile) -> Violations:
             advice = "start the path with ~/, or make it relative to the skill's folder"
             nearby = document.text[max(match.start() - _CUE_REACH, 0) : match.end() + _CUE_REACH]
             is_elsewhere = "/home/" in match[0] and re.search(_CONTAINER_CUE, nearby)
-            # In a script, a Windows path is nearly always sample data.
-            is_sample = not document.is_markdown and "\\" in match[0]
+            is_sample = _is_sample_home(document, match)
             level: Level | None = "info" if is_elsewhere or is_sample or not is_own_text(document) else None
             yield Violation(
                 f"{quote(match[0])} exists only on one person's machine", Span(*match.span()), advice, level=level
             )
+
+
+def _is_sample_home(document: SkillFile, match: re.Match[str]) -> bool:
+    line = document.lines.line_at(match.start())
+    start, end = max(line.start, match.start() - _CUE_REACH), min(line.end, match.end() + _CUE_REACH)
+    if re.search(_EXAMPLE_PATH_CUE, document.text[start:end]):
+        return True
+    if document.is_markdown:
+        return not document.is_main  # in supporting files, such paths are mostly pasted output
+    return "\\" in match[0]  # in a script, a Windows path is nearly always sample data

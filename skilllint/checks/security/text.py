@@ -7,6 +7,7 @@ from skilllint.base.secrets import find_secrets
 from skilllint.base.wording import quote
 from skilllint.checks.rule import Violations, rule
 from skilllint.findings import Edit, Fix, Span
+from skilllint.parse.shell import parse_shell
 from skilllint.parse.source_file import SourceFile
 from skilllint.project.abilities import load_time_commands, spelt_by_tags
 from skilllint.violations import Violation
@@ -113,9 +114,21 @@ def remote_code_on_load(document: SourceFile) -> Violations:
         !`git status --short`
     """
     for span in load_time_commands(document) if document.is_main else ():
-        if re.search(_RUNS_DOWNLOAD, document.text[span.start : span.end]):
+        command = document.text[span.start : span.end]
+        if re.search(_RUNS_DOWNLOAD, command) and re.search(_RUNS_DOWNLOAD, _without_final_message(command)):
             yield Violation(
                 "this command downloads code and runs it when the skill loads",
                 span,
                 "add the script to the skill, and run that copy",
             )
+
+
+def _without_final_message(command_line: str) -> str:
+    """A final `echo` only prints its text, which is often an install hint."""
+    commands = parse_shell(command_line).commands
+    if not commands or commands[-1].program != "echo":
+        return command_line
+    words = commands[-1].words
+    if command_line[words[-1].span.end :].strip() or any(word.expansions for word in words):
+        return command_line
+    return command_line[: words[0].span.start]

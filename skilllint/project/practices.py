@@ -1,0 +1,38 @@
+"""Practices that are a mistake in one skill, but a deliberate convention if many skills of a repository share them."""
+
+import re
+from collections.abc import Container, Iterator
+
+from skilllint.base import paths
+from skilllint.parse.schema import fields
+from skilllint.parse.source_file import SourceFile
+from skilllint.project.layout import CONVENTIONAL_FOLDERS
+
+# Each practice has the name of the rule that reports it.
+CUSTOM_KEYS = "unknown-key"
+LONG_BODY = "long-body"
+PATHS_FROM_ROOT = "root-relative-path"
+SHARED_FILES = "reference-outside-skill"
+NOT_CALLABLE = "uncallable-skill"
+
+_LONG_FILE_CHARACTERS = 20_000
+_LONG_FILE_LINES = 500
+_PATH_TO_PARENT = re.compile(r"[(`]\.\./(?![^)`\s]{0,200}SKILL\.md)")
+
+
+def practices_in(main: SourceFile, known_keys: Container[str]) -> Iterator[str]:
+    """A quick estimate from SKILL.md alone, because it is also needed for the skills that are not checked."""
+    text, frontmatter = main.text, main.frontmatter
+    keys = {key.text for key, _ in frontmatter.pairs}
+    if any(key not in known_keys for key in keys - fields().keys()):
+        yield CUSTOM_KEYS
+    if {"disable-model-invocation", "user-invocable"} <= keys:
+        yield NOT_CALLABLE
+    lines = text.count("\n")
+    if lines > _LONG_FILE_LINES or len(text) - text.count("\r") > _LONG_FILE_CHARACTERS:
+        yield LONG_BODY
+    own_folder = paths.name(paths.parent(main.absolute)) + "/"
+    if own_folder in text and any(f"{own_folder}{inner}/" in text for inner in CONVENTIONAL_FOLDERS):
+        yield PATHS_FROM_ROOT
+    if "../" in text and _PATH_TO_PARENT.search(text):
+        yield SHARED_FILES

@@ -1,0 +1,49 @@
+"""Lowers a default severity if a skill's location shows that the problem does not matter there."""
+
+import re
+
+from skilllint.base import paths
+from skilllint.checks import RULES_BY_SUBJECT
+from skilllint.findings import Severity
+from skilllint.hosts.verdicts import EvaluatedViolation
+from skilllint.project.tree import SkillDirectory
+
+# The specification's requirements for the name and the description, which many agents do not enforce.
+_SPEC_ONLY_RULES = ("name-mismatch", "invalid-name", "missing-field", "description-too-long", "compatibility-too-long")
+_PACKAGE_LIMITS = ("skill-too-large", "too-many-files")
+_CONTENT_RULES = frozenset(
+    rule.name
+    for subject in ("The SKILL.md file", "YAML", "Fields", "Body", "References")
+    for rule in RULES_BY_SUBJECT[subject]
+)
+_COPIED_SKILL = re.compile(r"(?i)/(?:assets|upstream|vendor(?:ed)?)(?:/|$)|template")
+
+
+def severity_in(folder: SkillDirectory, evaluated: EvaluatedViolation) -> Severity | None:
+    """For an error or a warning, if the user has named no targets."""
+    rule, severity = evaluated.rule, evaluated.severity
+    if rule in _CONTENT_RULES and _is_data_of_outer_skill(folder):
+        return "info"
+    # A skill at a repository's root is usually cloned, and most of its files are not meant for the model.
+    if rule in _PACKAGE_LIMITS and folder.packaging.is_clone:
+        return "info"
+    if rule in _SPEC_ONLY_RULES and _loads_in_own_hosts(folder, evaluated):
+        return "warning"
+    return severity
+
+
+def _is_data_of_outer_skill(folder: SkillDirectory) -> bool:
+    """Whether this is a template, an example or a vendored copy inside another skill."""
+    location = folder.locations[0]
+    if not location.is_nested or folder.packaging.targets:
+        return False
+    _, slash, inside = location.in_catalog.partition("/")
+    return bool(_COPIED_SKILL.search(slash + inside)) or paths.is_sample(inside)
+
+
+def _loads_in_own_hosts(folder: SkillDirectory, evaluated: EvaluatedViolation) -> bool:
+    """A project's own skill, such as one in `.claude/skills`, only has to work in the hosts that read it there."""
+    written_for = folder.packaging.written_for
+    if not (written_for and evaluated.outcomes):
+        return False
+    return not any(host in written_for and verdict != "unknown" for host, verdict in evaluated.outcomes)
