@@ -1,17 +1,20 @@
 """Each case has a repository "before" its advice was followed, and "files" after. The real host installed "files"."""
 
 import contextlib
+import shutil
 
 import pytest
 
 import skilllint
 from skilllint.findings import REJECTIONS
+from tests.support import need
 from tools import cases
 
 pytestmark = pytest.mark.parametrize("case", cases.load("advice"), ids=lambda case: case["id"])
 
 
 def lint(case, files, root):
+    need(shutil.which("git"), "git")
     cases.write_case(case | {"files": files}, root)
     cases.make_repository(case, root)
     settings = skilllint.Settings(targets=case["hosts"])
