@@ -84,6 +84,8 @@ class Frontmatter:
             return
         self._parse(fences.content)
         if (self.slips or self.failure) and (end := self._first_paragraph(fences.content)) is not None:
+            if not _ends_like_body(self.text[end : fences.content.end]):
+                return
             probe = parse_yaml(self.text[fences.content.start : end])
             if probe.root and not probe.failure and all(probe.root.get(key) for key in ("name", "description")):
                 self.is_closed_later = True
@@ -139,6 +141,12 @@ class Frontmatter:
                     _, value = alone.pairs[0]
                     node.text = value.text or node.text
                     node.style = value.style
+
+
+def _ends_like_body(text: str) -> bool:
+    """Whether a `---` after this text is a horizontal rule. A real fence directly follows a field or an example."""
+    last_line = text.splitlines()[-1] if text else ""
+    return not last_line.strip() or re.search(r"(?m)^#{1,6} ", text) is not None
 
 
 def meant_value(text: str, value: Span, cause: str) -> tuple[Span, str]:

@@ -5,6 +5,7 @@ every offset, so one syntax error hides neither other errors nor the rest of the
 """
 
 import re
+from bisect import bisect
 from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
@@ -57,6 +58,7 @@ class _Scanner:
         self._prose = prose
         self._lines = [line for line in line_spans(text, *content) if text[line.start : line.end].strip(" \t")]
         self._index = 0
+        self._example_ends = [match.end() for match in re.compile("</example>").finditer(text, *content)]
 
     def slips(self) -> Iterator[Slip]:
         while self._index < len(self._lines):
@@ -117,15 +119,26 @@ class _Scanner:
         """Consumes the lines that the author intended as this value."""
         end = line.end
         quoted = _QUOTED.match(self._text, start, self._lines[-1].end)
+        example_end = self._example_end(line, 0)
         for index in range(self._index, len(self._lines)):
             following = self._lines[index]
             is_quoted = quoted and following.start < quoted.end() <= self._lines[index].end
             if self._is_comment(following) and not is_quoted:
                 continue
-            if self._indent(following) <= indent and not self._is_continuation(following):
+            is_in_example = following.start < example_end
+            if self._indent(following) <= indent and not (is_in_example or self._is_continuation(following)):
                 break
+            example_end = self._example_end(following, example_end)
             end, self._index = following.end, index + 1
         return Span(start, start + len(self._text[start:end].rstrip(" \t")))
+
+    def _example_end(self, line: Span, current_end: int) -> int:
+        """Descriptions often contain an unindented `<example>` block, whose `user:` lines only look like keys."""
+        opening = self._text.rfind("<example>", *line)
+        index = bisect(self._example_ends, opening)
+        if opening < 0 or index == len(self._example_ends):
+            return current_end
+        return self._example_ends[index]
 
     def _diagnose(self, key: str, value: Span, indent: int) -> Slip | None:
         text, (start, end) = self._text, value
@@ -152,9 +165,11 @@ class _Scanner:
         if first in "`@*%,]}|>&!" or (first in "-?:" and not text[start + 1 : min(start + 2, end)].strip()):
             return slip("symbol", start, start + 1)
         comment = _COMMENT.search(text, start, end)
-        if colon := _SEPARATOR.search(text, start, comment.start() if comment else end):
+        unindented = next((line for line in later_lines if self._indent(line) <= indent), None)
+        colon = _SEPARATOR.search(text, start, comment.start() if comment else end)
+        if colon and not (unindented and unindented.start < colon.start()):
             return slip("colon" if len(colon[0]) > 1 else "final-colon", *colon.span())
-        if unindented := next((line for line in later_lines if self._indent(line) <= indent), None):
+        if unindented:
             return slip("unindented", *unindented)
         return slip("comment", comment.end() - 1, comment.end()) if comment else None
 

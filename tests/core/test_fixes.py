@@ -138,3 +138,17 @@ def test_of_two_fixes_only_the_one_that_keeps_the_meaning_is_applied():
 def test_fixes_that_touch_are_not_applied_together():
     first, touching, apart = (Fix("", (Edit(start, start + 2, ""),)) for start in (0, 2, 5))
     assert compatible([apart, touching, first]) == [first, apart]
+
+
+@pytest.mark.parametrize("start", ["\n\n<example>", " Examples: <example>"])
+def test_the_fix_keeps_unindented_examples_in_the_description(start):
+    example = '\nContext: A refund\nuser: "Audit it"\n<commentary>\nIt is large.\n</commentary>\n</example>'
+    description = f"Audits refunds.{start}{example}\n\n<example>{example}"
+    fields = yaml.safe_load(fixed(skill(description=description, more="\nmodel: sonnet\n")).split("---")[1])
+    assert list(fields) == ["name", "description", "model"]
+    assert fields["description"].split() == description.split()
+
+
+def test_unindented_text_that_may_continue_as_a_key_has_no_safe_fix():
+    text = skill(description="Audits refunds,\nfull or partial.\nNote: only paid ones.")
+    assert fixed(text) == text

@@ -134,11 +134,19 @@ def _fix(frontmatter: Frontmatter, slip: Slip, visit: Visit | None) -> Fix | Non
         return None
     is_prose = field is not None and field.is_prose
     is_certain = slip.cause not in ("unclosed-quote", "comment") and not re.search(r"^\".*\\[\\nrt]", written)
+    if re.search(r"[\r\n]\S", written) and _is_followed_by_custom_key(frontmatter, visit):
+        is_certain = False  # that "key" may be more of the unindented text
     safe = is_certain and (is_prose or (slip.cause in _CAUSES_IN_PLAIN_TEXT and not later and bool(slip.key)))
     text = (
         _quoted_in_place(written, "    " if slip.is_nested else "  ") if later and unfolded(written) == meant else None
     )
     return Fix(_QUOTE_IT, (Edit(*visit.node.span, text or quoted(meant)),), safe, (visit.path, meant))
+
+
+def _is_followed_by_custom_key(frontmatter: Frontmatter, visit: Visit) -> bool:
+    later_keys = (key.text for key, _ in frontmatter.pairs if key.span.start > visit.node.span.start)
+    following = next(later_keys, None)
+    return following is not None and following not in fields()
 
 
 def _quoted_in_place(written: str, indent: str) -> str:
