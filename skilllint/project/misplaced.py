@@ -6,6 +6,8 @@ from typing import Literal, NamedTuple
 
 from skilllint.base import paths
 from skilllint.fs.filesystem import stat_or_none
+from skilllint.fs.ignore import is_matched, read_gitignore
+from skilllint.fs.repository import repository_of
 from skilllint.parse.frontmatter import Frontmatter
 from skilllint.parse.source_file import SourceFile
 from skilllint.project.discovery import CATALOG_NAME
@@ -18,6 +20,8 @@ _SUPPORT_FOLDER = re.compile(
     r"(?i)[._].*|(?:.*[-_])?(?:shared|common|docs?|libs?|scripts?|templates?|assets?|references?|resources?|tests?"
     r"|examples?|utils?|tools?|evals?|workspace|bin|data|images?|schemas?|config|src|dist|agents|commands|hooks|archive)"
 )
+# A folder named `skills` in one of these holds pages or prompts.
+_NOT_ABOVE_CATALOGS = ("agents", "commands", "content", "docs")
 
 
 class MisplacedFile(NamedTuple):
@@ -37,6 +41,8 @@ def find_misplaced(tree: Tree) -> Iterator[MisplacedFile]:
     for path in tree.files:
         before, found, inside = path.rpartition(f"/{CATALOG_NAME}/")
         folder, catalog = paths.parent(path), f"{before}/{CATALOG_NAME}"
+        if found and paths.name(before) in _NOT_ABOVE_CATALOGS and catalog not in catalogs:
+            continue
         if found and "/" not in inside and inside.endswith(".md") and _has_skill_frontmatter(tree, path):
             is_convention = path.endswith(f".{paths.SKILL_FILE}")
             stem = path.removesuffix(".md").removesuffix(".SKILL")
@@ -59,8 +65,18 @@ def find_misplaced(tree: Tree) -> Iterator[MisplacedFile]:
     for link in tree.links:
         if CATALOG_NAME in link.split("/")[-2:] and (entry := stat_or_none(tree.source, link)):
             target = stat_or_none(tree.source, tree.source.resolve(link))
-            if target is None or target.kind == "link":
+            if (target is None or target.kind == "link") and not _points_to_ignored_path(tree, link):
                 yield MisplacedFile("dangling", link, link, entry.detail)
+
+
+def _points_to_ignored_path(tree: Tree, link: str) -> bool:
+    """Then a tool creates the target after the clone."""
+    target = tree.source.resolve(link)
+    top = repository_of(tree.source, paths.parent(link)) or tree.base
+    # Git lists only the ignored paths that exist, so this reads the patterns.
+    folders = [each for each in paths.ancestors(target) if paths.below(each, top) is not None]
+    rules = [patterns for folder in folders for patterns in read_gitignore(tree.source, folder)]
+    return is_matched(rules, target, is_folder=True)
 
 
 def _is_misspelt_skill_file(tree: Tree, path: str) -> bool:

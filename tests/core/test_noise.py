@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.support import MAIN, TOKEN, lint_files, skill
+from tests.support import MAIN, TOKEN, lint_files, posix_only, skill
 
 PROJECT = ".claude/skills/refunds"
 DEAD = "[a](gone.md)\n"
@@ -195,3 +195,37 @@ def test_a_plugin_name_in_a_table_or_a_permission(text, expected):
 def test_a_flat_skill_file(name, severity):
     [finding] = lint_files({MAIN: skill(), f"skills/{name}": skill("returns")}).findings
     assert (finding.severity, finding.help) == (severity, 'move it to "returns/SKILL.md"')
+
+
+@pytest.mark.parametrize("newline", ["\n", "\r\n"])
+def test_unindented_examples_in_a_description_are_not_a_missing_fence(newline):
+    examples = '\n<example>\nContext: A refund\nuser: "Audit it"\n</example>\n\nmodel: sonnet\n'
+    agent = skill("auditor", more=examples).replace("\n", newline)
+    [finding] = lint_files({**PLUGIN, MAIN: skill(), "agents/auditor.md": agent}).findings
+    assert finding.start.line > 3 and "never closed" not in finding.message
+    assert _reported({MAIN: skill(more=examples).replace("\n", newline)})[0] == "yaml-syntax"
+
+
+@pytest.mark.parametrize(("link", "expected"), [("shots/a.png", []), ("assets/a.png", ["missing-reference"])])
+def test_an_image_of_a_sample_document(link, expected):
+    assert _reported({MAIN: skill(body=f"![A]({link})")}) == expected
+
+
+def test_pages_about_skills_are_not_misplaced_skills():
+    assert _reported({MAIN: skill(), "docs/skills/refunds.md": skill()}) == []
+
+
+@pytest.mark.parametrize(
+    ("body", "expected"),
+    [("Session ${CLAUDE_SESSION_ID}", []), ("${CLAUDE_SESSION_ID} ${CLAUDE_SKILL_DIR}/", ["foreign-syntax"])],
+)
+def test_a_variable_matters_to_other_hosts_if_it_starts_a_path(body, expected):
+    assert _reported({".codex-plugin/plugin.json": '{"name": "desk"}', MAIN: skill(body=body)}) == expected
+
+
+@posix_only
+def test_a_link_to_a_generated_folder_is_not_dangling(folder):
+    folder.write({MAIN: skill(), ".claude/settings.json": "{}"}).git("init", "-q")
+    (folder / ".claude/skills").symlink_to("../.agents/skills")
+    assert folder.rules() == ["dangling-link"]
+    assert folder.write({".gitignore": ".agents/skills/\n"}).rules() == []

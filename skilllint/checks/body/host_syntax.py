@@ -25,7 +25,8 @@ _SUBSTITUTED = re.compile(r"\$(?:(ARGUMENTS)\b|\{CLAUDE_\w+\})")
 def foreign_syntax(skill: Skill) -> Violations:
     """The body uses a load-time command, `$ARGUMENTS` or a `${CLAUDE_*}` variable.
 
-    Claude Code replaces these. Most other hosts pass them to the model unchanged.
+    Claude Code replaces these. Most other hosts pass them to the model unchanged. A variable that does not start a
+    path is a hint, unless you name targets.
 
     Bad body:
         Draft the reply to $ARGUMENTS.
@@ -34,21 +35,33 @@ def foreign_syntax(skill: Skill) -> Violations:
         Draft the reply to the order that the user names.
     """
     found: dict[str, Span] = {}
+    variables = []
     for match in _SUBSTITUTED.finditer(skill.text, skill.main.body_start) if "$" in skill.text else ():
-        found.setdefault("arguments" if match[1] else "variable", Span(*match.span()))
+        if match[1]:
+            found.setdefault("arguments", Span(*match.span()))
+        else:
+            variables.append(Span(*match.span()))
+    if variables:
+        found["variable"] = next((each for each in variables if _starts_path(skill, each)), variables[0])
     for span in load_time_commands(skill.main)[:1]:
         found["command"] = span
     advice = {
         "command": "tell the model to run the command instead",
         "arguments": 'describe the input in words, such as "the order that the user names"',
-        "variable": "remove the variable, and write the path relative to the skill's folder",
+        "variable": "remove the variable, and write any path relative to the skill's folder",
     }
     for kind, span in found.items() if found and not teaches_skills(skill) else ():
         what = "run" if kind == "command" else "replaced"
         message = (
             f"{quote(skill.text[span.start : span.end])} is {what} by Claude Code, but other hosts pass it on as text"
         )
-        yield Violation(message, span, advice[kind], (kind,), hosts=skill.folder.packaging.read_by or None)
+        is_hint = kind == "variable" and not _starts_path(skill, span)
+        hosts = skill.folder.packaging.read_by or None
+        yield Violation(message, span, advice[kind], (kind,), hosts=hosts, is_hint=is_hint)
+
+
+def _starts_path(skill: Skill, variable: Span) -> bool:
+    return skill.text.startswith(("/", '"/'), variable.end)
 
 
 @rule("warning")

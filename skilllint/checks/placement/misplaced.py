@@ -66,7 +66,8 @@ def missing_skill_file(misplaced: MisplacedFile) -> Violations:
 def dangling_link(misplaced: MisplacedFile) -> Violations:
     """A symlink next to other skills points to nothing.
 
-    The skill was moved or removed, and hosts skip the link silently.
+    The skill was moved or removed, and hosts skip the link silently. A target that git ignores is assumed to be
+    generated.
 
     Bad folder:
         refunds -> ../library/refunds

@@ -35,6 +35,7 @@ _RUN_CUE = (
     r"(?i)(?:\b(?:run|execute|use|call|see|read|(?:ba|z)?sh|python3?|node|bun|deno|tsx|uv|ruby|pwsh|source)\b"
     r"[^,;]{0,40}|^[\s>$*-]*[`*]*)$"
 )
+_IMAGE_SUFFIXES = (".gif", ".jpeg", ".jpg", ".png", ".svg", ".webp")
 _BUILD_FOLDERS = ("build", "dist", "out", "target")
 _CUE_REACH = 200
 
@@ -88,6 +89,9 @@ def _grade_link(document: SkillFile, link: Reference) -> Severity | None:
         return "info"  # a page of some site
     if _is_example(document, link) and not _has_own_folder(document, link):
         return "info"
+    is_in_unknown_folder = "/" in link.path.removeprefix("./") and not _has_own_folder(document, link)
+    if is_in_unknown_folder and paths.suffix(link.path) in _IMAGE_SUFFIXES:
+        return "info"  # part of a sample document
     has_shape_of_file = bool(paths.suffix(link.path)) or link.path.endswith("/")
     if document.is_main:
         is_certain = not link.path.startswith("/") and (has_shape_of_file or "/" in link.path or link.path.isupper())
