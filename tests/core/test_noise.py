@@ -45,9 +45,10 @@ def test_an_example_is_checked_if_it_is_shipped_or_the_only_skill(folder):
         ("See `a b.md`.", {"a b.md": "See [it](notes.md).", "notes.md": DEAD}, ["missing-reference"]),
         ("Draft it.", {"notes.md": DEAD}, []),
         ("See `notes.md`.", {"notes.md": "<!-- Auto-generated -->\n\n" + DEAD}, []),
+        ("See `notes.md`.", {"notes.md": "> All pages are in llms-full.txt.\n\n" + DEAD}, []),
         ("See `notes.md`.", {"notes.md": "".join(f"[a](gone{n}.md)\n" for n in range(9))}, []),
     ],
-    ids=["named", "named by a named file", "never named", "generated", "copied"],
+    ids=["named", "named by a named file", "never named", "generated", "from a site", "copied"],
 )
 def test_a_dead_link_in_a_supporting_file(body, files, expected):
     supporting = {f"skills/refunds/{path}": text for path, text in files.items()}
@@ -164,6 +165,7 @@ def test_a_repository_that_is_one_skill_may_have_many_files():
         ("Follow [the policy](../../shared/policy.md).", "reference-outside-skill"),
         ("Run `sh /mnt/skills/user/refunds/scripts/run.sh`.", None),
         ("Run `sh ~/.claude/skills/refunds/scripts/run.sh`.", "root-relative-path"),
+        ("Search for `**/skills/refunds/scripts/run.sh`.", None),
         ("Give the full path, e.g. `/Users/deskfour/plan.md`.", None),
         ("Read `/Users/deskfour/plan.md`.", "home-path"),
         ("Open `build/desk.app`.", None),
@@ -215,12 +217,21 @@ def test_pages_about_skills_are_not_misplaced_skills():
     assert _reported({MAIN: skill(), "docs/skills/refunds.md": skill()}) == []
 
 
-@pytest.mark.parametrize(
-    ("body", "expected"),
-    [("Session ${CLAUDE_SESSION_ID}", []), ("${CLAUDE_SESSION_ID} ${CLAUDE_SKILL_DIR}/", ["foreign-syntax"])],
-)
-def test_a_variable_matters_to_other_hosts_if_it_starts_a_path(body, expected):
-    assert _reported({".codex-plugin/plugin.json": '{"name": "desk"}', MAIN: skill(body=body)}) == expected
+def test_claude_codes_syntax_is_a_hint_until_another_host_is_named():
+    files = {".codex-plugin/plugin.json": '{"name": "desk"}', MAIN: skill(body="Reply to $ARGUMENTS.")}
+    assert _reported(files) == []
+    assert _reported(files, targets=["codex"]) == ["foreign-syntax"]
+
+
+@pytest.mark.parametrize(("name", "expected"), [("refunds", []), ("returns", ["unlisted-skill"])])
+def test_a_copy_of_a_listed_skill_need_not_be_listed(name, expected):
+    manifest = '{"name": "desk", "skills": "./main"}'
+    files = {
+        ".codex-plugin/plugin.json": manifest,
+        "main/refunds/SKILL.md": skill(),
+        f"skills/{name}/SKILL.md": skill(name),
+    }
+    assert _reported(files) == expected
 
 
 @posix_only

@@ -25,8 +25,8 @@ _SUBSTITUTED = re.compile(r"\$(?:(ARGUMENTS)\b|\{CLAUDE_\w+\})")
 def foreign_syntax(skill: Skill) -> Violations:
     """The body uses a load-time command, `$ARGUMENTS` or a `${CLAUDE_*}` variable.
 
-    Claude Code replaces these. Most other hosts pass them to the model unchanged. A variable that does not start a
-    path is a hint, unless you name targets.
+    Claude Code replaces these. Most other hosts pass them to the model unchanged. This is a hint unless you
+    name targets.
 
     Bad body:
         Draft the reply to $ARGUMENTS.
@@ -35,14 +35,8 @@ def foreign_syntax(skill: Skill) -> Violations:
         Draft the reply to the order that the user names.
     """
     found: dict[str, Span] = {}
-    variables = []
     for match in _SUBSTITUTED.finditer(skill.text, skill.main.body_start) if "$" in skill.text else ():
-        if match[1]:
-            found.setdefault("arguments", Span(*match.span()))
-        else:
-            variables.append(Span(*match.span()))
-    if variables:
-        found["variable"] = next((each for each in variables if _starts_path(skill, each)), variables[0])
+        found.setdefault("arguments" if match[1] else "variable", Span(*match.span()))
     for span in load_time_commands(skill.main)[:1]:
         found["command"] = span
     advice = {
@@ -55,13 +49,9 @@ def foreign_syntax(skill: Skill) -> Violations:
         message = (
             f"{quote(skill.text[span.start : span.end])} is {what} by Claude Code, but other hosts pass it on as text"
         )
-        is_hint = kind == "variable" and not _starts_path(skill, span)
-        hosts = skill.folder.packaging.read_by or None
-        yield Violation(message, span, advice[kind], (kind,), hosts=hosts, is_hint=is_hint)
-
-
-def _starts_path(skill: Skill, variable: Span) -> bool:
-    return skill.text.startswith(("/", '"/'), variable.end)
+        yield Violation(
+            message, span, advice[kind], (kind,), hosts=skill.folder.packaging.read_by or None, is_hint=True
+        )
 
 
 @rule("warning")

@@ -168,7 +168,8 @@ def unlisted_skill(delivery: Delivery) -> Violations:
     """A skill is where a plugin's manifest, or an installer, does not look.
 
     That route does not install it. If a whole folder is left out, that is assumed to be intended. If more than ten of a
-    folder's skills are, this is a hint unless you name targets. Examples and templates are not reported.
+    folder's skills are, or if the route has a skill of the same name, this is a hint unless you name targets.
+    Examples and templates are not reported.
 
     Bad repository:
         .codex-plugin/plugin.json: {"name": "support", "skills": ["./skills/returns"]}
@@ -181,11 +182,13 @@ def unlisted_skill(delivery: Delivery) -> Violations:
     if not delivery.unlisted or "root-skill" in delivery.traits:
         return
     per_folder = Counter(paths.parent(member.location.path) for member in delivery.unlisted)
+    delivered_names = {paths.name(member.location.path) for member in delivery.members}
     for _, location in delivery.unlisted:
         folder = paths.parent(location.path)
+        is_copy = paths.name(location.path) in delivered_names
         is_curated = folder in delivery.delivered_folders and per_folder[folder] > _MOST_FORGOTTEN
         yield _unlisted(delivery, location.path)._replace(
-            location=location.path, is_hint=is_curated, is_verdict_only=not _is_oversight(delivery, location)
+            location=location.path, is_hint=is_curated or is_copy, is_verdict_only=not _is_oversight(delivery, location)
         )
 
 

@@ -10,7 +10,8 @@ _TEMPLATE_OR_SAMPLE = (
 )
 _GENERATED_NAME = r"(?i)llms[\w-]*\.\w+|change(?:s|log)\.md|history\.md"
 _GENERATED_NOTICE = (
-    r"(?i)auto-?generated|generated (?:by|from|on|at)|do not edit|scraped|^(?:source|url|source_url): *\W?https?:"
+    r"(?i)auto-?generated|generated (?:by|from|on|at)|do not edit|scraped|llms(?:-full)?\.txt"
+    r"|^(?:source|url|source_url): *\W?https?:"
 )
 _NOTICE_REACH = 600
 _SITE_MARKUP = ("{% hint", "{% content-ref", "{{<", "{{%")

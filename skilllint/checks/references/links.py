@@ -279,7 +279,7 @@ def root_relative_path(document: SkillFile) -> Violations:
     for reference in _checked(document):
         if reference.status != "from-root" or not reference.target or is_placeholder(reference.path):
             continue
-        if document.text.endswith("*", 0, reference.span.start) and reference in document.tool_mentions:
+        if _is_end_of_pattern(document, reference):
             continue  # a pattern that matches wherever the skill is
         if reference.is_link or paths.below(reference.target, document.skill.folder.path) in document.skill.files:
             message = f"{quote(reference.path)} breaks when the skill is installed in another folder"
@@ -293,6 +293,13 @@ def root_relative_path(document: SkillFile) -> Violations:
             level: Level | None = "info" if is_hint else None
             is_for_claude_ai = reference.path.startswith(_CLAUDE_AI_FOLDER)
             yield Violation(message, reference.span, advice, fix=fix, level=level, is_hint=is_for_claude_ai)
+
+
+def _is_end_of_pattern(document: SkillFile, reference: Reference) -> bool:
+    if not document.text.endswith("*", 0, reference.span.start):
+        return False
+    # Stars before a relative path are Markdown's bold.
+    return reference.path.startswith("/") or reference in document.tool_mentions
 
 
 def _tries_several_folders(document: SkillFile, mention: Reference) -> bool:
