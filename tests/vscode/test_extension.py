@@ -208,7 +208,11 @@ def test_moves_in_the_explorer_leave_nothing_broken(folder, home):
 
         editor.in_explorer("references").click()
         editor.in_explorer("policy.md").click()
+        # Opening the file resets the explorer's selection.
+        expect(page.locator(".tab.active")).to_contain_text("policy.md")
+        editor.expect_text("[t](tone.md)")
         editor.in_explorer("tone.md").click(modifiers=["Control"])
+        expect(page.locator(".explorer-folders-view .monaco-list-row.selected")).to_have_count(2)
         editor.in_explorer("tone.md").drag_to(editor.in_explorer("docs"))
         page.get_by_role("button", name="OK", exact=True).click()
         eventually((folder / "skills/refunds/docs/tone.md").exists)
