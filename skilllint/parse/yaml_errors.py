@@ -95,6 +95,8 @@ class _Scanner:
         if _ONLY_PROPERTIES.fullmatch(written):
             if indent or key not in self._prose or not self._next_line_is_indented(indent):
                 return
+            if key != "description" and _WORD_KEY.match(self._text, *self._lines[self._index]):
+                return  # a mapping, which is valid YAML of the wrong type
             line = self._lines[self._index]
             self._index += 1
             start = line.start + self._indent(line)

@@ -16,7 +16,9 @@ from skilllint.project.tree import SkillDirectory, SkillLocation, Tree
 CATALOG_NAME = "skills"
 SKIPPED = frozenset({GIT, "node_modules"})
 _MAIN_SPELLINGS = (paths.SKILL_FILE, "skill.md", "Skill.md", "SKILL.MD")
-_MARKDOWN_FOLDERS = frozenset({"agents", "commands", "docs", "prompts", "public", "reference", "references", "rules"})
+_MARKDOWN_FOLDERS = frozenset(
+    {"agents", "commands", "docs", "prompts", "public", "reference", "references", "rules", "wiki"}
+)
 _VIRTUAL_ENVIRONMENT_MARKER = "pyvenv.cfg"
 _MOST_VISITS_PER_LINK = 8
 _VANISHED = FileStat("unreadable", detail="it vanished during the run")

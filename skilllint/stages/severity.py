@@ -24,6 +24,9 @@ def severity_in(folder: SkillDirectory, evaluated: EvaluatedViolation) -> Severi
     rule, severity = evaluated.rule, evaluated.severity
     if rule in _CONTENT_RULES and _is_data_of_outer_skill(folder):
         return "info"
+    # The outer skill links to such a file, which is one of its steps and not a skill.
+    if rule == "missing-frontmatter" and folder.locations[0].is_nested and not folder.packaging.targets:
+        return "info"
     # A skill at a repository's root is usually cloned, and most of its files are not meant for the model.
     if rule in _PACKAGE_LIMITS and folder.packaging.is_clone:
         return "info"

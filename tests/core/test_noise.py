@@ -74,9 +74,15 @@ def test_a_metadata_value_is_reported_if_loading_changes_it(value, expected):
 
 @pytest.mark.parametrize(
     ("line", "is_run"),
-    [('"$SKILL_DIR/run.sh" --all', True), ('RUN="$SKILL_DIR/run.sh"', False), ('RUN="sh $SKILL_DIR/run.sh"', False)],
+    [
+        ('"$SKILL_DIR/run.sh" --all', True),
+        ('RUN="$SKILL_DIR/run.sh"', False),
+        ('RUN="sh $SKILL_DIR/run.sh"', False),
+        ("OUT=$(zsh ./run.sh)", False),
+        ("sh ./run.sh\n./run.sh --all", False),
+    ],
 )
-def test_a_script_that_is_only_assigned_is_not_run(line, is_run):
+def test_a_script_that_is_assigned_or_has_an_interpreter_is_not_run_directly(line, is_run):
     files = {MAIN: skill(body=f"```sh\n{line}\n```\n"), "skills/refunds/run.sh": ""}
     assert ("script-not-executable" in _reported(files)) == is_run
 
@@ -166,6 +172,7 @@ def test_a_repository_that_is_one_skill_may_have_many_files():
         ("Run `sh /mnt/skills/user/refunds/scripts/run.sh`.", None),
         ("Run `sh ~/.claude/skills/refunds/scripts/run.sh`.", "root-relative-path"),
         ("Search for `**/skills/refunds/scripts/run.sh`.", None),
+        ("Resolve `../..` first.", None),
         ("Give the full path, e.g. `/Users/deskfour/plan.md`.", None),
         ("Read `/Users/deskfour/plan.md`.", "home-path"),
         ("Open `build/desk.app`.", None),
@@ -240,3 +247,25 @@ def test_a_link_to_a_generated_folder_is_not_dangling(folder):
     (folder / ".claude/skills").symlink_to("../.agents/skills")
     assert folder.rules() == ["dangling-link"]
     assert folder.write({".gitignore": ".agents/skills/\n"}).rules() == []
+
+
+def test_a_valid_mapping_is_not_blamed_for_another_fields_syntax_error():
+    text = skill(description="Use for: refunds", more="compatibility:\n  files: [a.json]\n")
+    findings = lint_files(text).findings
+    assert [each.start.line for each in findings if each.rule == "yaml-syntax"] == [3]
+
+
+def test_a_step_of_a_skill_may_be_named_skill_md():
+    assert _reported({MAIN: skill(), "skills/refunds/deploy/SKILL.md": "# Deploy\n"}) == []
+
+
+@pytest.mark.parametrize(
+    ("marketplace", "expected"), [("claude-plugins-official", []), ("desk", ["wrong-install-command"])]
+)
+def test_a_plugin_may_be_installed_from_the_official_marketplace(marketplace, expected):
+    shop = '{"name": "shop", "owner": {"name": "A"}, "plugins": [{"name": "desk", "source": "./"}]}'
+    files = {
+        ".claude-plugin/marketplace.json": shop,
+        "README.md": f"/plugin marketplace add a/desk\n/plugin install desk@{marketplace}\n",
+    }
+    assert _reported({**PLUGIN, MAIN: skill(), **files}) == expected

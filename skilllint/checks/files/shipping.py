@@ -17,7 +17,7 @@ _SHELL_SUFFIXES = (".sh", ".bash", ".zsh", ".ksh")
 _SCRIPT_SUFFIXES = (*_SHELL_SUFFIXES, ".py", ".js", ".mjs", ".ts", ".rb", ".pl", "")
 _INTERPRETERS = {".sh": "bash", ".bash": "bash", ".py": "python3", ".js": "node", ".mjs": "node", ".rb": "ruby"}
 _SHELL_LANGUAGES = ("sh", "bash", "zsh", "shell", "console", "shell-session")
-_BEFORE_COMMAND = r"(?:^[\s>]*+(?:\$ )?|(?:&&|\|\||[|;]|\$\()\s*+)(?>(?:sudo|exec|time|[A-Z_]+=[^\s\"']*+) )*+\"?"
+_BEFORE_COMMAND = r"(?:^[\s>]*+(?:\$ )?|(?:&&|\|\||[|;]|\$\()\s*+)(?>(?:sudo|exec|time|[A-Z_]+=[^\s\"'(]*+) )*+\"?"
 
 
 @rule("warning", "file")
@@ -118,11 +118,17 @@ def script_not_executable(skill: Skill) -> Violations:
         is_script = entry.kind == "file" and paths.suffix(path) in _SCRIPT_SUFFIXES
         if is_script and entry.executable is False and _is_command(skill.main, mention):
             seen.add(path)
-            if not re.search(rf"chmod [^\n]*(?:{re.escape(paths.name(path))}|\*)", skill.text):
+            if not _is_handled(path, skill.text):
                 advice = f"make it executable with chmod +x {path}"
                 if interpreter := _INTERPRETERS.get(paths.suffix(path)):
                     advice = f'write "{interpreter} {path}", which also works if an installer drops the executable bit'
                 yield Violation(f"{quote(path)} is run directly, but is not executable", mention.span, advice)
+
+
+def _is_handled(path: str, text: str) -> bool:
+    """Whether the text makes the script executable, or shows elsewhere how to run it with an interpreter."""
+    name = re.escape(paths.name(path))
+    return re.search(rf"chmod [^\n]*(?:{name}|\*)|\b(?:python3?|(?:ba)?sh|node|uv run) \S*{name}", text) is not None
 
 
 def _is_command(document: SkillFile, mention: Reference) -> bool:

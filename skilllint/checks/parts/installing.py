@@ -13,6 +13,8 @@ from skilllint.parse.source_file import SourceFile
 from skilllint.project.parts import PluginParts
 from skilllint.violations import Level, Violation
 
+# Claude Code has this one from the start, and it lists plugins of other repositories.
+_OFFICIAL_MARKETPLACE = "claude-plugins-official"
 _ADD_OR_INSTALL = (
     r"(?:/|claude |codex |copilot )plugins? (?:marketplace add (?P<source>[\w./:@~-]+)"
     r"|(?:install|add) (?P<plugin>[\w.-]+)@(?P<shop>[\w.-]*\w)(?![\w./-]*/))"
@@ -112,6 +114,8 @@ def wrong_install_command(readme: Readme) -> Violations:
             added = paths.name(match["source"].rstrip("/")).removesuffix(".git").lower()
             continue
         plugin, marketplace = match["plugin"], match["shop"]
+        if marketplace == _OFFICIAL_MARKETPLACE and marketplace != readme.marketplace:
+            continue
         if marketplace in readme.other_marketplaces or is_placeholder(plugin) or "name" in plugin.lower():
             continue
         is_about_this_repository = added in readme.repository_names or added == plugin.lower()

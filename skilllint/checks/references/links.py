@@ -213,7 +213,7 @@ def reference_outside_skill(document: SkillFile) -> Violations:
         is_in_plugin = shipping.plugin is not None and paths.below(reference.target, shipping.plugin) is not None
         is_from_plugin = reference.has_prefix and reference.origin == shipping.plugin
         # Any other path that exists in the repository probably means the project that the skill works on.
-        is_own = is_from_plugin or (reference.path.startswith(("../", "references/")) and paths.suffix(reference.path))
+        is_own = is_from_plugin or (reference.path.startswith(("../", "references/")) and _names_file(reference))
         if (reference.is_link or is_own) and (shipping.alone_for or not is_in_plugin):
             seen.add(reference.target)
             is_skill = paths.is_skill_file(reference.path)
@@ -227,6 +227,10 @@ def reference_outside_skill(document: SkillFile) -> Violations:
             is_hint = is_for_people or _is_probably_installed_too(document, reference) or not is_own_text(document)
             message = f"{quote(reference.path)} is outside {fault}"
             yield Violation(message, reference.span, advice, level="info" if is_hint else None)
+
+
+def _names_file(reference: Reference) -> bool:
+    return bool(paths.suffix(reference.path).strip("."))
 
 
 def _is_probably_installed_too(document: SkillFile, reference: Reference) -> bool:
