@@ -228,8 +228,9 @@ def test_moves_in_the_explorer_leave_nothing_broken(folder, home):
         expect(page.locator(".tab.active")).to_contain_text("sum.py")
         expect(editor.in_explorer("sum.py")).to_be_visible()
         editor.go_to(1, 1)
-        editor.run("File: Save All Files")
-        eventually(lambda: folder.read() == main("sum.py").replace("references", "docs").replace("tome", "tone"))
+        editor.save_all_until(
+            lambda: folder.read() == main("sum.py").replace("references", "docs").replace("tome", "tone")
+        )
     assert [folder.read(f"skills/refunds/docs/{name}.md") for name in ("policy", "tone")] == [
         "[t](tone.md)",
         "[p](policy.md)",

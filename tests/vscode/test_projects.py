@@ -167,9 +167,8 @@ def test_moving_a_file_to_another_skill_and_over_another_file(folder, home):
         eventually((folder / "skills/other/moved.md").exists)
         editor.run("View: Toggle Problems")
         expect(editor.problem("reference-outside-skill").first).to_be_visible()
-        editor.run("File: Save All Files")
-        eventually(lambda: folder.read() == skill(body="[a](../other/moved.md) [b](old/notes.md)\n"))
-        eventually(lambda: folder.read("skills/other/moved.md") == "[up](../refunds/SKILL.md)")
+        editor.save_all_until(lambda: folder.read() == skill(body="[a](../other/moved.md) [b](old/notes.md)\n"))
+        editor.save_all_until(lambda: folder.read("skills/other/moved.md") == "[up](../refunds/SKILL.md)")
     assert folder.read("skills/refunds/old/notes.md") == "The new notes."
 
 

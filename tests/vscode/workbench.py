@@ -49,6 +49,13 @@ class Workbench:
         self.page.locator(".quick-input-box input").fill(f">{command}")
         self.pick(command)
 
+    def save_all_until(self, is_saved):
+        """VS Code opens an edited file after a delay, and saves only the files that are open."""
+        self.run("File: Save All Files")
+        while not is_saved():
+            self.page.wait_for_timeout(1000)
+            self.run("File: Save All Files")
+
     def answer(self, text):
         self.page.locator(".quick-input-box input").fill(text)
         self.page.keyboard.press("Enter")
