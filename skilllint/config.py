@@ -67,8 +67,8 @@ def _read_schema(path: str, root: str, source: FileSystem) -> Any:
     file = SourceFile.at(source, source.resolve(paths.resolve(root, path)))
     if not file.is_read:
         raise UsageError(f"cannot read the schema {path}: there is no such text file.")
-    if file.json.slip:
-        raise UsageError(f"cannot read the schema {path}: {file.json.slip.message}.")
+    if file.json.syntax_error:
+        raise UsageError(f"cannot read the schema {path}: {file.json.syntax_error.message}.")
     if fault := schema_fault(file.json.value):
         raise UsageError(f"{path} is not a JSON Schema: {fault}.")
     if outside := re.search(r'"\$(?:dynamicR|r)ef"\s*:\s*("[^#"][^"]*")', file.text):

@@ -3,7 +3,7 @@
 from lsprotocol import types
 
 from skilllint.base import paths
-from skilllint.base.wording import inert
+from skilllint.base.wording import printable
 from skilllint.findings import Finding
 from skilllint.ide.advice import with_editor_help
 from skilllint.output.style import full_message
@@ -50,7 +50,7 @@ def diagnostic(session: Session, path: str, text: Text, finding: Finding) -> typ
         other = opened.absolute(each.path) if opened else path
         other_text = text if other == path and finding.start else session.text(other, None if each.start else "")
         location = types.Location(session.uri(other), other_text.range_between(each.start, each.end))
-        related.append(types.DiagnosticRelatedInformation(location, inert(each.message)))
+        related.append(types.DiagnosticRelatedInformation(location, printable(each.message)))
     return types.Diagnostic(
         range=text.range_between(finding.start, finding.end),
         message=full_message(with_editor_help(finding), opened.last_scan.focus if opened else None),

@@ -8,7 +8,7 @@ from pygls.exceptions import JsonRpcException
 
 from skilllint.base import paths
 from skilllint.base.errors import UsageError
-from skilllint.base.wording import inert
+from skilllint.base.wording import printable
 from skilllint.findings import Span
 from skilllint.fix.write import LeftAlone
 from skilllint.ide.advice import for_editor
@@ -22,7 +22,7 @@ def reporting_user_errors() -> Iterator[None]:
     try:
         yield
     except (UsageError, LeftAlone, OSError) as error:
-        message = inert(for_editor(str(error))).replace("](", "] (")
+        message = printable(for_editor(str(error))).replace("](", "] (")
         raise JsonRpcException(message, types.LSPErrorCodes.RequestFailed.value) from None
 
 

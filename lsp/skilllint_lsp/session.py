@@ -9,7 +9,7 @@ from typing import Any, cast
 from lsprotocol import types
 from pygls.lsp.server import LanguageServer
 
-from skilllint.base.wording import inert, plural
+from skilllint.base.wording import plural, printable
 from skilllint.ide.manifest import Manifest
 from skilllint.ide.workspace import OpenFile, View, Workspace
 from skilllint_lsp.text import Text, path_of, uri_of
@@ -70,7 +70,7 @@ class Session:
 
     def show(self, message: str, kind: types.MessageType = types.MessageType.Info) -> None:
         # Editors turn [text](url) in a message into a link, which may run a command.
-        self.server.window_show_message(types.ShowMessageParams(kind, inert(message).replace("](", "] (")))
+        self.server.window_show_message(types.ShowMessageParams(kind, printable(message).replace("](", "] (")))
 
     def warn(self, messages: Iterable[str]) -> None:
         for message in messages:

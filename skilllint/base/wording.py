@@ -23,7 +23,7 @@ def quote(text: str) -> str:
     return f'"{line}"' if len(line) <= _MAX_QUOTE_LENGTH else f'"{line[: _MAX_QUOTE_LENGTH - 3]}..."'
 
 
-def inert(text: str) -> str:
+def printable(text: str) -> str:
     """Makes text safe to print: masks secrets, and escapes control characters, invisible ones and CI commands."""
     text = mask(text)
     if not text.isprintable():

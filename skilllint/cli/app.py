@@ -12,7 +12,7 @@ from typer.core import TyperGroup
 
 from skilllint.base.errors import UsageError
 from skilllint.base.version import __version__
-from skilllint.base.wording import inert
+from skilllint.base.wording import printable
 from skilllint.cli.terminal import log, show, unwind_on_signals
 
 # Each command is the function of that name in the module of that name.
@@ -77,11 +77,11 @@ def run() -> None:
         # On Windows, Typer would expand $VAR and %VAR% in every argument, descriptions and requests included.
         app(prog_name="skilllint", windows_expand_args=False)
     except UsageError as error:
-        log(f"error: {inert(str(error))}")
+        log(f"error: {printable(str(error))}")
         sys.exit(2)
     except OSError as error:
         subject = f"{os.fsdecode(error.filename)}: " if isinstance(error.filename, str | bytes) else ""
-        log(inert(f"error: {subject}{error.strerror or error}"))
+        log(printable(f"error: {subject}{error.strerror or error}"))
         sys.exit(2)
     finally:
         gc.freeze()  # skips a slow collection at exit

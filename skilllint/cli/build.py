@@ -9,7 +9,7 @@ import typer
 from skilllint.base import paths
 from skilllint.base.atomic import replacing
 from skilllint.base.errors import UsageError
-from skilllint.base.wording import inert, plural, series, size
+from skilllint.base.wording import plural, printable, series, size
 from skilllint.cli import options
 from skilllint.cli.options import Format
 from skilllint.cli.outputs import output_path, require_outside_skills
@@ -70,7 +70,7 @@ def build(
     os.makedirs(paths.parent(path), exist_ok=True)
     with replacing(path) as file:
         write_snapshot(snapshot, file)
-    log(f"Wrote {inert(output)}: {plural(len(snapshot.entries), 'skill')}, {size(os.path.getsize(path))}.")
+    log(f"Wrote {printable(output)}: {plural(len(snapshot.entries), 'skill')}, {size(os.path.getsize(path))}.")
 
 
 def _adapted_copies(project: Project, tree: Tree) -> "list[Adapted]":
@@ -101,13 +101,19 @@ def _with_missing_files_as_errors(publication: "Publication") -> Report:
 
 def _log_changes(publication: "Publication", copies: "Sequence[Adapted]") -> None:
     for path, reason in publication.withheld.items():
-        log(inert(f"Withheld {path}: {reason}."))
+        log(printable(f"Withheld {path}: {reason}."))
     for copy in copies:
         keys = series(copy.removed_keys, "and")
-        log(inert(f"Left {keys} out of the copy of {copy.folder.display_path}, which a target would otherwise reject."))
+        log(
+            printable(
+                f"Left {keys} out of the copy of {copy.folder.display_path}, which a target would otherwise reject."
+            )
+        )
         if copy.restrictions:
             log(
-                inert(f"warning: without {series(copy.restrictions, 'and')}, anyone may call {copy.folder.name} there.")
+                printable(
+                    f"warning: without {series(copy.restrictions, 'and')}, anyone may call {copy.folder.name} there."
+                )
             )
 
 
@@ -129,8 +135,8 @@ def _write_uploads(snapshot: "Snapshot", directory: str) -> None:
     for skill, path in destinations.items():
         with replacing(path) as file:
             write_upload(snapshot, skill, file)
-    log(f"Wrote {plural(len(destinations), 'zip')} to {inert(directory)}.")
+    log(f"Wrote {plural(len(destinations), 'zip')} to {printable(directory)}.")
     for name in sorted(os.listdir(directory)):
         path = os.path.join(directory, name)
         if name.endswith(".zip") and name not in skills_by_zip and os.path.isfile(path) and is_upload_file(path):
-            log(inert(f"warning: {path} is from an earlier build. Delete it if its skill was removed or renamed."))
+            log(printable(f"warning: {path} is from an earlier build. Delete it if its skill was removed or renamed."))

@@ -7,7 +7,7 @@ import typer
 
 from skilllint.base import paths
 from skilllint.base.errors import UsageError
-from skilllint.base.wording import inert, nearest, quote, series
+from skilllint.base.wording import nearest, printable, quote, series
 from skilllint.cli import options
 from skilllint.cli.terminal import log, show, style_for
 from skilllint.output.json_format import dumps
@@ -54,6 +54,6 @@ def doctor(
         known |= {miss.name for diagnosis in complete for miss in diagnosis.misses}
         guess = nearest(name, sorted(known), cutoff=0.6)
         advice = f"Did you mean {quote(guess)}?" if guess else "skilllint doctor --verbose lists them all."
-        log(inert(f"No skill is named {quote(name)} in any agent's folders. {advice}"))
+        log(printable(f"No skill is named {quote(name)} in any agent's folders. {advice}"))
     if (name and not is_seen) or any(miss.is_failure for miss in misses):
         raise typer.Exit(1)

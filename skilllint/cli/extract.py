@@ -7,7 +7,7 @@ import typer
 
 from skilllint.base import paths
 from skilllint.base.errors import UsageError
-from skilllint.base.wording import inert, plural
+from skilllint.base.wording import plural, printable
 from skilllint.cli.options import open_project
 from skilllint.cli.terminal import log, show, style_for
 from skilllint.project.skill import Skill
@@ -32,7 +32,7 @@ def extract(
     changes = [Change(path, None, text.encode())]
     changes += (Change(each.path, each.text.encode(), splice(each.text, each.edits).encode()) for each in edits)
     line_count = text.count("\n")
-    summary = inert(f"{plural(line_count, 'line')} to {paths.relative(path, project.base)}.")
+    summary = printable(f"{plural(line_count, 'line')} to {paths.relative(path, project.base)}.")
     if diff:
         for change in changes:
             shown = paths.relative(change.path, project.base)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from skilllint.base import paths
-from skilllint.base.wording import inert, plural
+from skilllint.base.wording import plural, printable
 from skilllint.cli.scopes import CheckInput
 from skilllint.cli.terminal import log, show, style_for
 from skilllint.config import CONFIG_FILES, load_settings
@@ -78,7 +78,7 @@ def _apply_fixes(
             write_change(fixed.change)
             written.append(fixed)
         except LeftAlone as reason:
-            log(inert(f"Left {paths.relative(fixed.change.path, project.base)} alone: {reason}."))
+            log(printable(f"Left {paths.relative(fixed.change.path, project.base)} alone: {reason}."))
     if not written:
         return None
     log(f"Made {_describe(written)}.")

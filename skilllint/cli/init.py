@@ -8,7 +8,7 @@ import typer
 
 from skilllint.base import paths
 from skilllint.base.errors import UsageError
-from skilllint.base.wording import inert, plural
+from skilllint.base.wording import plural, printable
 from skilllint.cli import options
 from skilllint.cli.terminal import show
 from skilllint.config import CONFIG_FILE, find_config, load_settings
@@ -53,7 +53,7 @@ def init(
 
     show([f"Found {plural(len(skills), 'skill')}.", *(f"Wrote {path}" for path in texts)])
     if CONFIG_FILE in texts:
-        show(["", *(f"  {inert(line)}" for line in texts[CONFIG_FILE].splitlines())])
+        show(["", *(f"  {printable(line)}" for line in texts[CONFIG_FILE].splitlines())])
     show(["", "Next: skilllint check" if skills else "Next: skilllint new NAME"])
 
 

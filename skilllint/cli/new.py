@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 from skilllint.base import paths
-from skilllint.base.wording import inert, series
+from skilllint.base.wording import printable, series
 from skilllint.cli.terminal import log, show
 from skilllint.config import load_settings
 from skilllint.runner import Project
@@ -27,13 +27,13 @@ def new(
     settings = load_settings(folder or base)
     home, *alternatives = [paths.absolute(folder)] if folder else skill_directories(base, settings)
     path = create_skill(home, name, description, settings)
-    show([f"Created {inert(paths.relative(path, base))}"])
+    show([f"Created {printable(paths.relative(path, base))}"])
     if alternatives:
         shown = [paths.relative(directory, base) for directory in alternatives[:_MAX_ALTERNATIVES]]
         if len(alternatives) > len(shown):
             shown.append(f"{len(alternatives) - len(shown):,} more")
-        log(inert(f"This project also has skills in {series(shown, 'and')}. Use --in FOLDER to choose."))
+        log(printable(f"This project also has skills in {series(shown, 'and')}. Use --in FOLDER to choose."))
     listed, undecided = list_in_manifests(Project(base, (home,), settings), paths.parent(path))
-    show(f"Listed it in {inert(paths.relative(manifest, base))}" for manifest in listed)
+    show(f"Listed it in {printable(paths.relative(manifest, base))}" for manifest in listed)
     for manifest in undecided:
-        log(inert(f"{paths.relative(manifest, base)} lists the skills beside it. Add it to the right list there."))
+        log(printable(f"{paths.relative(manifest, base)} lists the skills beside it. Add it to the right list there."))

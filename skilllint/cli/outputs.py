@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 from skilllint.base import paths
 from skilllint.base.errors import UsageError
-from skilllint.base.wording import inert, plural, series
+from skilllint.base.wording import plural, printable, series
 from skilllint.cli.terminal import log
 from skilllint.findings import INTERNAL_ERROR, Report
 from skilllint.fs.disk import DISK
@@ -39,6 +39,6 @@ def log_recorded(report: Report, baseline: str) -> None:
     report = report._replace(findings=tuple(found for found in report.findings if found.rule != INTERNAL_ERROR))
     shown = once_for_mirrors(report)
     counts = [plural(shown.count_of(kind), kind) for kind in ("error", "warning") if shown.count_of(kind)]
-    log(f"Recorded {series(counts, 'and') or 'no errors or warnings'} in {inert(baseline)}.")
+    log(f"Recorded {series(counts, 'and') or 'no errors or warnings'} in {printable(baseline)}.")
     if hints := shown.count_of("info"):
         log(f"It also covers {plural(hints, 'hint')}, which only --verbose shows.")

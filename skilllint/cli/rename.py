@@ -7,7 +7,7 @@ import typer
 
 from skilllint.base import paths
 from skilllint.base.errors import UsageError
-from skilllint.base.wording import inert, plural
+from skilllint.base.wording import plural, printable
 from skilllint.cli.options import open_project
 from skilllint.cli.terminal import log, show, style_for
 
@@ -40,7 +40,7 @@ def rename(
             write_all(plan.changes, (plan.old, plan.new))
         except LeftAlone as reason:
             raise UsageError(f"nothing was renamed. {reason}.") from None
-    summary = inert(f"{shown(plan.old)} to {shown(plan.new)}, changing {plural(len(plan.changes), 'file')}.")
+    summary = printable(f"{shown(plan.old)} to {shown(plan.new)}, changing {plural(len(plan.changes), 'file')}.")
     if diff:
         log(f"Would rename {summary}")
     else:
@@ -60,12 +60,12 @@ def _log_leftovers(plan: "Plan", base: str) -> None:
             if mention.is_in_path == is_in_path:
                 lines_by_file.setdefault(paths.relative(mention.path, base), []).append(str(mention.line))
         if lines_by_file:
-            log(inert(heading))
+            log(printable(heading))
         for path, (first, *others) in lines_by_file.items():
             more = f" (and {plural(len(others), 'more line')})" if others else ""
-            log("  " + inert(f"{path}:{first}{more}"))
+            log("  " + printable(f"{path}:{first}{more}"))
     for link in plan.broken_symlinks:
-        log(inert(f"warning: the symlink {paths.relative(link, base)} points at the old folder. Create it again."))
+        log(printable(f"warning: the symlink {paths.relative(link, base)} points at the old folder. Create it again."))
     if plan.newly_ignored:
         count, example = plural(len(plan.newly_ignored), "file"), paths.relative(plan.newly_ignored[0], base)
-        log(inert(f"warning: git ignores {count} under the new name, such as {example}. Use git add --force."))
+        log(printable(f"warning: git ignores {count} under the new name, such as {example}. Use git add --force."))

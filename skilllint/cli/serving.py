@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 from skilllint.base import paths
 from skilllint.base.errors import UsageError
-from skilllint.base.wording import inert, plural, series
+from skilllint.base.wording import plural, printable, series
 from skilllint.cli.options import is_archive, open_catalog, require_skills
 from skilllint.cli.terminal import log, show, style_for
 from skilllint.findings import Finding
@@ -50,7 +50,7 @@ def serve_catalog(given: str | None, targets: list[str] | None, address: Address
     updates: Updates | None = None
     if given and is_archive(given):
         publication = open_archive(given, project.settings)
-        log(f"Serving {plural(len(publication.places), 'skill')} from {inert(given)}.")
+        log(f"Serving {plural(len(publication.places), 'skill')} from {printable(given)}.")
         notes = [
             f"{paths.name(paths.absolute(given))} is a snapshot. To see edits, build it again and restart the preview."
         ]
@@ -60,7 +60,7 @@ def serve_catalog(given: str | None, targets: list[str] | None, address: Address
         publication, updates = reloader.publish(check_in_parallel), reloader.updates
         notes = [] if given else _notes_on_other_skills(project, publication)
     for note in notes:
-        log(inert(note))
+        log(printable(note))
     live = Live(publication, project.settings, notes)
     if address and bound:
         asyncio.run(_over_http(live, bound, address, updates))
@@ -127,7 +127,7 @@ class _Reloader:
                 self._config_error = None
             except UsageError as error:
                 if str(error) != self._config_error:
-                    log(f"error: {inert(str(error))}")
+                    log(f"error: {printable(str(error))}")
                 self._config_error = str(error)
             yield self.publish()._replace(problem=self._config_error), self._project.settings
 
@@ -143,9 +143,9 @@ def _log_differences(previous: Publication | None, current: Publication) -> None
     omitted_before = previous.omitted() if previous else {}
     for path, errors in omitted.items():
         if errors != omitted_before.get(path):
-            _log_findings(f"Left out {inert(path)}:", errors)
+            _log_findings(f"Left out {printable(path)}:", errors)
     for path in sorted(omitted_before.keys() & current.places.keys()):
-        log(f"Serving {inert(path)} again.")
+        log(f"Serving {printable(path)} again.")
 
     errors = _catalog_errors(current)
     if errors and (previous is None or errors != _catalog_errors(previous)):

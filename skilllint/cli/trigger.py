@@ -9,7 +9,7 @@ from typing import Annotated
 import typer
 
 from skilllint.base.errors import UsageError
-from skilllint.base.wording import inert, plural, unknown
+from skilllint.base.wording import plural, printable, unknown
 from skilllint.cli import options, scopes
 from skilllint.cli.terminal import log, show, style_for, with_progress
 from skilllint.output.json_format import dumps, safe_to_print
@@ -60,7 +60,7 @@ def trigger(
         earlier = scope.earlier and scope.earlier.source
         plan = make_plan(scope.project, project.settings.profiles[target], ask, earlier, runs)
     for path in plan.unlisted:
-        log(inert(f"{path} cannot be chosen, as {target} does not list it. skilllint compat says why."))
+        log(printable(f"{path} cannot be chosen, as {target} does not list it. skilllint compat says why."))
     calls = plan.calls()
     provider = choose_provider(api, model or "")
     listing = f"{target}'s listing of {plural(plan.skill_count, 'skill')}"
@@ -68,7 +68,7 @@ def trigger(
         if calls:
             request = provider.protocol().request(model or "MODEL", calls[0].question)
             show([safe_to_print(json.dumps(request, indent=2))])
-        log(inert(f"Would make up to {plural(len(calls), 'call')} with {listing}."))
+        log(printable(f"Would make up to {plural(len(calls), 'call')} with {listing}."))
         return
     client = Client(provider, model, timeout)
     source = Answers(client, use_cache=not no_cache)
@@ -76,7 +76,7 @@ def trigger(
     pending = [call for call in calls if call not in answers]
     proxy = f" through the proxy {client.proxy}" if client.proxy else ""
     cached = f"; {plural(len(answers), 'answer')} from the cache" if answers else ""
-    log(inert(f"Making {plural(len(pending), 'call')} to {client.url}{proxy} with {listing}{cached}."))
+    log(printable(f"Making {plural(len(pending), 'call')} to {client.url}{proxy} with {listing}{cached}."))
     answers.update(with_progress(source.ask(pending, jobs), len(pending), "Calls"))
     results = plan.results(answers)
     if form == options.PlainFormat.json:
@@ -84,7 +84,7 @@ def trigger(
     elif results:
         show(trigger_text(client.model, results, style_for(sys.stdout), verbose=verbose))
     elif since:
-        show([inert(f"No skill with cases has a listing that changed since {since}.")])
+        show([printable(f"No skill with cases has a listing that changed since {since}.")])
     outcomes = {each.outcome for each in results}
     if "miss" in outcomes or plan.unlisted:
         raise typer.Exit(1)

@@ -8,7 +8,7 @@ import typer
 
 from skilllint.base.errors import UsageError
 from skilllint.base.limits import MIB
-from skilllint.base.wording import inert, plural, size
+from skilllint.base.wording import plural, printable, size
 from skilllint.cli import options
 from skilllint.cli.options import Format, listed
 from skilllint.cli.reporting import exit_code, show_report
@@ -57,9 +57,9 @@ def verify(
     report = report_of(audit, name, settings)
     show_report(report, form, verbose=verbose)
     total = size(sum(len(file.data) for file in audit.files.values()))
-    log(inert(f"Read {plural(len(audit.files), 'file')} ({total}) over protocol {audit.protocol}."))
+    log(printable(f"Read {plural(len(audit.files), 'file')} ({total}) over protocol {audit.protocol}."))
     if is_equal:
-        log(inert(f"What is deployed equals {against}."))
+        log(printable(f"What is deployed equals {against}."))
     raise typer.Exit(2 if is_empty and not report.count_of("error") else exit_code(report, strict=settings.strict))
 
 

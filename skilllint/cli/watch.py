@@ -4,7 +4,7 @@ import sys
 from collections.abc import Callable
 
 from skilllint.base.errors import UsageError
-from skilllint.base.wording import inert
+from skilllint.base.wording import printable
 from skilllint.cache import Cache
 from skilllint.cli.terminal import log, show
 from skilllint.findings import Report
@@ -36,7 +36,7 @@ def keep_checking(open_project: Callable[[], Project], show_report: Callable[[Re
             last_reads = tree.source.reads
             outcome = project.lint(tree, cache)
         except UsageError as error:
-            outcome = f"error: {inert(str(error))}"
+            outcome = f"error: {printable(str(error))}"
         if outcome == last_outcome:
             continue
         last_outcome = outcome

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 
-from skilllint.base.wording import inert, plural
+from skilllint.base.wording import plural, printable
 from skilllint.checks import RULES
 from skilllint.doctor.diagnosis import Diagnosis, MissedSkill
 from skilllint.findings import Finding, Json
@@ -38,7 +38,7 @@ def _host_json(diagnosis: Diagnosis) -> Json:
 
 def doctor_text(diagnoses: Sequence[Diagnosis], display: DisplayPath, style: Style, *, verbose: bool) -> Iterator[str]:
     for diagnosis in diagnoses:
-        yield f"{style('bold', inert(label(diagnosis.host)))} sees {plural(len(diagnosis.sees), 'skill')}"
+        yield f"{style('bold', printable(label(diagnosis.host)))} sees {plural(len(diagnosis.sees), 'skill')}"
         yield from _seen_folders(diagnosis, display, verbose=verbose)
         yield from _findings(diagnosis, display, style)
         for misses in _grouped_by_cause(diagnosis.misses):
@@ -54,11 +54,11 @@ def doctor_text(diagnoses: Sequence[Diagnosis], display: DisplayPath, style: Sty
 def one_skill_text(diagnoses: Sequence[Diagnosis], display: DisplayPath, style: Style) -> Iterator[str]:
     for diagnosis in diagnoses:
         answer = style("loads", "sees it") if diagnosis.sees else style("refused", "does not see it")
-        yield f"{style('bold', inert(label(diagnosis.host)))} {answer}"
+        yield f"{style('bold', printable(label(diagnosis.host)))} {answer}"
         for skill in diagnosis.sees:
-            yield inert(f"  {display(skill.path)} ({skill.scope})")
+            yield printable(f"  {display(skill.path)} ({skill.scope})")
             if skill.doubt:
-                yield wrapped(inert(f"it may not load: {skill.doubt}"), "    ", "    ")
+                yield wrapped(printable(f"it may not load: {skill.doubt}"), "    ", "    ")
         yield from _findings(diagnosis, display, style)
         for miss in diagnosis.misses:
             yield from _miss(miss, display(miss.path), style)
@@ -70,13 +70,13 @@ def _seen_folders(diagnosis: Diagnosis, display: DisplayPath, *, verbose: bool) 
     for skill in diagnosis.sees:
         names_by_folder.setdefault((skill.scope, skill.folder), []).append(skill.name)
     for (scope, folder), names in names_by_folder.items():
-        yield f"  {len(names):>4,}  {scope:<7}  {inert(display(folder))}"
+        yield f"  {len(names):>4,}  {scope:<7}  {printable(display(folder))}"
         if verbose:
-            yield wrapped(inert(", ".join(names)), _NAMES_INDENT, _NAMES_INDENT)
+            yield wrapped(printable(", ".join(names)), _NAMES_INDENT, _NAMES_INDENT)
     if diagnosis.sees:
         yield wrapped(f"listing: {listing_words(diagnosis.host, diagnosis.listing)}", "  ", "    ")
     if is_over(diagnosis.listing):
-        yield wrapped(inert(f"costliest: {costliest_words(diagnosis.listing)}"), "  ", "    ")
+        yield wrapped(printable(f"costliest: {costliest_words(diagnosis.listing)}"), "  ", "    ")
 
 
 def _grouped_by_cause(misses: Sequence[MissedSkill]) -> list[list[MissedSkill]]:
@@ -113,10 +113,10 @@ def _findings(diagnosis: Diagnosis, display: DisplayPath, style: Style) -> Itera
 
 
 def _problem(problem: MissedSkill | Finding, severity: str, subject: str, style: Style) -> Iterator[str]:
-    heading = wrapped(inert(f"{problem.rule}: {subject}"), "  ", "    ")
+    heading = wrapped(printable(f"{problem.rule}: {subject}"), "  ", "    ")
     yield heading.replace(problem.rule, style(severity, problem.rule), 1)
-    yield wrapped(inert(problem.message), "    ", "    ")
-    yield wrapped(inert(f"fix: {problem.help}"), "    ", "      ")
+    yield wrapped(printable(problem.message), "    ", "    ")
+    yield wrapped(printable(f"fix: {problem.help}"), "    ", "      ")
 
 
 def _footnote(diagnoses: Sequence[Diagnosis], style: Style) -> Iterator[str]:

@@ -27,7 +27,7 @@ def adapted(folder: SkillDirectory, settings: Settings) -> Adapted | None:
     """None if there is no key to remove, or if removing one could change another value."""
     skill = Skill(folder, settings.options)
     frontmatter, root = skill.frontmatter, skill.frontmatter.root
-    if not skill.main.is_editable or frontmatter.slips or frontmatter.failure or not root or root.style:
+    if not skill.main.is_editable or frontmatter.syntax_errors or frontmatter.failure or not root or root.style:
         return None
     edits, removed, restrictions = [], [], []
     for key, value in frontmatter.pairs:
@@ -46,6 +46,6 @@ def adapted(folder: SkillDirectory, settings: Settings) -> Adapted | None:
     text = splice(skill.text, edits)
     after = Frontmatter(text)
     expected = {key: value for key, value in root.as_json().items() if key not in removed}
-    if not after.root or after.failure or after.slips or after.root.as_json() != expected:
+    if not after.root or after.failure or after.syntax_errors or after.root.as_json() != expected:
         return None
     return Adapted(folder, text.encode(), removed, restrictions)

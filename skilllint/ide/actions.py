@@ -9,7 +9,7 @@ from typing import Literal, NamedTuple
 
 from skilllint.base import paths
 from skilllint.base.errors import UsageError
-from skilllint.base.wording import inert, quote
+from skilllint.base.wording import printable, quote
 from skilllint.checks.body import instructions as body
 from skilllint.checks.frontmatter import names, skill_file
 from skilllint.checks.references import links as references
@@ -75,7 +75,7 @@ def path_corrections(manifest: Manifest, span: Span) -> Iterator[Action]:
         opening_quote = document.lines.position(edit.start - 1)
         finding = next((each for each in findings if each.start == opening_quote), None)
         if finding:
-            yield Action(f"Change to {inert(quote(edit.text))}", finding, _editing(document, [edit]))
+            yield Action(f"Change to {printable(quote(edit.text))}", finding, _editing(document, [edit]))
 
 
 def extractions(view: View, span: Span, *, is_requested: bool) -> Iterator[Action]:
@@ -87,7 +87,7 @@ def extractions(view: View, span: Span, *, is_requested: bool) -> Iterator[Actio
         return
     for section in document.markdown.sections:
         if line.holds(section.span.start):
-            title = f"Move {inert(quote(section.heading.title.strip()))} to references/"
+            title = f"Move {printable(quote(section.heading.title.strip()))} to references/"
             yield Action(title, None, Deferred("extract", (section.anchor,)))
 
 
@@ -121,7 +121,7 @@ def _is_about_encoding(finding: Finding) -> bool:
 def _own_fix(opened: OpenFolder, document: SourceFile, source: FileSystem, finding: Finding) -> Iterator[Action]:
     if not (fix := finding.fix):
         return
-    title = inert(fix.title[0].upper() + fix.title[1:])
+    title = printable(fix.title[0].upper() + fix.title[1:])
     if _is_about_encoding(finding):
         yield Action(title, finding, Deferred("encoding"), fix.safe)
     elif fix.adds_known_key:
@@ -145,7 +145,7 @@ def _file_operations(view: View, finding: Finding) -> Iterator[Action]:
         for each in document.references:
             inside = paths.below(each.target or "", document.skill.folder.path)
             if each.span.start == start and each.status == "missing" and inside and not each.path.endswith("/"):
-                yield Action(f"Create {inert(quote(inside))}", finding, Changes(create=each.target))
+                yield Action(f"Create {printable(quote(inside))}", finding, Changes(create=each.target))
 
 
 def all_fixes(view: View) -> Iterator[Action]:

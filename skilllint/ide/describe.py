@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 
-from skilllint.base.wording import inert, plural
+from skilllint.base.wording import plural, printable
 from skilllint.findings import SkillSummary
 from skilllint.hosts.profile import HostProfile
 from skilllint.output.style import consequences
@@ -46,4 +46,4 @@ def lens_title(skill: SkillSummary, hosts: Mapping[str, HostProfile]) -> str:
 
 def reasons(skill: SkillSummary) -> Iterator[str]:
     for reason in skill.reasons:
-        yield f"{inert(reason.message)}: {'; '.join(consequences(reason.outcomes, with_unknown=True))}."
+        yield f"{printable(reason.message)}: {'; '.join(consequences(reason.outcomes, with_unknown=True))}."

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from skilllint.base import paths
 from skilllint.base.secrets import mask
-from skilllint.base.wording import inert, plural, size
+from skilllint.base.wording import plural, printable, size
 from skilllint.checks import RULES
 from skilllint.checks.frontmatter.field_types import field_at
 from skilllint.findings import Span
@@ -70,7 +70,7 @@ def _target(document: SkillFile, reference: Reference) -> str:
     anchor = target.markdown.place_of(reference.anchor) if reference.anchor else None
     start = anchor.start if anchor else target.lines.line(1).start
     lines = LINE_END.split(mask(target.text)[start:].rstrip(), _SHOWN_LINES)[:_SHOWN_LINES]
-    excerpt = "\n".join(inert(line[:_SHOWN_COLUMNS].expandtabs(4)) for line in lines)
+    excerpt = "\n".join(printable(line[:_SHOWN_COLUMNS].expandtabs(4)) for line in lines)
     tokens = plural(estimate_tokens(target.text), "token")
     block = code_block(excerpt, "markdown" if target.is_markdown else "text")
     return f"{code(path)} · {size(target.size)} · about {tokens}\n\n{block}"

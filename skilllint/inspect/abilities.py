@@ -107,7 +107,7 @@ def _in_json(file: SourceFile, kinds: Collection[Kind]) -> Iterator[Ability]:
         raise Unreadable("it is not UTF-8 text")
     if sum(map(text.count, ",[{")) > _MOST_JSON_VALUES:
         raise Unreadable(f"it has more than {_MOST_JSON_VALUES:,} JSON values")
-    if file.json.slip:
+    if file.json.syntax_error:
         if kinds or any(key in text for key in ('"command"', '"hooks"', 'Servers"')):
             raise Unreadable("it may declare a hook or a server, but is not valid JSON")
         return

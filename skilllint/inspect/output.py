@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import get_args
 
 from skilllint.base import paths
-from skilllint.base.wording import inert, plural
+from skilllint.base.wording import plural, printable
 from skilllint.findings import Json
 from skilllint.inspect.ability import ACTIVE_KINDS, Kind
 from skilllint.inspect.inventory import Capability, Inspection
@@ -54,14 +54,14 @@ def inspection_text(inspection: Inspection, style: Style, *, verbose: bool, agai
     for each in sorted(inspection.capabilities, key=_rank):
         held.setdefault(each.holder, {}).setdefault(each.kind, []).append(each)
     for holder, kinds in sorted(held.items()):
-        name = inert(
+        name = printable(
             paths.below(holder, inspection.root)
             or (inspection.holders[holder] if holder == inspection.root else holder)
         )
         if not kinds:
             yield f"{name}  {style('dim', 'text only')}"
         elif kinds.keys() == {"address"} and not (verbose or against):
-            yield f"{name}  {style('dim', 'text that names')} {inert(_some(_sites(kinds['address']), 2))}"
+            yield f"{name}  {style('dim', 'text that names')} {printable(_some(_sites(kinds['address']), 2))}"
         else:
             yield style("bold", name)
             for kind, found in kinds.items():
@@ -70,13 +70,13 @@ def inspection_text(inspection: Inspection, style: Style, *, verbose: bool, agai
         yield ""
     yield from detailed(inspection.findings, style, may_fold=False)
     for path, why in inspection.unread:
-        yield inert(f"Not read: {path}: {why}.")
+        yield printable(f"Not read: {path}: {why}.")
     counts = Counter(each.kind for each in inspection.capabilities)
     counted = (plural(counts[kind], _NOUNS.get(kind, kind)) for kind in _ORDER if counts[kind])
     total = ", ".join(counted) or "none of these"
     looked = f"Looked at {plural(inspection.files, 'file')} and {plural(len(inspection.skills), 'skill')}"
     sought = "commands, hooks, servers, monitors, tools, scripts, binaries, addresses and hidden text"
-    yield wrapped(inert(f"{looked} for {sought}. {f'New since {against}' if against else 'Found'}: {total}."))
+    yield wrapped(printable(f"{looked} for {sought}. {f'New since {against}' if against else 'Found'}: {total}."))
     yield wrapped("What a script or a binary does, and what the text tells the model to do, was not analyzed.")
 
 
@@ -102,7 +102,7 @@ def _kind(kind: Kind, found: Sequence[Capability], style: Style, *, verbose: boo
     else:
         lines = [f"{_place(each)}  {each.text}" for each in found]
     for index, line in enumerate(lines):
-        yield (_INDENT if index else heading) + inert(line)
+        yield (_INDENT if index else heading) + printable(line)
 
 
 def _place(each: Capability) -> str:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 
-from skilllint.base.wording import inert, plural
+from skilllint.base.wording import plural, printable
 from skilllint.findings import Report
 from skilllint.hosts.profile import HostProfile
 from skilllint.output.compat import DOCUMENTED_ONLY, causes, label
@@ -26,7 +26,7 @@ def compat_text(report: Report, hosts: Mapping[str, HostProfile], style: Style, 
 
 def _tail(path: str, room: int) -> str:
     """Leaves out whole folders, where that is enough."""
-    if len(path := inert(path)) <= room:
+    if len(path := printable(path)) <= room:
         return path
     end = path[3 - max(room, 12) :]
     return "..." + end[max(end.find("/"), 0) :]
@@ -49,7 +49,7 @@ def _table(report: Report, hosts: Mapping[str, HostProfile], style: Style) -> It
 
 def _columns(header: Sequence[str], lines: Sequence[tuple[Row, str]], style: Style) -> Iterator[str]:
     """Each row comes with the colour of its second column."""
-    cells = [(inert(label(row.host)), row.gets, _tail(row.through, _WIDEST_ROUTE)) for row, _ in lines]
+    cells = [(printable(label(row.host)), row.gets, _tail(row.through, _WIDEST_ROUTE)) for row, _ in lines]
     widths = [max(len(line[column]) for line in (header, *cells)) + 2 for column in range(len(header) - 1)]
     yield style("bold", "".join(map(str.ljust, header, widths)) + header[-1])
     # Where the last column would be too narrow to read, it goes below its row.
@@ -77,17 +77,17 @@ def _reasons(report: Report, style: Style, *, verbose: bool) -> Iterator[str]:
         shown = places if verbose else places[:_MOST_PLACES]
         is_alike, has_one_fix = (len({getattr(each, part) for _, each in places}) == 1 for part in ("message", "help"))
         if is_alike:
-            yield wrapped(inert(f"{example.message}:"), "  ", "  ")
+            yield wrapped(printable(f"{example.message}:"), "  ", "  ")
         for place, reason in shown:
             yield f"  {_tail(place, WIDTH - 2)}"
             if not is_alike:
-                yield wrapped(inert(reason.message), "    ", "    ")
+                yield wrapped(printable(reason.message), "    ", "    ")
             if not has_one_fix:
-                yield wrapped(f"fix: {inert(reason.help)}", "    ", "      ")
+                yield wrapped(f"fix: {printable(reason.help)}", "    ", "      ")
         if len(places) > len(shown):
             yield style("dim", f"  and {len(places) - len(shown):,} more, which --verbose lists")
         if has_one_fix:
-            yield wrapped(f"fix: {inert(example.help)}", "  ", "    ")
+            yield wrapped(f"fix: {printable(example.help)}", "  ", "    ")
     if hidden := len(all_causes) - len(relevant):
         note = f"Not shown: {plural(hidden, 'reason')} for other hosts. Add --verbose or --target HOST."
         yield "\n" + style("dim", wrapped(note))
@@ -105,6 +105,6 @@ def _costs(report: Report, hosts: Mapping[str, HostProfile], style: Style, *, ve
     for index, (host, shown) in enumerate(listings(report, hosts)):
         if index == 0:
             yield "\n" + style("bold", "Listings") + " of all the skills that each host gets\n"
-        yield wrapped(listing_words(host, shown), f"  {inert(label(host)):<13}", " " * 15)
+        yield wrapped(listing_words(host, shown), f"  {printable(label(host)):<13}", " " * 15)
         if is_over(shown):
-            yield style("dim", wrapped(inert(f"costliest: {costliest_words(shown)}"), " " * 15, " " * 15))
+            yield style("dim", wrapped(printable(f"costliest: {costliest_words(shown)}"), " " * 15, " " * 15))

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from difflib import unified_diff
 
 from skilllint.base.secrets import mask
-from skilllint.base.wording import inert
+from skilllint.base.wording import printable
 from skilllint.output.style import Style
 from skilllint.parse.lines import BOM
 
@@ -17,11 +17,11 @@ def diff(old_path: str, new_path: str, before: bytes | None, after: bytes, style
         re.findall(r"[^\n]*\n|[^\n]+", mask(data.decode("utf-8", "replace"))) for data in (before or b"", after)
     )
     for line in unified_diff(
-        old, new, "/dev/null" if before is None else f"a/{inert(old_path)}", f"b/{inert(new_path)}"
+        old, new, "/dev/null" if before is None else f"a/{printable(old_path)}", f"b/{printable(new_path)}"
     ):
         # Tabs, a final carriage return and a byte order mark are part of the patch, and do no harm.
         pieces = re.split(rf"(\t|\r$|(?<=^.){BOM})", line.removesuffix("\n"))
-        shown = "".join(piece if index % 2 else inert(piece) for index, piece in enumerate(pieces))
+        shown = "".join(piece if index % 2 else printable(piece) for index, piece in enumerate(pieces))
         yield style(_ROLES[line[0]], shown) if line[0] in _ROLES else shown
         if not line.endswith("\n"):
             yield "\\ No newline at end of file"

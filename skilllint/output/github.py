@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from skilllint.base.wording import inert
+from skilllint.base.wording import printable
 from skilllint.findings import SEVERITIES, Finding, Report
 from skilllint.output.markdown import code, table
 from skilllint.output.mirrors import once_for_mirrors
@@ -14,7 +14,7 @@ _COMMANDS = {"error": "error", "warning": "warning", "info": "notice"}
 
 
 def annotation(finding: Finding) -> str:
-    properties: dict[str, object] = {"title": f"skilllint ({finding.rule})", "file": inert(finding.path)}
+    properties: dict[str, object] = {"title": f"skilllint ({finding.rule})", "file": printable(finding.path)}
     if finding.start and finding.end:
         properties |= {"line": finding.start.line, "endLine": finding.end.line}
         if finding.start.line == finding.end.line:

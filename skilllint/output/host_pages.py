@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 
-from skilllint.base.wording import inert
+from skilllint.base.wording import printable
 from skilllint.findings import VERDICTS
 from skilllint.hosts.profile import HostProfile, Limit
 from skilllint.output.markdown import code, table
@@ -24,7 +24,7 @@ def _limit(limit: Limit) -> str:
 
 def host_list(hosts: Mapping[str, HostProfile], style: Style) -> Iterator[str]:
     yield style("bold", "Hosts")
-    yield from (inert(f"  {host.name:<15}{host.title:<43}{EVIDENCE[host.evidence]}") for host in hosts.values())
+    yield from (printable(f"  {host.name:<15}{host.title:<43}{EVIDENCE[host.evidence]}") for host in hosts.values())
 
 
 def _evidence(host: HostProfile) -> str:
@@ -52,11 +52,11 @@ def _sections(host: HostProfile, name: Callable[[str], str], rule: Callable[[str
 
 
 def host_text(host: HostProfile, style: Style) -> Iterator[str]:
-    yield style("bold", inert(f"{host.name}: {host.title}"))
-    yield inert(_evidence(host))
+    yield style("bold", printable(f"{host.name}: {host.title}"))
+    yield printable(_evidence(host))
     for title, lines in _sections(host, str, str).items():
         yield "\n" + style("bold", title)
-        yield from (wrapped(inert(line), "  ", "    ") for line in lines)
+        yield from (wrapped(printable(line), "  ", "    ") for line in lines)
 
 
 def host_markdown(host: HostProfile, link: str) -> str:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 
-from skilllint.base.wording import inert
+from skilllint.base.wording import printable
 
 
 def _longer_fence(text: str, least: int) -> str:
@@ -11,7 +11,7 @@ def _longer_fence(text: str, least: int) -> str:
 
 
 def code(text: str) -> str:
-    text = inert(text)
+    text = printable(text)
     fence = _longer_fence(text, 1)
     return f"{fence} {text} {fence}" if "`" in text else f"`{text}`"
 

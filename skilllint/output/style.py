@@ -4,7 +4,7 @@ import textwrap
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from skilllint.base.wording import escape_ci_commands, inert
+from skilllint.base.wording import escape_ci_commands, printable
 from skilllint.checks import RULES
 from skilllint.findings import REJECTIONS, Finding, Outcomes
 
@@ -34,7 +34,7 @@ class Style(NamedTuple):
 
 
 def place(finding: Finding) -> str:
-    path = inert(finding.path)
+    path = printable(finding.path)
     return f"{path}:{finding.start.line}:{finding.start.column}" if finding.start else path
 
 
@@ -50,7 +50,7 @@ def consequences(outcomes: Outcomes, *, with_unknown: bool = False) -> list[str]
     """Lines such as "refused by codex, mcp-use"."""
     lines = []
     for verdict, phrase in _PHRASES.items():
-        hosts = [inert(host) for host, each in outcomes if each == verdict]
+        hosts = [printable(host) for host, each in outcomes if each == verdict]
         if hosts and (with_unknown or verdict != "unknown"):
             lines.append(f"{phrase} {', '.join(hosts)}")
     return lines
@@ -65,12 +65,12 @@ def host_notes(finding: Finding, focus: HostFocus | None) -> list[str]:
     # A manifest or a location concerns only the hosts that use it, so nothing is known about the others.
     is_about_content = finding.skill is not None and not RULES[finding.rule].is_about_deliveries
     if is_about_content and any(verdict in REJECTIONS for verdict in verdicts.values()):
-        accepting = [inert(host) for host in focus.main if host not in verdicts]
+        accepting = [printable(host) for host in focus.main if host not in verdicts]
         if accepting:
             lines.append(f"accepted by {', '.join(accepting)}")
 
     for verdict in ("refused", "dropped", "altered"):
-        others = [inert(host) for host, each in finding.outcomes if each == verdict and host not in focus.main]
+        others = [printable(host) for host, each in finding.outcomes if each == verdict and host not in focus.main]
         if not others:
             continue
         others.sort(key=lambda host: host not in focus.default_targets)
@@ -89,5 +89,5 @@ def wrapped(text: str, first: str = "", later: str = "") -> str:
 
 def full_message(finding: Finding, focus: HostFocus | None = None) -> str:
     """The message, the hosts and the help as one text, for an editor or an annotation."""
-    advice = [f"help: {inert(finding.help)}"] if finding.help else []
-    return "\n".join([inert(finding.message), *host_notes(finding, focus), *advice])
+    advice = [f"help: {printable(finding.help)}"] if finding.help else []
+    return "\n".join([printable(finding.message), *host_notes(finding, focus), *advice])

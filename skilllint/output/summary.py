@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from skilllint.base.wording import inert, plural, series
+from skilllint.base.wording import plural, printable, series
 from skilllint.findings import REJECTIONS, Finding, Report
 from skilllint.output.reach import own_hosts
 from skilllint.output.style import Style
@@ -50,7 +50,7 @@ def left_out_note(report: Report) -> list[str]:
     folders = ", ".join(report.left_out[:_MOST_FOLDERS_NAMED])
     if len(report.left_out) > _MOST_FOLDERS_NAMED:
         folders += f" and {len(report.left_out) - _MOST_FOLDERS_NAMED:,} more"
-    return [inert(f"Skipped as test data or templates: {folders}. To check one, give its path.")]
+    return [printable(f"Skipped as test data or templates: {folders}. To check one, give its path.")]
 
 
 def _not_loaded_note(report: Report) -> list[str]:
@@ -70,4 +70,4 @@ def _not_loaded_note(report: Report) -> list[str]:
         return []
     ordered = sorted(lost, key=lambda host: (-lost[host], host))
     counts = series([f"{plural(lost[host], 'skill')} in {host}" for host in ordered], "and")
-    return [inert(f"Would not load: {counts}. See why with skilllint compat.")]
+    return [printable(f"Would not load: {counts}. See why with skilllint compat.")]

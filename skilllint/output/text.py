@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from unicodedata import combining, east_asian_width
 
-from skilllint.base.wording import inert
+from skilllint.base.wording import printable
 from skilllint.findings import SEVERITIES, Excerpt, Finding, Severity
 from skilllint.output.style import HostFocus, Style, host_notes, place, wrapped
 
@@ -46,7 +46,9 @@ def detailed(
 
 
 def _heading(finding: Finding, style: Style) -> str:
-    return style(finding.severity, f"{finding.severity}[{finding.rule}]") + style("bold", f": {inert(finding.message)}")
+    return style(finding.severity, f"{finding.severity}[{finding.rule}]") + style(
+        "bold", f": {printable(finding.message)}"
+    )
 
 
 def _block(finding: Finding, style: Style, focus: HostFocus | None) -> Iterator[str]:
@@ -58,15 +60,15 @@ def _block(finding: Finding, style: Style, focus: HostFocus | None) -> Iterator[
         before, marked, after = _fitted(finding.excerpt)
         bar = style("gutter", "|")
         yield f"{margin} {bar}"
-        yield f"{style('gutter', number)} {bar} {inert(before + marked + after)}".rstrip()
+        yield f"{style('gutter', number)} {bar} {printable(before + marked + after)}".rstrip()
         yield f"{margin} {bar} {' ' * _width(before)}{style(finding.severity, '^' * max(_width(marked), 1))}"
     for note in host_notes(finding, focus):
         yield wrapped(note, f"{margin} = ", f"{margin}   ")
     for related in finding.related:
         line = f":{related.start.line}" if related.start else ""
-        yield f"{margin} = {inert(related.path)}{line}: {inert(related.message)}"
+        yield f"{margin} = {printable(related.path)}{line}: {printable(related.message)}"
     if finding.help:
-        yield f"{margin} = {style('bold', 'help')}: {inert(finding.help)}{_fix_note(finding)}"
+        yield f"{margin} = {style('bold', 'help')}: {printable(finding.help)}{_fix_note(finding)}"
     yield ""
 
 
@@ -89,7 +91,7 @@ def _fitted(excerpt: Excerpt) -> tuple[str, str, str]:
         before = before if len(before) <= room else "..." + before[3 - room :]
         room = max(_EXCERPT_WIDTH - len(before + marked), 3)
         after = after if len(after) <= room else after[: room - 3] + "..."
-    return inert(before), inert(marked), inert(after)
+    return printable(before), printable(marked), printable(after)
 
 
 def _width(text: str) -> int:

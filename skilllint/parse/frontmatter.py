@@ -10,7 +10,7 @@ from skilllint.findings import Span
 from skilllint.parse.fences import Fences, find_fences
 from skilllint.parse.lines import first_offset
 from skilllint.parse.schema import fields, prose_keys
-from skilllint.parse.yaml_errors import Slip, find_slips, unfolded
+from skilllint.parse.yaml_errors import YamlSyntaxError, find_syntax_errors, unfolded
 from skilllint.parse.yaml_tree import QUOTES, REPAIRED, Failure, Node, Visit, parse_yaml
 
 # Characters that libyaml rejects or reads as line breaks. Private-use characters replace them during parsing.
@@ -25,7 +25,7 @@ class Frontmatter:
         self.text = text
         self.fences = find_fences(text)
         self.root: Node | None = None
-        self.slips: list[Slip] = []  # syntax errors with a known cause
+        self.syntax_errors: list[YamlSyntaxError] = []  # syntax errors with a known cause
         self.failure: Failure | None = None  # an error with no known cause
         self.readable = ""  # the YAML, with placeholders for invalid values
         self.is_closed_later = False  # the closing `---` is missing, so hosts use a later horizontal rule
@@ -41,7 +41,7 @@ class Frontmatter:
     def is_complete(self) -> bool:
         """Whether all keys were parsed, so that an absent key is really missing."""
         is_mapping = self.root is None or self.root.kind == "object"
-        has_lost_keys = any(slip.cause == "indented-key" for slip in self.slips)
+        has_lost_keys = any(error.cause == "indented-key" for error in self.syntax_errors)
         return self.fences is not None and self.failure is None and is_mapping and not has_lost_keys
 
     @cached_property
@@ -83,7 +83,7 @@ class Frontmatter:
             self._end_at_body(fences)
             return
         self._parse(fences.content)
-        if (self.slips or self.failure) and (end := self._first_paragraph(fences.content)) is not None:
+        if (self.syntax_errors or self.failure) and (end := self._first_paragraph(fences.content)) is not None:
             if not _ends_like_body(self.text[end : fences.content.end]):
                 return
             probe = parse_yaml(self.text[fences.content.start : end])
@@ -97,11 +97,11 @@ class Frontmatter:
         content = Span(fences.content.start, fences.content.end if end is None else end)
         self.fences = Fences(fences.opening, None, content, content.end)
         self._parse(content)
-        if self.slips or self.failure:
+        if self.syntax_errors or self.failure:
             # Without a closing `---`, the invalid text could be the start of the body.
             self.has_body = True
             self.root = Node("scalar", content)
-            self.slips = []
+            self.syntax_errors = []
             self.failure = None
 
     def _first_paragraph(self, content: Span) -> int | None:
@@ -110,7 +110,7 @@ class Frontmatter:
 
     def _parse(self, content: Span) -> None:
         written = self.text[content.start : content.end]
-        self.root, self.slips = None, []
+        self.root, self.syntax_errors = None, []
         if len(written.encode("utf-8", "replace")) > MAX_FRONTMATTER_BYTES:
             self.failure = Failure(f"is larger than {size(MAX_FRONTMATTER_BYTES)}", content.start, is_limit=True)
             return
@@ -118,7 +118,7 @@ class Frontmatter:
         self.root, self.failure = parse_yaml(self.readable, content.start)
         if self.failure and not self.failure.is_limit:
             text = self.text[: content.start] + self.readable
-            self.slips, self.readable = find_slips(text, content, fields(), prose_keys())
+            self.syntax_errors, self.readable = find_syntax_errors(text, content, fields(), prose_keys())
             self.root, self.failure = parse_yaml(self.readable, content.start)
             self._restore_invalid_values()
         if self.failure and self.failure.is_limit:
@@ -129,15 +129,15 @@ class Frontmatter:
                 node.text = node.text.translate(originals)
 
     def _restore_invalid_values(self) -> None:
-        by_end = {slip.value.end: slip for slip in self.slips if slip.value}
+        by_end = {error.value.end: error for error in self.syntax_errors if error.value}
         if self.root is None:
             return
         for _, _, node in self.root.walk():
-            slip = by_end.get(node.span.end) if node.kind == "scalar" else None
-            if slip and slip.value:
-                node.span, node.text = meant_value(self.text, slip.value, slip.cause)
+            error = by_end.get(node.span.end) if node.kind == "scalar" else None
+            if error and error.value:
+                node.span, node.text = meant_value(self.text, error.value, error.cause)
                 node.style = REPAIRED
-                if slip.cause == "no-space" and (alone := parse_yaml(f"k: {node.text}").root) and alone.pairs:
+                if error.cause == "no-space" and (alone := parse_yaml(f"k: {node.text}").root) and alone.pairs:
                     _, value = alone.pairs[0]
                     node.text = value.text or node.text
                     node.style = value.style

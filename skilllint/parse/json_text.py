@@ -45,18 +45,18 @@ class JsonText:
         self._text = text = _without_lone_surrogates(text)
         self._known_children: dict[int, dict[str | int, Span]] = {}
         self.value: Any = None
-        self.slip: JsonSyntaxError | None = None
+        self.syntax_error: JsonSyntaxError | None = None
         start = first_offset(text)
         try:
             self.value = json.loads(text[start:], parse_constant=lambda word: _reject_constant(word, text[start:]))
             if _is_too_deep(self.value):
                 raise RecursionError
         except json.JSONDecodeError as error:
-            self.slip = _explain_error(text, start + error.pos, error.msg)
+            self.syntax_error = _explain_error(text, start + error.pos, error.msg)
         except (RecursionError, ValueError):
             self.value = None
             message = "the file is nested too deeply, or a number is too long"
-            self.slip = JsonSyntaxError(message, Span(start, start), "simplify it")
+            self.syntax_error = JsonSyntaxError(message, Span(start, start), "simplify it")
 
     def get(self, *path: str | int) -> Any:
         value = self.value
@@ -75,7 +75,7 @@ class JsonText:
     @cached_property
     def root(self) -> Node:
         """The tree with spans, built on first use. It is empty if the text is invalid."""
-        return Node("array", Span(0, 0)) if self.slip else self._tree(first_offset(self._text), len(self._text))
+        return Node("array", Span(0, 0)) if self.syntax_error else self._tree(first_offset(self._text), len(self._text))
 
     def node_at(self, path: KeyPath) -> Node:
         """The same as `root.at(path)` for a path that exists, but builds only that part of a large file's tree."""

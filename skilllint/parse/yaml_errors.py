@@ -26,7 +26,7 @@ _SEPARATOR = re.compile(r":(?:[ \t]|(?![^\r\n]))")
 _COMMENT = re.compile(r"[ \t]++#")
 
 
-class Slip(NamedTuple):
+class YamlSyntaxError(NamedTuple):
     """A YAML syntax error with a known cause."""
 
     cause: str
@@ -36,11 +36,13 @@ class Slip(NamedTuple):
     is_nested: bool = False
 
 
-def find_slips(text: str, content: Span, known: Collection[str], prose: Collection[str]) -> tuple[list[Slip], str]:
+def find_syntax_errors(
+    text: str, content: Span, known: Collection[str], prose: Collection[str]
+) -> tuple[list[YamlSyntaxError], str]:
     """The syntax errors in `content`, and its text with placeholders. Values of `prose` keys are never mappings."""
     scanner = _Scanner(text, content, known, prose)
-    slips = list(scanner.slips())
-    return slips, "".join(scanner.repaired)
+    syntax_errors = list(scanner.syntax_errors())
+    return syntax_errors, "".join(scanner.repaired)
 
 
 def unfolded(written: str) -> str:
@@ -60,14 +62,14 @@ class _Scanner:
         self._index = 0
         self._example_ends = [match.end() for match in re.compile("</example>").finditer(text, *content)]
 
-    def slips(self) -> Iterator[Slip]:
+    def syntax_errors(self) -> Iterator[YamlSyntaxError]:
         while self._index < len(self._lines):
             line = self._lines[self._index]
             self._index += 1
             if not self._is_comment(line):
                 yield from self._entry(line)
 
-    def _entry(self, line: Span) -> Iterator[Slip]:
+    def _entry(self, line: Span) -> Iterator[YamlSyntaxError]:
         entry = _ENTRY.match(self._text, *line)
         assert entry  # every part of the pattern is optional
         unspaced = _KEY_WITHOUT_SPACE.match(self._text, *line)
@@ -75,18 +77,20 @@ class _Scanner:
             return
         if "\t" in entry["indent"]:
             self._overwrite(Span(*entry.span("indent")), " ")
-            yield Slip("tab", Span(*entry.span("indent")), entry["key"] or "", is_nested=True)
+            yield YamlSyntaxError("tab", Span(*entry.span("indent")), entry["key"] or "", is_nested=True)
         if unspaced:
             value = self._value(unspaced.end(), line, len(unspaced["indent"]))
             self._overwrite(value, "x")
             self._overwrite(Span(value.start, value.start + 1), " ")
-            yield Slip("no-space", Span(value.start - 1, value.start), unspaced["key"], value, bool(unspaced["indent"]))
+            yield YamlSyntaxError(
+                "no-space", Span(value.start - 1, value.start), unspaced["key"], value, bool(unspaced["indent"])
+            )
             return
         key = entry["key"] or ""
         indent = entry.start("key") - line.start if key else len(entry["indent"])
         if entry["odd_space"]:
             self._overwrite(space := Span(*entry.span("odd_space")), " ")
-            yield Slip("odd-space", space, key, is_nested=indent > 0)
+            yield YamlSyntaxError("odd-space", space, key, is_nested=indent > 0)
         written = self._text[entry.end() : line.end]
         start = entry.end()
         if _BLOCK_HEADER.fullmatch(written):
@@ -102,12 +106,12 @@ class _Scanner:
             start = line.start + self._indent(line)
         value = self._value(start, line, indent)
         if parse_yaml(f"k: {self._text[value.start : value.end]}").failure and (
-            slip := self._diagnose(key, value, indent)
+            error := self._diagnose(key, value, indent)
         ):
             self._overwrite(value, "x")
-            yield slip
+            yield error
 
-    def _block(self, key: str, indent: int) -> Iterator[Slip]:
+    def _block(self, key: str, indent: int) -> Iterator[YamlSyntaxError]:
         """Block text ends at the first line that is not indented, which must then start an entry."""
         while self._next_line_is_indented(indent):
             self._index += 1
@@ -115,7 +119,7 @@ class _Scanner:
             while self._index < len(self._lines) and self._is_continuation(line := self._lines[self._index]):
                 self._overwrite(line, "#")
                 self._index += 1
-            yield Slip("unindented", first, key)
+            yield YamlSyntaxError("unindented", first, key)
 
     def _value(self, start: int, line: Span, indent: int) -> Span:
         """Consumes the lines that the author intended as this value."""
@@ -142,38 +146,38 @@ class _Scanner:
             return current_end
         return self._example_ends[index]
 
-    def _diagnose(self, key: str, value: Span, indent: int) -> Slip | None:
+    def _diagnose(self, key: str, value: Span, indent: int) -> YamlSyntaxError | None:
         text, (start, end) = self._text, value
         first = text[start]
 
-        def slip(cause: str, at_start: int, at_end: int) -> Slip:
-            return Slip(cause, Span(at_start, at_end), key, value, indent > 0)
+        def error(cause: str, at_start: int, at_end: int) -> YamlSyntaxError:
+            return YamlSyntaxError(cause, Span(at_start, at_end), key, value, indent > 0)
 
         later_lines = [line for line in line_spans(text, start, end) if line.start > start and line.end > line.start]
         for line in later_lines:
             if _WORD_KEY.match(text, *line) and text[line.start : line.end].partition(":")[0].strip() in self._known:
-                return slip("indented-key", line.start, line.start + self._indent(line))
+                return error("indented-key", line.start, line.start + self._indent(line))
         if first in QUOTES:
             if not (closed := _QUOTED.match(text, start, end)):
-                return slip("unclosed-quote", start, start + 1)
+                return error("unclosed-quote", start, start + 1)
             escapes = _ESCAPE.finditer(text, *closed.span()) if first == '"' else ()
             if bad := next((escape for escape in escapes if not escape[1]), None):
-                return slip("bad-escape", *bad.span())
-            return slip("after-quote", closed.end() - 1, closed.end()) if closed.end() < end else None
+                return error("bad-escape", *bad.span())
+            return error("after-quote", closed.end() - 1, closed.end()) if closed.end() < end else None
         if re.fullmatch(r"\*[\w-]+", text[start:end]) and f"&{text[start + 1 : end]}" in text:
             return None
         if first in "[{":
-            return slip("bracket", start, start + 1)
+            return error("bracket", start, start + 1)
         if first in "`@*%,]}|>&!" or (first in "-?:" and not text[start + 1 : min(start + 2, end)].strip()):
-            return slip("symbol", start, start + 1)
+            return error("symbol", start, start + 1)
         comment = _COMMENT.search(text, start, end)
         unindented = next((line for line in later_lines if self._indent(line) <= indent), None)
         colon = _SEPARATOR.search(text, start, comment.start() if comment else end)
         if colon and not (unindented and unindented.start < colon.start()):
-            return slip("colon" if len(colon[0]) > 1 else "final-colon", *colon.span())
+            return error("colon" if len(colon[0]) > 1 else "final-colon", *colon.span())
         if unindented:
-            return slip("unindented", *unindented)
-        return slip("comment", comment.end() - 1, comment.end()) if comment else None
+            return error("unindented", *unindented)
+        return error("comment", comment.end() - 1, comment.end()) if comment else None
 
     def _next_line_is_indented(self, indent: int) -> bool:
         return self._index < len(self._lines) and self._indent(self._lines[self._index]) > indent

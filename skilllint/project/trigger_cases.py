@@ -42,8 +42,12 @@ def read_cases(document: SkillFile) -> Iterator[Case | Flaw]:
         yield Flaw("this file is encoded as UTF-16, but JSON must be UTF-8", Span(0, 0), "save it as UTF-8")
         return
     parsed, seen = document.json, dict[str, bool]()
-    if parsed.slip:
-        yield Flaw(f"this is not valid JSON: {parsed.slip.message}", parsed.slip.span, parsed.slip.advice)
+    if parsed.syntax_error:
+        yield Flaw(
+            f"this is not valid JSON: {parsed.syntax_error.message}",
+            parsed.syntax_error.span,
+            parsed.syntax_error.advice,
+        )
 
     def at(index: int, key: str) -> Span:
         return parsed.span((index,) if parsed.get(index, key) is None else (index, key))

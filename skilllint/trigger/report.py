@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from skilllint.base.wording import inert, plural, quote, series
+from skilllint.base.wording import plural, printable, quote, series
 from skilllint.findings import Json
 from skilllint.output.json_format import FORMAT_VERSION
 from skilllint.output.style import Style, wrapped
@@ -24,14 +24,14 @@ def trigger_text(model: str, results: Sequence[Result], style: Style, *, verbose
         if outcome == "pass" and result.earlier_outcome in (None, "pass") and not verbose:
             continue
         expectation = "should be chosen" if trial.should_trigger else "should not be chosen"
-        heading = inert(f"{trial.entry.skill.name} {expectation}")
+        heading = printable(f"{trial.entry.skill.name} {expectation}")
         yield f"{style(_OUTCOME_STYLES[outcome], outcome)}: {style('bold', heading)}"
-        yield f"  for {inert(quote(trial.request))}"
+        yield f"  for {printable(quote(trial.request))}"
         yield from _answer_lines(model, result, indent="  ")
         if not trial.entry.is_described:
             yield "  its description is not in the listing"
         yield ""
-    yield inert(_summary(model, results))
+    yield printable(_summary(model, results))
 
 
 def _answer_lines(model: str, result: Result, indent: str) -> Iterator[str]:
@@ -44,7 +44,7 @@ def _answer_lines(model: str, result: Result, indent: str) -> Iterator[str]:
 
 def _describe(model: str, runs: Runs) -> str:
     choices = [
-        f"{inert(name)[:_MAX_NAME_LENGTH] if name else 'no skill'} in {count}"
+        f"{printable(name)[:_MAX_NAME_LENGTH] if name else 'no skill'} in {count}"
         for name, count in runs.choices.most_common()
     ]
     parts = []
@@ -52,7 +52,7 @@ def _describe(model: str, runs: Runs) -> str:
         parts.append(f"{model} chose {series(choices, 'and')} of {plural(len(runs.answers), 'run')}")
     for reason, count in Counter(runs.failures).items():
         parts.append(f"{plural(count, 'call')} failed: {reason}")
-    return inert("; ".join(parts))
+    return printable("; ".join(parts))
 
 
 def _summary(model: str, results: Sequence[Result]) -> str:

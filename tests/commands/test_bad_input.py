@@ -55,7 +55,7 @@ BAD_INPUTS = {
     "paths on one line": (_main(body=" ".join(f"references/a{n}.md" for n in range(50_000))), "missing-reference"),
     "anchors on one line": (_main(body=" ".join(f"[a](#a{n})" for n in range(50_000))), "missing-anchor"),
     "many keys": (_main(more="".join(f"key{n}: a\n" for n in range(4_900))), "unknown-key"),
-    "many slips": (_main(more="".join(f"key{n}: a: b\n" for n in range(4_900))), "yaml-syntax"),
+    "many syntax errors": (_main(more="".join(f"key{n}: a: b\n" for n in range(4_900))), "yaml-syntax"),
     "NUL bytes": (_main(body="\0" * 1000), "invalid-encoding"),
     "a pipe": (_pipe, "special-file"),
     "link loops": (_loops, "symlink"),

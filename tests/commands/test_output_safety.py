@@ -11,7 +11,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from skilllint.base.secrets import mask
-from skilllint.base.wording import inert
+from skilllint.base.wording import printable
 from skilllint.cli import options
 from skilllint.output.style import wrapped
 from skilllint.parse.json_text import JsonText
@@ -100,5 +100,5 @@ def test_a_prefix_inside_a_word_is_not_a_token():
 
 @given(st.integers(0, 200))
 def test_wrapping_never_starts_a_line_with_a_workflow_command(length):
-    text = wrapped(inert(f"a {'b' * length} ::error::hi"), "  ", "    ")
+    text = wrapped(printable(f"a {'b' * length} ::error::hi"), "  ", "    ")
     assert "error::hi" in text and not re.search(r"(?m)^\s*::", text)

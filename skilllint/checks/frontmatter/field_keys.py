@@ -136,7 +136,7 @@ def _move_under_metadata(skill: Skill, key: Node, value: Node) -> Fix | None:
     # Each move needs another run of the rules.
     if len(skill.frontmatter.pairs) > _MOST_KEYS_TO_MOVE:
         return None
-    if not (is_movable and fences and fences.closing) or skill.frontmatter.slips or skill.frontmatter.failure:
+    if not (is_movable and fences and fences.closing) or skill.frontmatter.syntax_errors or skill.frontmatter.failure:
         return None
     if lines.position(key.span.start).column != 1 or (skill.frontmatter.root and skill.frontmatter.root.style):
         return None

@@ -10,7 +10,7 @@ from skilllint.parse.frontmatter import UNUSUAL_CHARACTER, Frontmatter
 from skilllint.parse.lines import LINE_END, line_spans
 from skilllint.parse.scalars import quoted
 from skilllint.parse.schema import fields
-from skilllint.parse.yaml_errors import Slip, unfolded
+from skilllint.parse.yaml_errors import YamlSyntaxError, unfolded
 from skilllint.parse.yaml_tree import BLOCK_STYLES, FLOW, QUOTES, REPAIRED, Visit
 from skilllint.project.skill import Skill
 from skilllint.violations import PatternTest, Violation
@@ -62,17 +62,19 @@ def yaml_syntax(skill: Skill) -> Violations:
             "a merge conflict breaks the YAML", traits=("other",), is_verdict_only=True, test=_written(frontmatter)
         )
         return
-    if tabs := [slip for slip in frontmatter.slips if slip.cause == "tab"]:
+    if tabs := [error for error in frontmatter.syntax_errors if error.cause == "tab"]:
         yield _tabs(frontmatter, tabs)
-    repaired = {visit.node.span.start: visit for visit in frontmatter.visits} if frontmatter.slips else {}
-    for slip in frontmatter.slips:
-        if slip.cause != "tab":
-            message, advice = _EXPLANATIONS[slip.cause]
-            text = quote(frontmatter.text[slip.at.start : slip.at.end])
-            fix = _fix(frontmatter, slip, repaired.get(slip.value.start) if slip.value else None)
-            key = slip.key if re.fullmatch(r"[\w.-]+", slip.key) else "value"
-            violation = Violation(message.format(key=key, text=text), slip.at, advice, _traits(frontmatter, slip), fix)
-            yield violation._replace(subject=key, test=_written(frontmatter, slip))
+    repaired = {visit.node.span.start: visit for visit in frontmatter.visits} if frontmatter.syntax_errors else {}
+    for error in frontmatter.syntax_errors:
+        if error.cause != "tab":
+            message, advice = _EXPLANATIONS[error.cause]
+            text = quote(frontmatter.text[error.at.start : error.at.end])
+            fix = _fix(frontmatter, error, repaired.get(error.value.start) if error.value else None)
+            key = error.key if re.fullmatch(r"[\w.-]+", error.key) else "value"
+            violation = Violation(
+                message.format(key=key, text=text), error.at, advice, _traits(frontmatter, error), fix
+            )
+            yield violation._replace(subject=key, test=_written(frontmatter, error))
     failure, root = frontmatter.failure, frontmatter.root
     if not failure and (root is None or root.kind == "object"):
         return
@@ -90,55 +92,57 @@ def yaml_syntax(skill: Skill) -> Violations:
         yield as_missing_space(skill.text, line, violation)
 
 
-def _written(frontmatter: Frontmatter, slip: Slip | None = None) -> PatternTest:
+def _written(frontmatter: Frontmatter, error: YamlSyntaxError | None = None) -> PatternTest:
     """Profiles match this text against their patterns, to decide whether their hosts can repair it."""
     assert frontmatter.fences
     text, entry = frontmatter.text, ""
-    if slip and slip.value:
-        key = text.rfind(slip.key, 0, slip.value.start)
-        entry = LINE_END.sub("\n", text[max(text.rfind("\n", 0, key), text.rfind("\r", 0, key)) + 1 : slip.value.end])
+    if error and error.value:
+        key = text.rfind(error.key, 0, error.value.start)
+        entry = LINE_END.sub("\n", text[max(text.rfind("\n", 0, key), text.rfind("\r", 0, key)) + 1 : error.value.end])
     return PatternTest(entry, text[frontmatter.fences.content.start : frontmatter.fences.content.end])
 
 
-def _traits(frontmatter: Frontmatter, slip: Slip) -> tuple[str, ...]:
-    traits: list[str] = [slip.cause]
-    if not slip.is_nested:
+def _traits(frontmatter: Frontmatter, error: YamlSyntaxError) -> tuple[str, ...]:
+    traits: list[str] = [error.cause]
+    if not error.is_nested:
         traits.append("top-level")
     if not frontmatter.text.startswith(("---\n", "---\r\n")):
         traits.append("untidy-opening")
     return tuple(traits)
 
 
-def _tabs(frontmatter: Frontmatter, tabs: list[Slip]) -> Violation:
-    indents = [frontmatter.text[slip.at.start : slip.at.end] for slip in tabs]
-    edits = tuple(Edit(*slip.at, indent.replace("\t", "  ")) for slip, indent in zip(tabs, indents, strict=True))
+def _tabs(frontmatter: Frontmatter, tabs: list[YamlSyntaxError]) -> Violation:
+    indents = [frontmatter.text[error.at.start : error.at.end] for error in tabs]
+    edits = tuple(Edit(*error.at, indent.replace("\t", "  ")) for error, indent in zip(tabs, indents, strict=True))
     fix = Fix("indent with spaces", edits, safe=all(" " not in indent for indent in indents))
     message, advice = _EXPLANATIONS["tab"]
     return Violation(message, tabs[0].at, advice, ("tab",), fix, subject="tab", test=_written(frontmatter))
 
 
-def _fix(frontmatter: Frontmatter, slip: Slip, visit: Visit | None) -> Fix | None:
-    if slip.cause == "no-space":
-        return Fix("add a space", (Edit(slip.at.end, slip.at.end, " "),), True, visit and (visit.path, visit.node.text))
-    if slip.cause == "odd-space":
-        return Fix("use a plain space", (Edit(*slip.at, " "),), safe=True)
-    if visit is None or visit.node.style != REPAIRED or slip.cause == "indented-key":
+def _fix(frontmatter: Frontmatter, error: YamlSyntaxError, visit: Visit | None) -> Fix | None:
+    if error.cause == "no-space":
+        return Fix(
+            "add a space", (Edit(error.at.end, error.at.end, " "),), True, visit and (visit.path, visit.node.text)
+        )
+    if error.cause == "odd-space":
+        return Fix("use a plain space", (Edit(*error.at, " "),), safe=True)
+    if visit is None or visit.node.style != REPAIRED or error.cause == "indented-key":
         return None
     field, written, meant = field_at(visit.path), frontmatter.written(visit.node), visit.node.text
     if field and field.types and "string" not in field.types:
         return None
     later = [line.strip() for line in LINE_END.split(written)[1:]]
-    if any(line.startswith("#") or line.partition(" ")[0] in fields() for line in later if slip.cause != "colon"):
+    if any(line.startswith("#") or line.partition(" ")[0] in fields() for line in later if error.cause != "colon"):
         return None
     if any(line.startswith("#") for line in later) or UNUSUAL_CHARACTER.search(written):
         return None
     is_prose = field is not None and field.is_prose
-    is_certain = slip.cause not in ("unclosed-quote", "comment") and not re.search(r"^\".*\\[\\nrt]", written)
+    is_certain = error.cause not in ("unclosed-quote", "comment") and not re.search(r"^\".*\\[\\nrt]", written)
     if re.search(r"[\r\n]\S", written) and _is_followed_by_custom_key(frontmatter, visit):
         is_certain = False  # that "key" may be more of the unindented text
-    safe = is_certain and (is_prose or (slip.cause in _CAUSES_IN_PLAIN_TEXT and not later and bool(slip.key)))
+    safe = is_certain and (is_prose or (error.cause in _CAUSES_IN_PLAIN_TEXT and not later and bool(error.key)))
     text = (
-        _quoted_in_place(written, "    " if slip.is_nested else "  ") if later and unfolded(written) == meant else None
+        _quoted_in_place(written, "    " if error.is_nested else "  ") if later and unfolded(written) == meant else None
     )
     return Fix(_QUOTE_IT, (Edit(*visit.node.span, text or quoted(meant)),), safe, (visit.path, meant))
 

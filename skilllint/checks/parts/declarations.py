@@ -22,7 +22,7 @@ def _file_errors(declaration: Declaration) -> list[Violation]:
     if declaration.inline or not file.is_read:
         return []
     consequence = f"{declaration.profile.title} loads no {declaration.noun} from this file"
-    if error := file.json.slip:
+    if error := file.json.syntax_error:
         fix = Fix(error.advice, (error.repair,), safe=True) if error.repair else None
         return [Violation(f"{consequence}: {error.message}", error.span, error.advice, fix=fix, level="error")]
     if file.json.root.kind != "object" and declaration.kind != "monitors":

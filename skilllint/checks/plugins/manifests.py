@@ -35,9 +35,9 @@ def invalid_json(reading: HostManifest) -> Violations:
     if not manifest.is_read or manifest.is_binary:
         why = manifest.failure or ("it is not UTF-8 text" if manifest.is_binary else "it is no file of a usual size")
         yield Violation(f"this manifest cannot be read: {why}", help="save it as UTF-8 JSON", traits=reading.traits)
-    elif slip := manifest.json.slip:
-        fix = Fix(slip.advice, (slip.repair,), safe=True) if slip.repair else None
-        yield Violation(slip.message, slip.span, slip.advice, reading.traits, fix)
+    elif error := manifest.json.syntax_error:
+        fix = Fix(error.advice, (error.repair,), safe=True) if error.repair else None
+        yield Violation(error.message, error.span, error.advice, reading.traits, fix)
     elif manifest.text.startswith(BOM):
         fix = Fix("remove the byte order mark", (Edit(0, 1, ""),), safe=True)
         message, traits = "the file starts with an invisible byte order mark", (*reading.traits, "byte-order-mark")
@@ -67,7 +67,7 @@ def invalid_manifest(reading: HostManifest) -> Violations:
         .claude-plugin/plugin.json: {"name": "support", "version": "1.0.0"}
     """
     text = reading.manifest.json
-    if text.slip or not reading.schema:
+    if text.syntax_error or not reading.schema:
         return
     reported = set()
     for error in schema_errors(text.value, read_schema(reading.schema)):

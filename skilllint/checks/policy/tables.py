@@ -89,7 +89,7 @@ def policy_plugin_schema(subject: ManifestPolicy) -> Violations:
     A `[[policy]]` table names the schema with `plugin-schema`.
     """
     parsed, path = subject.manifest.json, subject.manifest.absolute
-    if parsed.slip:
+    if parsed.syntax_error:
         return  # invalid-json reports it
     try:
         for fault in schema_faults(parsed.value, lambda: parsed.root, subject.schema):

@@ -13,7 +13,9 @@ from skilllint.violations import Measure
 def frontmatter_of(data: bytes) -> Json | None:
     """A SKILL.md's frontmatter as a YAML 1.2 host reads it, or None if such a host could not."""
     frontmatter = Frontmatter(data.decode("utf-8", "replace"))
-    is_valid = frontmatter.is_complete and not frontmatter.slips and frontmatter.fences and frontmatter.fences.closing
+    is_valid = (
+        frontmatter.is_complete and not frontmatter.syntax_errors and frontmatter.fences and frontmatter.fences.closing
+    )
     return dict(frontmatter.root.as_json()) if is_valid and frontmatter.root else None
 
 

@@ -21,7 +21,7 @@ export async function rendered(file, place, records) {
     if (error.status === 413) return aside("This file is too large to render.");
     throw error;
   }
-  // A template's content is inert: it runs and loads nothing.
+  // A template's content is printable: it runs and loads nothing.
   const parsed = document.createElement("template");
   parsed.innerHTML = html;
   const body = await copyChildren(parsed.content, { ...place, records });
