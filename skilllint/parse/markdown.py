@@ -83,7 +83,7 @@ class Markdown:
     def _html(self) -> str:
         return _PARSER.html(f"{self._body}\n\n   {_SENTINEL}")
 
-    @property
+    @cached_property
     def ends_inside_fence(self) -> bool:
         if _has_only_plain_closed_fences(self._body):
             return False

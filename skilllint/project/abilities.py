@@ -6,8 +6,8 @@ from skilllint.findings import Span
 from skilllint.parse.source_file import SourceFile
 
 # Hosts look for these characters without parsing Markdown.
-_ON_LOAD = re.compile(r"(?<!\S)!`([^`]++)`|```![ \t]*+\r?\n?((?>[^`]|`(?!``))*+)```")
-_MAY_RUN = re.compile(r"!(?:`|(?<=`!))")
+_ON_LOAD = re.compile(r"!(?<!\S!)`([^`]++)`|```![ \t]*+\r?\n?((?>[^`]|`(?!``))*+)```")
+_MAY_RUN = re.compile(r"!(?:(?<!\S!)`|(?<=```!))")
 _TAG_BASE = 0xE0000
 
 

@@ -28,11 +28,15 @@ def practices_in(main: SourceFile, known_keys: Container[str]) -> Iterator[str]:
         yield CUSTOM_KEYS
     if {"disable-model-invocation", "user-invocable"} <= keys:
         yield NOT_CALLABLE
-    lines = text.count("\n")
-    if lines > _LONG_FILE_LINES or len(text) - text.count("\r") > _LONG_FILE_CHARACTERS:
+    if _is_long(text):
         yield LONG_BODY
     own_folder = paths.name(paths.parent(main.absolute)) + "/"
     if own_folder in text and any(f"{own_folder}{inner}/" in text for inner in CONVENTIONAL_FOLDERS):
         yield PATHS_FROM_ROOT
     if "../" in text and _PATH_TO_PARENT.search(text):
         yield SHARED_FILES
+
+
+def _is_long(text: str) -> bool:
+    carriage_returns = text.count("\r") if "\r" in text else 0
+    return len(text) - carriage_returns > _LONG_FILE_CHARACTERS or text.count("\n") > _LONG_FILE_LINES

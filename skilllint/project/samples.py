@@ -14,6 +14,7 @@ _SAMPLE_FOLDER = re.compile(
     r"(?i)[_.]*(?:tests?|test[-_]?data|(?:test[-_])?fixtures?|evals?|examples?|samples?|templates?"
     r"|skill[-_]template|template[-_]skill)_*"
 )
+_SAMPLE_WORD = re.compile("test|fixture|eval|example|sample|template")  # a quick check of a whole path
 # Anthropic's skill-creator keeps its test runs and a copy of the old version in NAME-workspace, next to the skill.
 _TEST_RUN = re.compile(r"-workspace/(?:iteration-\d+|skill-snapshot[\w.-]*)(?=/|$)")
 
@@ -55,7 +56,7 @@ def without_samples(tree: Tree, hosts: Mapping[str, HostProfile]) -> Tree:
 def _sample_folder(path: str, roots: set[str], skills: set[str]) -> str | None:
     """The outermost folder between a checked path and `path` whose name marks it as a sample."""
     test_run = _TEST_RUN.search(path)
-    if not test_run and not _SAMPLE_FOLDER.search(path):
+    if not test_run and not _SAMPLE_WORD.search(path.lower()):
         return None
     below_root = []
     for folder in (path, *paths.ancestors(path)):

@@ -70,12 +70,13 @@ def long_body(skill: Skill) -> Violations:
     amounts = {"body-lines": lines, "body-tokens": body_tokens(skill)}
     exceeded = [limit for limit, amount in amounts.items() if skill.options.may_exceed(limit, amount)]
     is_over_both = len(exceeded) == len(amounts)
+    advice = _largest_sections(skill) if exceeded else ""
     for limit in exceeded:
         is_far_over = skill.options.may_exceed(limit, amounts[limit] // _FAR_OVER)
         about = "about " if limit == "body-tokens" else ""
         yield Violation(
             f"the body has {about}{{measured}}; the recommended maximum is {{limit}}",
-            help=_largest_sections(skill),
+            help=advice,
             level=None if is_far_over or is_over_both else "info",
             defect="length",
             is_hint=skill.folder.packaging.has_known_hosts,  # such authors often set their own, higher limit
