@@ -81,10 +81,24 @@ def measure(folder, runs):
             3 * runs, partial(run, command, edited.parent), lambda: run([sys.executable, "-c", "pass"], folder)
         )
         yield f"{label} to python -c pass, CPU time", one("cpu")
-    if subprocess.run(["git", "add", edited.name], cwd=edited.parent, capture_output=True, check=False).returncode == 0:
-        top = next(each for each in edited.parents if (each / ".git").exists())
-        hook = [PROGRAMS / "skilllint", "check", "--hook", edited.relative_to(top)]
-        yield "the hook on that skill to agnix, wall time", paired(runs, lambda: run(hook, top), agnix)("wall")
+    top, staged = staged_edit(edited, folder)
+    hook = [PROGRAMS / "skilllint", "check", "--hook", staged]
+    yield "the hook on that skill to agnix, wall time", paired(runs, lambda: run(hook, top), agnix)("wall")
+
+
+def staged_edit(file, folder):
+    """Copies the subfolder that contains `file` into a new repository, and stages one change to that file."""
+    inside = file.relative_to(folder)
+    top = folder.with_name("repository")
+    shutil.copytree(folder / inside.parts[0], top, symlinks=True, ignore=shutil.ignore_patterns(".git"))
+    copy = top.joinpath(*inside.parts[1:])
+    git = ["git", "-C", top, "-c", "user.name=benchmark", "-c", "user.email=benchmark@example.invalid"]
+    for step in (["init", "-q"], ["add", "-A"], ["commit", "-qm", "start"]):
+        subprocess.run([*git, *step], check=True, capture_output=True)
+    copy.write_bytes(copy.read_bytes() + b"\nOne more line.\n")
+    subprocess.run([*git, "add", "-A"], check=True)
+    time.sleep(CLOCK_TICK / 1e9)
+    return top, copy.relative_to(top)
 
 
 def repository(folder, runs):
