@@ -10,12 +10,14 @@ from typing import IO, NamedTuple, cast
 
 from skilllint.base import paths
 from skilllint.base.errors import UsageError
+from skilllint.base.limits import MIB
 from skilllint.fs.disk import DISK
 from skilllint.fs.filesystem import LFS_SIGNATURE, read_file, stat_or_none
 from skilllint.fs.git import GitFailure, environment_for, git, start_git
 from skilllint.fs.git_files import SUBMODULE_MODE, GitEntry, GitFileSystem, RevertedFileSystem
 from skilllint.fs.repository import GIT, nearest_repository
 
+_MOST_KEPT_BYTES = 8 * MIB
 _PARTIAL_CLONE_HELP = "skilllint never fetches, so clone without --filter, or run: git fetch --refetch --no-filter"
 
 
@@ -33,6 +35,10 @@ class Repository:
         self._stack = stack  # closes the processes that stay open
         self._environment = environment
         self._submodules: dict[str, Repository] = {}
+        # Two commits share most of their objects, so git is asked about each one once.
+        self._sizes: dict[str, int] = {}
+        self._contents: dict[str, bytes] = {}
+        self._kept_bytes = 0
 
     @classmethod
     def containing(cls, folder: str, stack: ExitStack, option: str) -> "Repository":
@@ -136,6 +142,15 @@ class Repository:
         return found
 
     def content(self, object_id: str) -> bytes:
+        if object_id in self._contents:
+            return self._contents[object_id]
+        data = self._read_object(object_id)
+        if self._kept_bytes + len(data) <= _MOST_KEPT_BYTES:
+            self._contents[object_id] = data
+            self._kept_bytes += len(data)
+        return data
+
+    def _read_object(self, object_id: str) -> bytes:
         requests = cast("IO[bytes]", self._object_reader.stdin)
         replies = cast("IO[bytes]", self._object_reader.stdout)
         with suppress(OSError):  # if git has exited, the reply is empty
@@ -148,12 +163,12 @@ class Repository:
 
     def sizes(self, object_ids: list[str]) -> dict[str, int]:
         """Leaves out the objects that git cannot read."""
-        try:
-            lines = self._git("cat-file", "--batch-check=%(objectsize)", given="\n".join(object_ids).encode())
-        except GitFailure:
-            return {}
-        replies = zip(object_ids, lines.splitlines(), strict=False)
-        return {object_id: int(size) for object_id, size in replies if size.isdigit()}
+        if unknown := list(set(object_ids) - self._sizes.keys()):
+            with suppress(GitFailure):
+                lines = self._git("cat-file", "--batch-check=%(objectsize)", given="\n".join(unknown).encode())
+                replies = zip(unknown, lines.splitlines(), strict=False)
+                self._sizes.update((object_id, int(size)) for object_id, size in replies if size.isdigit())
+        return {object_id: self._sizes[object_id] for object_id in object_ids if object_id in self._sizes}
 
     @cached_property
     def _object_reader(self) -> Popen[bytes]:
