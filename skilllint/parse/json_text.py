@@ -2,10 +2,10 @@
 
 import json
 import re
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any, NamedTuple
 
-from skilllint.base.limits import MAX_YAML_DEPTH
+from skilllint.base.limits import KIB, MAX_YAML_DEPTH
 from skilllint.findings import Edit, KeyPath, Span
 from skilllint.parse.lines import first_offset
 from skilllint.parse.yaml_tree import FLOW, Node
@@ -31,6 +31,7 @@ _REWORDED_ERRORS = {
     "Unterminated": ("this quote is never closed", "close it"),
     "Extra data": ("more text follows the closing bracket", "remove it"),
 }
+_LONGEST_KEPT = 256 * KIB
 
 
 class JsonSyntaxError(NamedTuple):
@@ -122,6 +123,14 @@ class JsonText:
             else:
                 siblings.append(Node("scalar", span, token))
         return top.items[0] if top.items else top
+
+
+_parse_recent = lru_cache(maxsize=32)(JsonText)
+
+
+def parse_json(text: str) -> JsonText:
+    """An editor reads the same manifests after every keystroke, so the latest are kept. Do not modify the result."""
+    return _parse_recent(text) if len(text) <= _LONGEST_KEPT else JsonText(text)
 
 
 def _without_lone_surrogates(text: str) -> str:

@@ -8,7 +8,7 @@ from skilllint.base.limits import KIB, MAX_MARKDOWN_BYTES, MAX_TEXT_BYTES
 from skilllint.base.secrets import may_hold_secret
 from skilllint.fs.filesystem import FileStat, FileSystem, stat_or_none
 from skilllint.parse.frontmatter import Frontmatter
-from skilllint.parse.json_text import JsonText
+from skilllint.parse.json_text import JsonText, parse_json
 from skilllint.parse.lines import Lines, first_offset
 from skilllint.parse.markdown import Markdown
 
@@ -116,7 +116,7 @@ class SourceFile:
 
     @cached_property
     def json(self) -> JsonText:
-        return JsonText(self.text)
+        return parse_json(self.text)
 
     @cached_property
     def markdown(self) -> Markdown:

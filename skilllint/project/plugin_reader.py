@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 from skilllint.base import paths
 from skilllint.findings import KeyPath
@@ -18,6 +19,20 @@ from skilllint.project.tree import Tree
 _PATH_KEY_OF_SOURCE = {"local": "path", "url": "url"}
 _REMOTE = re.compile(r"[A-Za-z][\w+.-]+:|git@")
 _LONGEST_PATH = 4096
+
+
+class _LocalSource(NamedTuple):
+    """A marketplace entry's source, before the disk is asked about it."""
+
+    at: KeyPath
+    text: str
+    origin: str
+    target: str
+    is_from_plugin_root: bool = False
+
+
+def _target(origin: str, text: str) -> str:
+    return paths.resolve(origin, text.replace("\0", "")[:_LONGEST_PATH])
 
 
 class PluginReader:
@@ -37,9 +52,11 @@ class PluginReader:
         plugins: dict[str, list[Plugin]] = {root: [] for root in files}
         listed = set()
         for root, file in files.items():
-            for source in self._local_sources(root, file):
-                listed.add(source.target)
-                if self._is_checked(source.target, file):
+            is_all_checked = self._is_in_roots(file.absolute)
+            for entry in self._local_sources(root, file):
+                listed.add(entry.target)
+                if is_all_checked or self._overlaps_roots(entry.target):
+                    source = self._source_path(root, file, entry)
                     plugin = self.plugin(source.target, file, source.at[:2], shares_root=source.target == root)
                     is_withheld = self._is_withheld(plugin.entry_fields.get("policy"))
                     plugins[root].append(
@@ -54,7 +71,7 @@ class PluginReader:
             if above is None:
                 is_inner = repository_of(self._source, root) not in (None, root)
                 single.append(Marketplace(self._host, self._route, root, None, [plugin._replace(is_inner=is_inner)]))
-            elif self._is_checked(root, files[above]):
+            elif self._is_in_roots(files[above].absolute) or self._overlaps_roots(root):
                 plugins[above].append(
                     plugin._replace(marketplace=files[above], marketplace_root=above, entry_names=names[above])
                 )
@@ -68,15 +85,14 @@ class PluginReader:
             return True
         return policy.get("installation") == "NOT_AVAILABLE"
 
-    def _is_checked(self, plugin_root: str, marketplace: SourceFile) -> bool:
+    def _overlaps_roots(self, plugin_root: str) -> bool:
         """Of a marketplace above the checked paths, only the plugins that overlap them are checked."""
-        if plugin_root in self._above_roots:
-            return True
-        return any(
-            not self._roots.isdisjoint((path, *paths.ancestors(path))) for path in (marketplace.absolute, plugin_root)
-        )
+        return plugin_root in self._above_roots or self._is_in_roots(plugin_root)
 
-    def _local_sources(self, root: str, marketplace: SourceFile) -> Iterator[WrittenPath]:
+    def _is_in_roots(self, path: str) -> bool:
+        return path in self._roots or not self._roots.isdisjoint(paths.ancestors(path))
+
+    def _local_sources(self, root: str, marketplace: SourceFile) -> Iterator[_LocalSource]:
         """The source of each entry that is in this repository."""
         entries = marketplace.json.get("plugins")
         if not isinstance(entries, list):
@@ -88,27 +104,27 @@ class PluginReader:
             if isinstance(source, dict) and (key := _PATH_KEY_OF_SOURCE.get(str(source.get("source")))):
                 at, source = (*at, key), source.get(key)
             if isinstance(source, str) and not _REMOTE.match(source):
-                yield self._source_path(root, marketplace, at, source, plugin_root)
+                if isinstance(plugin_root, str) and self._uses_plugin_root(source):
+                    origin = paths.resolve(root, plugin_root)
+                    yield _LocalSource(at, source, origin, _target(origin, source), is_from_plugin_root=True)
+                else:
+                    yield _LocalSource(at, source, root, _target(root, source))
 
-    def _source_path(
-        self, root: str, marketplace: SourceFile, at: KeyPath, text: str, plugin_root: object
-    ) -> WrittenPath:
-        route = self._route
-        is_bare_name = "/" not in text and text != "."
-        uses_plugin_root = route.plugin_root == "always" or (route.plugin_root == "bare" and is_bare_name)
-        origin, allowed = root, {"root"}
-        if uses_plugin_root and isinstance(plugin_root, str):
-            origin = paths.resolve(root, plugin_root)
+    def _uses_plugin_root(self, source: str) -> bool:
+        is_bare_name = "/" not in source and source != "."
+        return self._route.plugin_root == "always" or (self._route.plugin_root == "bare" and is_bare_name)
+
+    def _source_path(self, root: str, marketplace: SourceFile, source: _LocalSource) -> WrittenPath:
+        allowed = {"root"}
+        if source.is_from_plugin_root or marketplace.absolute.endswith(tuple(self._route.bare_sources_in)):
             allowed.add("bare")
-        if marketplace.absolute.endswith(tuple(route.bare_sources_in)):
-            allowed.add("bare")
-        path = self._path(marketplace, at, text, root, origin)
+        path = self._path(marketplace, source.at, source.text, root, source.origin)
         if path.faults:
             return path._replace(faults=tuple(fault for fault in path.faults if fault not in allowed))
         return path
 
     def _path(self, manifest: SourceFile, at: KeyPath, text: str, root: str, origin: str) -> WrittenPath:
-        target = paths.resolve(origin, text.replace("\0", "")[:_LONGEST_PATH])
+        target = _target(origin, text)
         is_outside = paths.below(target, root) is None
         stat = None if is_outside else stat_or_none(self._source, target)
         if stat and stat.kind == "link":

@@ -1,11 +1,14 @@
 """Checks one plugin.json or marketplace.json by itself."""
 
+from functools import lru_cache
+
 from skilllint.base.data import read_schema
-from skilllint.base.schemas import schema_errors
+from skilllint.base.schemas import SchemaError, schema_errors
 from skilllint.base.wording import quote
 from skilllint.checks.plugins import field_errors
 from skilllint.checks.rule import Violations, rule
 from skilllint.findings import Edit, Fix, KeyPath, Span
+from skilllint.parse.json_text import JsonText
 from skilllint.parse.lines import BOM
 from skilllint.project.plugins import HostManifest
 from skilllint.violations import Violation
@@ -70,7 +73,7 @@ def invalid_manifest(reading: HostManifest) -> Violations:
     if text.syntax_error or not reading.schema:
         return
     reported = set()
-    for error in schema_errors(text.value, read_schema(reading.schema)):
+    for error in _schema_errors(text, reading.schema):
         place = (error.path, error.keyword == "required" and tuple(error.schema["required"]))
         if place in reported:
             continue
@@ -79,6 +82,12 @@ def invalid_manifest(reading: HostManifest) -> Violations:
         traits = (*reading.traits, _TRAIT_OF_KEYWORD.get(error.keyword, "refused"))
         message = f"{problem}; {_consequence(reading, error.path)}"
         yield Violation(message, text.span(error.path), field_errors.advice(error), traits, subject=problem)
+
+
+@lru_cache(maxsize=16)
+def _schema_errors(text: JsonText, schema: str) -> tuple[SchemaError, ...]:
+    """An editor checks a skill's marketplace after every keystroke, and validating all its entries is the slow part."""
+    return tuple(schema_errors(text.value, read_schema(schema)))
 
 
 def _consequence(reading: HostManifest, path: KeyPath) -> str:
