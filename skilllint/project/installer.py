@@ -45,12 +45,14 @@ def installer_delivery(
     for folder in _folders_in_manifests(tree.source, route, root):
         depths.setdefault(folder, 1)
     search = _search_known_folders(members, depths, by_path)
-    has_found_skill = any(
-        not (each.metadata.display_path in rejected or each.location.is_linked or each.location.is_nested)
-        for each in search.found
-    )
-    if not has_found_skill and not tree.covers(root):
-        has_found_skill = any(_contains_skill(tree.source, folder, depth) for folder, depth in depths.items())
+    direct = [each for each in search.found if not (each.location.is_linked or each.location.is_nested)]
+    if tree.covers(root):
+        has_found_skill = any(each.metadata.display_path not in rejected for each in direct)
+    else:
+        # The skills that were not checked are assumed to be valid. A large folder is listed only if necessary.
+        has_found_skill = bool(direct) or any(
+            _contains_skill(tree.source, folder, depth) for folder, depth in depths.items()
+        )
     # The whole repository is searched only if the known folders have no skill.
     if not has_found_skill:
         search = _search_everything(members, route, root)
