@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from skilllint.base import paths
@@ -31,6 +32,7 @@ class _LocalSource(NamedTuple):
     is_from_plugin_root: bool = False
 
 
+@lru_cache(maxsize=1024)  # several hosts read each path
 def _target(origin: str, text: str) -> str:
     return paths.resolve(origin, text.replace("\0", "")[:_LONGEST_PATH])
 
@@ -41,7 +43,7 @@ class PluginReader:
         self._manifests = manifests
         self._host = host
         self._route = route
-        self._roots = set(tree.roots)
+        self._root_prefixes = tuple(root.rstrip("/") + "/" for root in tree.roots)
         self._above_roots = {folder for root in tree.roots for folder in paths.ancestors(root)}
         self._manifest_paths: dict[SourceFile, list[WrittenPath]] = {}
 
@@ -90,7 +92,7 @@ class PluginReader:
         return plugin_root in self._above_roots or self._is_in_roots(plugin_root)
 
     def _is_in_roots(self, path: str) -> bool:
-        return path in self._roots or not self._roots.isdisjoint(paths.ancestors(path))
+        return f"{path}/".startswith(self._root_prefixes)
 
     def _local_sources(self, root: str, marketplace: SourceFile) -> Iterator[_LocalSource]:
         """The source of each entry that is in this repository."""
