@@ -11,7 +11,7 @@ from skilllint.cache import Cache
 from skilllint.config import CONFIG_FILES, load_settings
 from skilllint.findings import Finding, Report, SkillSummary
 from skilllint.fs.disk import DISK
-from skilllint.fs.filesystem import FileSystem, OverlayFileSystem
+from skilllint.fs.filesystem import FileSystem, OverlayFileSystem, stat_or_none
 from skilllint.fs.ignore import GITIGNORE
 from skilllint.fs.recording import Recording
 from skilllint.ide.advice import for_editor
@@ -148,6 +148,13 @@ class OpenFolder:
         """A search for one path does not find the symlinks to its skill."""
         known = self.last_scan.folders.get(folder.path)
         return folder._replace(locations=known.locations, packaging=known.packaging) if known else folder
+
+    def is_unchanged_since_scan(self, path: str) -> bool:
+        """Whether this is a skill's SKILL.md, and the last scan saw that skill's files as they are on disk now."""
+        folder = self.last_scan.folders.get(paths.parent(path))
+        if folder is None or folder.main_path != path:
+            return False
+        return all(stat_or_none(DISK, paths.join(folder.path, name)) == stat for name, stat in folder.entries.items())
 
     def findings_in(self, path: str) -> list[Finding]:
         if path in self._newer_findings:

@@ -112,9 +112,18 @@ class Workspace:
         is_new = path not in self._buffers
         self._buffers[path] = _Buffer(text, is_edited)
         self._update_overlay(path)
+        if is_new and self._is_as_scanned(path):
+            self._changed.add(path)  # so that restoring many tabs does not lint each skill again
+            return
         self._unchecked.add(path)
         if is_new:
             self._open_standalone_skill(path)
+
+    def _is_as_scanned(self, path: str) -> bool:
+        opened, overlay = self.folder_of(path), self._overlays.get(path)
+        if not (opened and opened.is_in_workspace and overlay and opened.is_unchanged_since_scan(path)):
+            return False
+        return overlay.data == _saved(overlay.file, MAX_TEXT_BYTES)
 
     def close(self, path: str) -> None:
         self._buffers.pop(path, None)
