@@ -17,7 +17,8 @@ def _comments(data):
 
 def test_every_skill_is_found_and_crlf_copies_survive_every_fix(corpus):
     skills = corpus.json("check", code=1)["skills"]
-    assert sum(not (corpus / each["path"] / "SKILL.md").is_symlink() for each in skills) == 1224
+    # Two of the 1,224 are test fixtures, which are skipped.
+    assert sum(not (corpus / each["path"] / "SKILL.md").is_symlink() for each in skills) == 1222
     errors = _errors(corpus)
     files = [path for path in corpus.path.rglob("*.md") if path.is_file() and not path.is_symlink()]
     before = {path: re.sub(rb"\r?\n", b"\r\n", path.read_bytes()) for path in files}
