@@ -25,11 +25,11 @@ def test_every_skill_is_found_and_crlf_copies_survive_every_fix(corpus):
     for path, data in before.items():
         path.write_bytes(data)
     assert _errors(corpus) == errors
-    corpus.run("check", "--fix", "--unsafe-fixes", code=1)
+    corpus.run("check", "--fix", "--unsafe-fixes", "--verbose", code=1)
     after = {path: path.read_bytes() for path in files}
     changed = [path for path in files if after[path] != before[path]]
     assert len(changed) > 100 and _errors(corpus) <= errors
     for path in changed:
         assert after[path].count(b"\n") == after[path].count(b"\r\n") >= before[path].count(b"\r\n")
         assert _comments(after[path]) >= _comments(before[path])
-    assert "Made" not in corpus.run("check", "--fix", "--unsafe-fixes", code=1).stderr
+    assert "Made" not in corpus.run("check", "--fix", "--unsafe-fixes", "--verbose", code=1).stderr
