@@ -27,7 +27,7 @@ class Namespace(NamedTuple):
     workflow_paths: tuple[str, ...]
     inline_commands: tuple[str, ...]  # the names of commands that a manifest defines
     servers: tuple[str, ...]  # the names of its MCP servers
-    is_shared: bool  # whether other hosts have a manifest for the same folder
+    is_shared: bool  # whether the files are also used without the prefix, as by another host
 
 
 class NamedPart(NamedTuple):

@@ -75,6 +75,8 @@ class PluginParts:
     @cached_property
     def namespace(self) -> Namespace:
         servers = (each for each in self.declarations if each.kind == "mcpServers" and each.file.size <= MIB)
+        # A plugin that its own marketplace does not list is installed in some other way, such as by a script.
+        is_unlisted = self.plugin.marketplace is not None and not self.plugin.entry
         return Namespace(
             host=self.host,
             root=self.root,
@@ -85,7 +87,7 @@ class PluginParts:
             workflow_paths=self._locations("workflows"),
             inline_commands=tuple(str(at[-1]) for _, at in self.inline_commands),
             servers=tuple(handler.label for each in servers for handler in each.handlers),
-            is_shared=bool(self.plugin.siblings),
+            is_shared=bool(self.plugin.siblings) or is_unlisted,
         )
 
     def _values(self, key: str) -> Iterator[tuple[SourceFile, KeyPath, object]]:

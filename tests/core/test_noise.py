@@ -269,3 +269,14 @@ def test_a_plugin_may_be_installed_from_the_official_marketplace(marketplace, ex
         "README.md": f"/plugin marketplace add a/desk\n/plugin install desk@{marketplace}\n",
     }
     assert _reported({**PLUGIN, MAIN: skill(), **files}) == expected
+
+
+@pytest.mark.parametrize(("entries", "is_safe"), [('[{"name": "desk", "source": "./"}]', True), ("[]", False)])
+def test_a_prefix_is_added_safely_only_in_a_plugin_that_is_published(entries, is_safe):
+    files = {
+        ".claude-plugin/marketplace.json": f'{{"name": "shop", "owner": {{"name": "A"}}, "plugins": {entries}}}',
+        MAIN: skill(body="Use Task(subagent_type:auditor)."),
+        "agents/auditor.md": skill("auditor"),
+    }
+    [fix] = [each.fix for each in lint_files(PLUGIN | files).findings if each.rule == "missing-plugin-prefix"]
+    assert fix.safe == is_safe

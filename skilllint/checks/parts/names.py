@@ -114,8 +114,8 @@ def missing_plugin_prefix(document: SkillFile) -> Violations:
     """The plugin's own agent or MCP tool is named without the plugin's prefix.
 
     Claude Code knows the agent only as `PLUGIN:AGENT`, and the tool only as `mcp__plugin_PLUGIN_SERVER__TOOL`.
-    The fix is unsafe if the plugin also has a manifest for another host, where the names differ, and in
-    frontmatter, where it grants a permission.
+    The fix is unsafe if the plugin also has a manifest for another host, where the names differ, or if its marketplace
+    does not list it. It is also unsafe in frontmatter, where it grants a permission.
 
     Bad plugin:
         commands/audit.md:
