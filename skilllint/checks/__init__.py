@@ -20,7 +20,7 @@ MODULES_BY_SUBJECT = {
     "Fields": ("frontmatter.field_keys", "frontmatter.field_values", "frontmatter.names"),
     "YAML features that some hosts lack": ("frontmatter.yaml_features",),
     "Body": ("body.instructions", "body.leftovers"),
-    "References": ("references.links",),
+    "References": ("references.links", "references.home_paths"),
     "Security": ("security.text",),
     "Files": ("files.file_names", "files.content", "files.file_limits", "files.evals", "files.imports"),
     "Skill location": ("placement.misplaced", "placement.location", "placement.conflicts", "files.uploads"),

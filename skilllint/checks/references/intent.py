@@ -35,6 +35,7 @@ _RUN_CUE = (
     r"(?i)(?:\b(?:run|execute|use|call|see|read|(?:ba|z)?sh|python3?|node|bun|deno|tsx|uv|ruby|pwsh|source)\b"
     r"[^,;]{0,40}|^[\s>$*-]*[`*]*)$"
 )
+SCRIPT_SUFFIXES = (".sh", ".bash", ".py", ".js", ".mjs", ".ts", ".ps1", ".rb")
 _IMAGE_SUFFIXES = (".gif", ".jpeg", ".jpg", ".png", ".svg", ".webp")
 _BUILD_FOLDERS = ("build", "dist", "out", "target")
 _CUE_REACH = 200

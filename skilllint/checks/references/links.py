@@ -7,19 +7,19 @@ from skilllint.base import paths
 from skilllint.base.wording import nearest, quote, series
 from skilllint.checks.references.audience import is_own_text
 from skilllint.checks.references.intent import (
+    SCRIPT_SUFFIXES,
     grade_missing,
     is_illustration,
     is_placeholder,
     teaches_skills,
 )
 from skilllint.checks.rule import Violations, rule
-from skilllint.findings import Edit, Fix, Span
+from skilllint.findings import Edit, Fix
 from skilllint.fs.filesystem import stat_or_none
 from skilllint.project.references import Reference, rewritten
 from skilllint.project.skill import SkillFile
 from skilllint.violations import Level, Violation
 
-_SCRIPT_SUFFIXES = (".sh", ".bash", ".py", ".js", ".mjs", ".ts", ".ps1", ".rb")
 _LONGEST_GUESS = 200
 _MOST_COMPARISONS = 5_000
 _URL_REACH = 1_500
@@ -28,22 +28,12 @@ _REMOTE_PATH_CUE = (
     r"(?i)(?:\b(?:git (?:show|checkout|sparse-checkout|add|diff)|gh api|degit|svn)\b.*"
     r"|(?:URL|BASE|REPO|RAW)\w*\}?\"?/|\+ *[\"'])$"
 )
-_CONTAINER_CUE = r"(?i)\b(?:containers?|docker(?:file)?|image|sandbox|service account|VM|remote|ssh|server)\b"
 _CUE_REACH = 400
 # Links to these give background. The model does not need them to use the skill.
 _PROJECT_DOCUMENT = (
     r"(?:^|/)(?:(?i:licen[cs]e)|README|CLAUDE|AGENTS|CONTRIBUTING|CHANGELOG|SECURITY)[^/]*$|(?:^|/)docs/"
 )
 _CLAUDE_AI_FOLDER = "/mnt/skills/"
-_EXAMPLE_PATH_CUE = r"(?i)\be\.g\b|\bexample\b|[→❌]|/(?:my-?)?project/"
-_UNIX_HOME = re.compile(rb"/(?:home|Users)/")
-_HOME = r"(?<![\w.:/~}>-])(?:file://)?(?:/mnt/c/Users/|/Users/|/home/|[A-Z]:[\\/]{1,2}Users[\\/]{1,2})(\w[\w.-]*+)[\\/]"
-_NOBODY_IN_PARTICULAR = (
-    r"(?i).*(?:user|name|your|example|test|demo|dev|admin|agent|sandbox).*|.|x+|me|you|someone|foo|bar|my\w*|"
-    r"(?:j|john|jane)[._]?(?:doe|smith)?|alice|bob|shared|public|default|runner|ubuntu|debian|node|app|www|web|site|"
-    r"vscode|codespace|claude|oai|jovyan|linuxbrew|docker|nonroot|jenkins|circleci|git|gitpod|vagrant|deploy|pi|"
-    r"postgres|build|builder|dnanexus|coder|work|workspace|project|projects|data"
-)
 
 
 def _checked(document: SkillFile) -> list[Reference]:
@@ -106,7 +96,7 @@ def _likely_file(document: SkillFile, reference: Reference) -> str | None:
 
 def _is_needed(document: SkillFile, mention: Reference) -> bool:
     """What a skill writes, or asks its user to supply, is meant to be ignored."""
-    is_instructions = paths.suffix(mention.path) in (*_SCRIPT_SUFFIXES, ".md") and "node_modules/" not in mention.path
+    is_instructions = paths.suffix(mention.path) in (*SCRIPT_SUFFIXES, ".md") and "node_modules/" not in mention.path
     return is_instructions and grade_missing(document, mention) is not None
 
 
@@ -325,44 +315,3 @@ def _is_not_a_local_path(document: SkillFile, mention: Reference) -> bool:
             return True
     line = document.lines.line_at(start)
     return re.search(_REMOTE_PATH_CUE, document.text[max(line.start, start - _URL_REACH) : start]) is not None
-
-
-@rule("warning", "file")
-def home_path(document: SkillFile) -> Violations:
-    """A path leads into one person's home folder.
-
-    It exists only on the author's machine. Placeholders and common container users are ignored. A path in an example,
-    or in a Markdown file other than SKILL.md, is a hint.
-
-    Bad body:
-        Append the result to `/Users/deskfour/refunds.txt`.
-
-    Good body:
-        Append the result to `~/refunds.txt`.
-    """
-    data = document.data
-    is_instructions = document.is_markdown or paths.suffix(document.path) in _SCRIPT_SUFFIXES
-    if not is_instructions or not (_UNIX_HOME.search(data) or (b"\\" in data and b"\\Users\\" in data)):
-        return
-    seen = set()
-    for match in re.finditer(_HOME, document.text):
-        if match[1] not in seen and not re.fullmatch(_NOBODY_IN_PARTICULAR, match[1]):
-            seen.add(match[1])
-            advice = "start the path with ~/, or make it relative to the skill's folder"
-            nearby = document.text[max(match.start() - _CUE_REACH, 0) : match.end() + _CUE_REACH]
-            is_elsewhere = "/home/" in match[0] and re.search(_CONTAINER_CUE, nearby)
-            is_sample = _is_sample_home(document, match)
-            level: Level | None = "info" if is_elsewhere or is_sample or not is_own_text(document) else None
-            yield Violation(
-                f"{quote(match[0])} exists only on one person's machine", Span(*match.span()), advice, level=level
-            )
-
-
-def _is_sample_home(document: SkillFile, match: re.Match[str]) -> bool:
-    line = document.lines.line_at(match.start())
-    start, end = max(line.start, match.start() - _CUE_REACH), min(line.end, match.end() + _CUE_REACH)
-    if re.search(_EXAMPLE_PATH_CUE, document.text[start:end]):
-        return True
-    if document.is_markdown:
-        return not document.is_main  # in supporting files, such paths are mostly pasted output
-    return "\\" in match[0]  # in a script, a Windows path is nearly always sample data
