@@ -68,6 +68,9 @@ class _Overlay(NamedTuple):
     file: str
     data: bytes
 
+    def is_saved(self) -> bool:
+        return self.data == _saved(self.file, MAX_TEXT_BYTES)
+
 
 class Workspace:
     def __init__(self) -> None:
@@ -123,13 +126,13 @@ class Workspace:
         opened, overlay = self.folder_of(path), self._overlays.get(path)
         if not (opened and opened.is_in_workspace and overlay and opened.is_unchanged_since_scan(path)):
             return False
-        return overlay.data == _saved(overlay.file, MAX_TEXT_BYTES)
+        return overlay.is_saved()
 
     def close(self, path: str) -> None:
         self._buffers.pop(path, None)
         overlay = self._overlays.pop(path, None)
         self._source = None
-        if overlay and overlay.data == _saved(overlay.file, MAX_TEXT_BYTES):
+        if overlay and overlay.is_saved():
             self._changed.add(path)  # the findings are still right
         else:
             self._unchecked.add(path)
