@@ -120,6 +120,7 @@ class Settings:
             reserved_words=frozenset(word for host in hosts for word in host.reserved_words),
             file_types=frozenset.intersection(*file_types) if file_types else None,
             limits=smallest,
+            own_limits=frozenset(self.limits),
             has_context_size=self.context_size is not None or "listing-budget" in self.limits,
             parts={host.name: host.parts for host in hosts if host.parts},
             policies=self.policies,

@@ -16,6 +16,7 @@ class RuleOptions(NamedTuple):
     reserved_words: frozenset[str] = frozenset()  # words that some host does not allow in a name
     file_types: frozenset[str] | None = None  # the suffixes that every host accepts; None if no host has a list
     limits: Mapping[str, int] = {}  # the smallest value of each limit, in any host or the config
+    own_limits: frozenset[str] = frozenset()  # the limits that the config sets
     has_context_size: bool = False  # whether the user gave the size of the model's context
     parts: Mapping[str, PartsProfile] = {}  # by host
     policies: Sequence[Policy] = ()

@@ -4,6 +4,7 @@ import re
 from collections.abc import Container, Iterator
 
 from skilllint.base import paths
+from skilllint.parse.frontmatter import Frontmatter
 from skilllint.parse.schema import fields
 from skilllint.parse.source_file import SourceFile
 from skilllint.project.layout import CONVENTIONAL_FOLDERS
@@ -26,7 +27,7 @@ def practices_in(main: SourceFile, known_keys: Container[str]) -> Iterator[str]:
     keys = {key.text for key, _ in frontmatter.pairs}
     if any(key not in known_keys for key in keys - fields().keys()):
         yield CUSTOM_KEYS
-    if {"disable-model-invocation", "user-invocable"} <= keys:
+    if is_uncallable(frontmatter):
         yield NOT_CALLABLE
     if _is_long(text):
         yield LONG_BODY
@@ -35,6 +36,12 @@ def practices_in(main: SourceFile, known_keys: Container[str]) -> Iterator[str]:
         yield PATHS_FROM_ROOT
     if "../" in text and _PATH_TO_PARENT.search(text):
         yield SHARED_FILES
+
+
+def is_uncallable(frontmatter: Frontmatter) -> bool:
+    """Whether neither the model nor the user may invoke the skill."""
+    model, user = map(frontmatter.get, ("disable-model-invocation", "user-invocable"))
+    return bool(model and user and model.as_json() is True and user.as_json() is False)
 
 
 def _is_long(text: str) -> bool:

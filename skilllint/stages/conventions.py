@@ -16,6 +16,7 @@ from skilllint.settings import Settings
 from skilllint.stages.skills import SkillResult
 
 FEWEST_USES = 3
+_BODY_LIMITS = ("body-lines", "body-tokens")
 
 
 class Convention(NamedTuple):
@@ -33,8 +34,10 @@ def possible_convention(finding: Finding, folder: SkillDirectory, settings: Sett
     elif rule in (practices.PATHS_FROM_ROOT, practices.SHARED_FILES):
         # An author's own installer can keep such paths working. A host's plugin installer does not.
         is_possible = not (settings.targets or folder.packaging.plugin)
+    elif rule == practices.LONG_BODY:
+        is_possible = not settings.targets and settings.options.own_limits.isdisjoint(_BODY_LIMITS)
     else:
-        is_possible = rule in (practices.LONG_BODY, practices.NOT_CALLABLE) and not settings.targets
+        is_possible = rule == practices.NOT_CALLABLE and not settings.targets
     return Convention(folder.repository, rule) if is_possible else None
 
 

@@ -7,6 +7,8 @@ from skilllint.checks import RULES_BY_SUBJECT
 from skilllint.findings import Severity
 from skilllint.hosts.verdicts import EvaluatedViolation
 from skilllint.project.tree import SkillDirectory
+from skilllint.settings import Settings
+from skilllint.violations import Measure
 
 # The specification's requirements for the name and the description, which many agents do not enforce.
 _SPEC_ONLY_RULES = ("name-mismatch", "invalid-name", "missing-field", "description-too-long", "compatibility-too-long")
@@ -19,9 +21,12 @@ _CONTENT_RULES = frozenset(
 _COPIED_SKILL = re.compile(r"(?i)/(?:assets|upstream|vendor(?:ed)?)(?:/|$)|template")
 
 
-def severity_in(folder: SkillDirectory, evaluated: EvaluatedViolation) -> Severity | None:
-    """For an error or a warning, if the user has named no targets."""
-    rule, severity = evaluated.rule, evaluated.severity
+def severity_in(folder: SkillDirectory, evaluated: EvaluatedViolation, settings: Settings) -> Severity | None:
+    """For an error or a warning. What the user asked for, with a target or a limit, is never lowered."""
+    rule, severity, test = evaluated.rule, evaluated.severity, evaluated.violation.test
+    is_own_limit = isinstance(test, Measure) and test.limit in settings.limits
+    if settings.targets or is_own_limit:
+        return severity
     if rule in _CONTENT_RULES and _is_data_of_outer_skill(folder):
         return "info"
     # The outer skill links to such a file, which is one of its steps and not a skill.

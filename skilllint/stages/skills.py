@@ -105,8 +105,8 @@ class _ResultBuilder:
         if evaluated := self._evaluator.evaluate(rule.name, rule.level, violation):
             if evaluated.outcomes and (blind := self._hosts_that_miss(path, rule, violation)):
                 evaluated = evaluated.for_hosts(tuple(host for host in self._settings.profiles if host not in blind))
-            if evaluated.severity in ("error", "warning") and not self._settings.targets:
-                evaluated = evaluated._replace(severity=severity_in(self._skill.folder, evaluated))
+            if evaluated.severity in ("error", "warning"):
+                evaluated = evaluated._replace(severity=severity_in(self._skill.folder, evaluated, self._settings))
             self._pending.setdefault(path, []).append(evaluated)
 
     def _hosts_that_miss(self, path: str, rule: Rule, violation: Violation) -> list[str]:

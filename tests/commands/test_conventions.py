@@ -49,3 +49,29 @@ def test_test_data_does_not_count(folder):
     write_skills(folder, "long-body", ["one", "two"])
     folder.write({"tests/long/SKILL.md": skill("long", **PRACTICES["long-body"])})
     assert folder.rules("one/skills/one") == ["long-body"]
+
+
+@pytest.mark.parametrize("limit", ["body-lines = 100", "body-tokens = 400"])
+@pytest.mark.parametrize("catalog", ["skills", ".claude/skills"])
+def test_a_limit_from_the_config_is_a_warning_however_many_skills_exceed_it(folder, limit, catalog):
+    folder.write({"skilllint.toml": f"[limits]\n{limit}\n"}).git("init", "-q")
+    for name, lines in {"just-over": 110, "one": 1700, "two": 1700, "three": 1700}.items():
+        folder.write({f"{catalog}/{name}/SKILL.md": skill(name, body="Check the order.\n" * lines)})
+    assert folder.rules() == ["long-body"] * 4
+
+
+def test_callable_skills_with_both_keys_make_no_convention(folder):
+    write_skills(folder, "uncallable-skill", ["one"])
+    for name in ("two", "three"):
+        keys = "disable-model-invocation: true\nuser-invocable: true\n"
+        folder.write({f"skills/{name}/SKILL.md": skill(name, more=keys)})
+    assert folder.rules() == ["uncallable-skill"]
+
+
+def test_a_limit_from_the_config_is_an_error_wherever_the_skill_is(folder):
+    config = "[limits]\nfiles = 2\ndescription-length = 10\n"
+    folder.write({"skilllint.toml": config, "one/.claude/skills/refunds/SKILL.md": skill()})
+    folder.write({"two/SKILL.md": skill("two", "Short."), "two/a.md": "A\n", "two/b.md": "B\n"})
+    folder.git("init", "-q", "two")
+    found = {(each["rule"], each["severity"]) for each in folder.json("check")["findings"]}
+    assert found == {("description-too-long", "error"), ("too-many-files", "error")}

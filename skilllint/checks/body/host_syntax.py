@@ -8,6 +8,7 @@ from skilllint.checks.rule import Violations, rule
 from skilllint.findings import Span
 from skilllint.parse.tools import tools_fault
 from skilllint.project.abilities import load_time_commands
+from skilllint.project.practices import is_uncallable
 from skilllint.project.skill import Skill
 from skilllint.violations import Violation
 
@@ -86,8 +87,8 @@ def uncallable_skill(skill: Skill) -> Violations:
     Good frontmatter:
         disable-model-invocation: true
     """
-    model, user = map(skill.frontmatter.get, ("disable-model-invocation", "user-invocable"))
-    if model and user and model.as_json() is True and user.as_json() is False:
+    user = skill.frontmatter.get("user-invocable")
+    if user and is_uncallable(skill.frontmatter):
         yield Violation(
             "neither the user nor the model can invoke this skill",
             user.span,

@@ -56,7 +56,7 @@ def long_body(skill: Skill) -> Violations:
     All of SKILL.md enters the model's context when the skill is used, and some hosts cut the end off. This is a
     warning at three times either limit, or if the body is over both limits and over one by a third. Unless you name
     targets, it is a hint in a plugin, in a host's own folder, and in a repository with three or more long skills.
-    `skilllint extract` moves a section into a file of its own.
+    A limit from the config always gives a warning. `skilllint extract` moves a section into a file of its own.
 
     Bad body:
         <1601 lines>
@@ -73,13 +73,15 @@ def long_body(skill: Skill) -> Violations:
     advice = _largest_sections(skill) if exceeded else ""
     for limit in exceeded:
         is_far_over = skill.options.may_exceed(limit, amounts[limit] // _FAR_OVER)
+        is_own_limit = limit in skill.options.own_limits
         about = "about " if limit == "body-tokens" else ""
         yield Violation(
             f"the body has {about}{{measured}}; the recommended maximum is {{limit}}",
             help=advice,
-            level=None if is_far_over or is_over_both else "info",
+            level=None if is_own_limit or is_far_over or is_over_both else "info",
             defect="length",
-            is_hint=skill.folder.packaging.has_known_hosts,  # such authors often set their own, higher limit
+            # Authors who write for one host often work to a higher limit.
+            is_hint=skill.folder.packaging.has_known_hosts and not is_own_limit,
             test=Measure(limit, amounts[limit]),
         )
 
