@@ -71,7 +71,8 @@ class Cache:
 def _state(folder: SkillDirectory) -> object:
     """Plain tuples, because they unpickle several times faster than named ones."""
     files = [(path, *stat) for path, stat in folder.entries.items()]
-    return folder.base, folder.main, files, folder.ignored, folder.repository, tuple(folder.packaging)
+    location, packaging = tuple(folder.locations[0]), tuple(folder.packaging)
+    return folder.base, folder.main, files, folder.ignored, folder.repository, location, packaging
 
 
 def _was_replaced(folder: SkillDirectory, source: FileSystem) -> bool:

@@ -114,6 +114,12 @@ def _rules(cache, settings=None):
     return [finding.rule for finding in skilllint.lint(skilllint.read_tree("skills"), settings, cache=cache).findings]
 
 
+def test_a_skill_is_checked_again_when_the_skill_around_it_is_deleted(folder):
+    cache = _filled_cache(folder.write({MAIN: skill(), "skills/refunds/step/SKILL.md": "# Step\n"}))
+    (folder / MAIN).unlink()
+    assert skilllint.lint(skilllint.read_tree("skills"), cache=cache) == skilllint.lint(skilllint.read_tree("skills"))
+
+
 def test_only_a_changed_skill_is_checked_again(folder):
     def run(changed, settings):
         checked.extend(each.name for each in changed)
