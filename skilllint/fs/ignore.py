@@ -31,6 +31,12 @@ def read_gitignore(source: FileSystem, folder: str) -> tuple[Patterns, ...]:
     return (Patterns(folder, lines),) if lines else ()
 
 
+def gitignores_above(source: FileSystem, path: str, top: str) -> list[Patterns]:
+    """The `.gitignore` files from the folder of `path` up to `top`, nearest first."""
+    folders = [folder for folder in paths.ancestors(path) if paths.below(folder, top) is not None]
+    return [patterns for folder in folders for patterns in read_gitignore(source, folder)]
+
+
 def is_matched(rules: Iterable[Patterns], path: str, *, is_folder: bool) -> bool:
     """The first of `rules` that applies to `path` decides."""
     for patterns in rules:
@@ -72,10 +78,7 @@ class IgnoreFinder:
             if ignored.isdisjoint((folder, *paths.ancestors(folder))):
                 return Ignores(by_git=ignored)
             return Ignores()
-        files: list[Patterns] = []
-        for parent in paths.ancestors(folder):
-            if paths.below(parent, top or self._base) is not None:
-                files += read_gitignore(self._source, parent)
+        files = gitignores_above(self._source, folder, top or self._base)
         return Ignores(files=tuple(patterns for patterns in files if not patterns.decide(folder, is_folder=True)))
 
     def _common_folder(self, top: str, folder: str) -> str:

@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 
 from skilllint.base import paths
 from skilllint.fs.filesystem import stat_or_none
-from skilllint.fs.ignore import is_matched, read_gitignore
+from skilllint.fs.ignore import gitignores_above, is_matched
 from skilllint.fs.repository import repository_of
 from skilllint.parse.frontmatter import Frontmatter
 from skilllint.parse.source_file import SourceFile
@@ -74,9 +74,7 @@ def _points_to_ignored_path(tree: Tree, link: str) -> bool:
     target = tree.source.resolve(link)
     top = repository_of(tree.source, paths.parent(link)) or tree.base
     # Git lists only the ignored paths that exist, so this reads the patterns.
-    folders = [each for each in paths.ancestors(target) if paths.below(each, top) is not None]
-    rules = [patterns for folder in folders for patterns in read_gitignore(tree.source, folder)]
-    return is_matched(rules, target, is_folder=True)
+    return is_matched(gitignores_above(tree.source, target, top), target, is_folder=True)
 
 
 def _is_misspelt_skill_file(tree: Tree, path: str) -> bool:
