@@ -98,6 +98,11 @@ def after_moves(path: str, moves: Mapping[str, str]) -> str:
     return moved(path, old, moves[old]) if old else path
 
 
+def is_archive(name: str) -> bool:
+    """Whether a folder's name says that its content is no longer maintained."""
+    return name.lstrip("._").lower() in ("archive", "archived", "archives", "deprecated", "retired")
+
+
 def is_sample(path: str) -> bool:
     """Whether a relative path's folder names say that it contains examples, templates or test data."""
     return _SAMPLE.search(path) is not None

@@ -50,7 +50,7 @@ def left_out_note(report: Report) -> list[str]:
     folders = ", ".join(report.left_out[:_MOST_FOLDERS_NAMED])
     if len(report.left_out) > _MOST_FOLDERS_NAMED:
         folders += f" and {len(report.left_out) - _MOST_FOLDERS_NAMED:,} more"
-    return [printable(f"Skipped as test data or templates: {folders}. To check one, give its path.")]
+    return [printable(f"Skipped as test data, templates or archives: {folders}. To check one, give its path.")]
 
 
 def _not_loaded_note(report: Report) -> list[str]:

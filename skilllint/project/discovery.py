@@ -235,7 +235,7 @@ class _Walk:
                 return None
             visit = visit._replace(ignores=Ignores())
         is_nested = visit.outer is not None and bool(paths.below(visit.outer, visit.catalog))
-        location = SkillLocation(visit.path, visit.catalog, visit.is_linked, is_nested)
+        location = SkillLocation(visit.path, visit.catalog, visit.is_linked, is_nested, visit.outer)
         if known := self._found.get(visit.real):
             known.locations.setdefault(visit.path, location)
             return visit._replace(outer=visit.path)

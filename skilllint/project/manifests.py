@@ -10,7 +10,7 @@ from skilllint.hosts.profile import HostProfile
 from skilllint.hosts.routes import PluginRoute
 from skilllint.parse.source_file import SourceFile
 from skilllint.project.layout import folders_above
-from skilllint.project.tree import Tree
+from skilllint.project.tree import SkillDirectory, Tree
 
 _PORTABLE_SCHEMA = "https://agent-plugins.org/"
 
@@ -27,6 +27,11 @@ def manifest_root(path: str, hosts: Mapping[str, HostProfile]) -> str | None:
     return next((path.removesuffix(f"/{kind}") or "/" for kind in kinds if path.endswith(f"/{kind}")), None)
 
 
+def _is_example(skill: SkillDirectory, path: str) -> bool:
+    """A skill about writing plugins contains example plugins. A skill at a repository's root contains real ones."""
+    return skill.path != skill.repository and paths.is_sample(path.partition("/")[0])
+
+
 class Manifests:
     def __init__(self, tree: Tree, routes: Iterable[PluginRoute]) -> None:
         self._source = source = tree.source
@@ -38,7 +43,7 @@ class Manifests:
             paths.join(folder.path, path)
             for folder in tree.skills
             for path in folder.entries
-            if f"/{path}".endswith(names)
+            if f"/{path}".endswith(names) and not _is_example(folder, path)
         )
         starts = {paths.parent(root) if root in tree.files else root for root in tree.roots}
         above = {each for start in starts for each in folders_above(start, repository_of(source, start))}

@@ -88,7 +88,10 @@ class Marketplace(NamedTuple):
 
     def is_for_this_host(self, plugin: Plugin | None = None) -> bool:
         """Whether the author wrote a manifest for this host, as opposed to one that the host also reads."""
-        files = (self.file, plugin.manifest) if plugin else (self.manifest,)
+        files: list[SourceFile | None] = [plugin.manifest if plugin else self.manifest]
+        # A marketplace says nothing about a plugin that it does not list.
+        if plugin and plugin.entry:
+            files.append(self.file)
         for file in files:
             for name in self.route.own:
                 if file and file.absolute.endswith("/" + name):

@@ -1,4 +1,4 @@
-"""Leaves out test data, templates and examples, which are often incomplete on purpose."""
+"""Leaves out test data, templates, examples and archives, which nobody expects to work."""
 
 import re
 from collections.abc import Iterable, Mapping
@@ -14,7 +14,9 @@ _SAMPLE_FOLDER = re.compile(
     r"(?i)[_.]*(?:tests?|test[-_]?data|(?:test[-_])?fixtures?|evals?|examples?|samples?|templates?"
     r"|skill[-_]template|template[-_]skill)_*"
 )
-_SAMPLE_WORD = re.compile("test|fixture|eval|example|sample|template")  # a quick check of a whole path
+_SAMPLE_WORD = re.compile(
+    "test|fixture|eval|example|sample|template|archive|deprecated|retired"
+)  # a quick check of a whole path
 # Anthropic's skill-creator keeps its test runs and a copy of the old version in NAME-workspace, next to the skill.
 _TEST_RUN = re.compile(r"-workspace/(?:iteration-\d+|skill-snapshot[\w.-]*)(?=/|$)")
 
@@ -73,7 +75,7 @@ def _sample_folder(path: str, roots: set[str], skills: set[str]) -> str | None:
         if CATALOG_NAME in (name, paths.name(paths.parent(folder))):
             return None
         is_subject = folder in skills and "template" not in name.lower()
-        if _SAMPLE_FOLDER.fullmatch(name) and not is_subject:
+        if (_SAMPLE_FOLDER.fullmatch(name) or paths.is_archive(name)) and not is_subject:
             return folder
         if folder in skills:
             return None

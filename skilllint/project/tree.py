@@ -18,6 +18,7 @@ class SkillLocation(NamedTuple):
     catalog: str
     is_linked: bool = False
     is_nested: bool = False  # whether it is inside another skill of the catalog
+    outer: str | None = None  # the nearest skill above, even if that is outside the catalog
 
     @property
     def in_catalog(self) -> str:
@@ -33,13 +34,12 @@ class Packaging(NamedTuple):
     read_by: tuple[str, ...] = ()  # if the skill is in a folder such as `.claude/skills`, the hosts that read it there
     written_for: tuple[str, ...] = ()  # of those hosts, the ones whose main folder it is
     is_clone: bool = False  # whether the skill is a repository's root, so that its folder can have any name
+    namespace: Namespace | None = None  # for a host that prefixes the names of the plugin's parts
 
     @property
     def has_known_hosts(self) -> bool:
         """Whether the repository shows which hosts the skill is for. Advice about other hosts is then only a hint."""
         return bool(self.targets or self.written_for)
-
-    namespace: Namespace | None = None  # for a host that prefixes the names of the plugin's parts
 
 
 class SkillDirectory(NamedTuple):

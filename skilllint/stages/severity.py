@@ -12,6 +12,7 @@ from skilllint.violations import Measure
 
 # The specification's requirements for the name and the description, which many agents do not enforce.
 _SPEC_ONLY_RULES = ("name-mismatch", "invalid-name", "missing-field", "description-too-long", "compatibility-too-long")
+_NOT_A_SKILL_RULES = ("missing-frontmatter", "skill-file-case")
 _PACKAGE_LIMITS = ("skill-too-large", "too-many-files")
 _CONTENT_RULES = frozenset(
     rule.name
@@ -29,8 +30,10 @@ def severity_in(folder: SkillDirectory, evaluated: EvaluatedViolation, settings:
         return severity
     if rule in _CONTENT_RULES and _is_data_of_outer_skill(folder):
         return "info"
+    if rule in _CONTENT_RULES and _is_archived(folder):
+        return "info"
     # The outer skill links to such a file, which is one of its steps and not a skill.
-    if rule == "missing-frontmatter" and folder.locations[0].is_nested and not folder.packaging.targets:
+    if rule in _NOT_A_SKILL_RULES and folder.locations[0].is_nested and not folder.packaging.targets:
         return "info"
     # A skill at a repository's root is usually cloned, and most of its files are not meant for the model.
     if rule in _PACKAGE_LIMITS and folder.packaging.is_clone:
@@ -43,10 +46,20 @@ def severity_in(folder: SkillDirectory, evaluated: EvaluatedViolation, settings:
 def _is_data_of_outer_skill(folder: SkillDirectory) -> bool:
     """Whether this is a template, an example or a vendored copy inside another skill."""
     location = folder.locations[0]
-    if not location.is_nested or folder.packaging.targets:
+    if location.outer in (None, folder.repository) or folder.packaging.targets:
         return False
-    _, slash, inside = location.in_catalog.partition("/")
-    return bool(_COPIED_SKILL.search(slash + inside)) or paths.is_sample(inside)
+    if location.is_nested:
+        inside = location.in_catalog.partition("/")[2]
+    else:
+        # The example has a catalog of its own, and a name in that catalog says nothing.
+        inside = paths.below(location.catalog, location.outer or "") or ""
+    return bool(_COPIED_SKILL.search(f"/{inside}")) or paths.is_sample(inside)
+
+
+def _is_archived(folder: SkillDirectory) -> bool:
+    """Whether the skill is in a folder such as `skills/archived`, and no plugin ships it."""
+    categories = folder.locations[0].in_catalog.split("/")[:-1]
+    return not folder.packaging.targets and any(map(paths.is_archive, categories))
 
 
 def _loads_in_own_hosts(folder: SkillDirectory, evaluated: EvaluatedViolation) -> bool:

@@ -280,3 +280,95 @@ def test_a_prefix_is_added_safely_only_in_a_plugin_that_is_published(entries, is
     }
     [fix] = [each.fix for each in lint_files(PLUGIN | files).findings if each.rule == "missing-plugin-prefix"]
     assert fix.safe == is_safe
+
+
+@pytest.mark.parametrize(
+    ("body", "is_reported"),
+    [
+        ("Save the list to [list.md](./list.md).", False),
+        ("Save the list as [list.md](./list.md) says.", True),
+        ("Write the reply according to [list.md](./list.md).", True),
+        ("Save the list, then go to [list.md](./list.md).", True),
+        ("**Files created:**\n\n- `a.md`\n- [list.md](./list.md)", False),
+        ("**Files:**\n\n- `a.md`\n- [list.md](./list.md)", True),
+        ("Three days are [0,2,4](MON/WED/FRI).", False),
+        ("See [1](list.md).", True),
+        ("Use the `ledger` skill (its `references/list.md`).", False),
+        ("Use the `refunds` skill (its `references/list.md`).", True),
+        ('```json\n{"file": "references/list.md"}\n```', False),
+        ("```yaml\n# references/list.yml\nrules: []\n```", False),
+        ("```sh\ncat references/list.md\n```", True),
+    ],
+)
+@pytest.mark.parametrize("newline", ["\n", "\r\n"])
+def test_an_output_or_an_example_is_not_a_missing_file(body, is_reported, newline):
+    text = skill(body=body + "\n").replace("\n", newline)
+    assert _reported(text) == (["missing-reference"] if is_reported else [])
+
+
+@pytest.mark.parametrize(
+    ("rest", "expected"), [("ledger list\n", []), ("ledger list\n\n## Approval\n", ["unclosed-fence"])]
+)
+def test_an_unclosed_fence_in_a_supporting_file_matters_if_a_section_follows(rest, expected):
+    files = {MAIN: skill(body="See [it](notes.md)."), "skills/refunds/notes.md": f"```sh\n{rest}"}
+    assert _reported(files) == expected
+
+
+def test_a_key_that_starts_with_x_is_deliberate():
+    assert _reported(skill(more="x-owner: me\n")) == []
+    assert _reported(skill(more="x-owner: me\n"), targets=["codex"]) == ["unknown-key"]
+
+
+def test_a_home_path_in_an_example_that_spans_lines():
+    assert _reported(skill(body="Give a path (native form, e.g. `D:/a` or\n`/home/deskfour/a`).")) == []
+    assert _reported(skill(body="Give a path (e.g. `D:/a`).\nRead `/home/deskfour/a`.")) == ["home-path"]
+
+
+@pytest.mark.parametrize(
+    ("path", "code"),
+    [
+        ("archive/skills/old", 0),
+        ("plugins/desk/.archive/old", 0),
+        ("skills/archived/old", 0),
+        ("skills/archive", 1),
+        ("skills/refunds/assets/template/.codex/skills/old", 0),
+        ("skills/refunds/team/skills/templates", 1),
+    ],
+)
+def test_archived_and_example_skills_do_not_fail_the_run(folder, path, code):
+    folder.write({MAIN: skill(), f"{path}/SKILL.md": skill("Old Name")}).run("check", code=code)
+
+
+def test_an_archived_skill_that_a_plugin_ships_is_checked():
+    manifest = {".claude-plugin/plugin.json": '{"name": "desk", "skills": ["./skills/archived/old"]}'}
+    assert "name-mismatch" in _reported({**manifest, "skills/archived/old/SKILL.md": skill("older")})
+
+
+def test_a_workflow_step_may_be_named_skill_md_in_lower_case():
+    assert _reported({MAIN: skill(), "skills/refunds/workflow/skill.md": "# Making a skill\n"}) == []
+
+
+@pytest.mark.parametrize(("inner", "expected"), [("examples/demo", []), ("demo", ["invalid-json"])])
+def test_the_manifest_of_an_example_plugin_in_a_skill_is_not_checked(inner, expected):
+    assert _reported({MAIN: skill(), f"skills/refunds/{inner}/.claude-plugin/plugin.json": "{,}"}) == expected
+
+
+@pytest.mark.parametrize(("source", "expected"), [("codex", []), ("cursor", ["invalid-hooks"])])
+def test_a_marketplace_does_not_make_its_host_a_target_for_a_plugin_that_it_omits(source, expected):
+    entry = f'{{"name": "desk", "source": {{"source": "local", "path": "./{source}"}}}}'
+    files = {
+        ".agents/plugins/marketplace.json": f'{{"name": "shop", "plugins": [{entry}]}}',
+        "codex/.codex-plugin/plugin.json": '{"name": "desk"}',
+        f"codex/{MAIN}": skill(),
+        "cursor/.cursor-plugin/plugin.json": '{"name": "desk"}',
+        "cursor/hooks/hooks.json": '{"version": 1, "hooks": {}}',
+    }
+    assert _reported(files) == expected
+
+
+def test_a_name_in_two_plugins_matters_only_to_an_installer_that_is_a_target():
+    entries = '[{"name": "a", "source": "./a"}, {"name": "b", "source": "./b"}]'
+    files = {f"{plugin}/{MAIN}": skill(body=f"For {plugin}.") for plugin in ("a", "b")}
+    files[".claude-plugin/marketplace.json"] = f'{{"name": "shop", "owner": {{"name": "A"}}, "plugins": {entries}}}'
+    assert _reported(files) == []
+    assert _reported(files, targets=["skills-cli"]) == ["duplicate-name"]

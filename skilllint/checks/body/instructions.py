@@ -117,7 +117,7 @@ def unclosed_fence(document: SkillFile) -> Violations:
     """A code block is never closed, in SKILL.md or in a file that it names.
 
     The rest of the file becomes code. Often an example contains its own code block, which closes the outer one early.
-    Outside SKILL.md, a fence on the last line is only a hint.
+    Outside SKILL.md, it is only a hint if no heading follows.
 
     Bad body:
         ```text
@@ -141,7 +141,7 @@ def unclosed_fence(document: SkillFile) -> Violations:
             "this code block is never closed, so the rest of the file is read as code",
             Span(marker.start(), document.lines.line_at(marker.start()).end),
             advice,
-            level=None if is_skill_file or text[marker.end() :].strip() else "info",
+            level=None if is_skill_file or _SECTION.search(text, marker.end()) else "info",
         )
 
 

@@ -105,7 +105,8 @@ def unknown_key(skill: Skill) -> Violations:
             fix = _move_under_metadata(skill, key, value)
             advice = 'move it under "metadata:"'
             traits = () if ":" in key.text else ("own",)
-            is_hint = bool(traits) and skill.folder.packaging.has_known_hosts
+            is_marked_as_own = key.text.startswith("x-")
+            is_hint = bool(traits) and (is_marked_as_own or skill.folder.packaging.has_known_hosts)
             violation = Violation(message, key.span, advice, traits, fix, defect=defect, is_hint=is_hint)
         yield as_missing_space(skill.text, key.span, violation)
 

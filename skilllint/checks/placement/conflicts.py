@@ -53,13 +53,11 @@ def duplicate_name(delivery: Delivery) -> Violations:
         for other in others:
             # An outer skill leads to a nested one by its path.
             is_nested = first.location.is_nested or other.location.is_nested
-            # Variants for different agents are kept in different folders, and only an installer sees both.
-            is_variant = delivery.route == "installer"
             yield Violation(
                 f"{first.metadata.display_path} is also named {quote(name)}",
                 help="rename one of them",
                 traits=ordered,
-                is_hint=is_nested or is_variant,
+                is_hint=is_nested,
                 related=(Related(first.metadata.main_path, "the other skill", *first.metadata.name_range),),
                 location=other.location.path,
                 key="name",

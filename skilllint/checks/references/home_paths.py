@@ -14,6 +14,7 @@ from skilllint.violations import Level, Violation
 _CUE_REACH = 400
 _CONTAINER_CUE = r"(?i)\b(?:containers?|docker(?:file)?|image|sandbox|service account|VM|remote|ssh|server)\b"
 _EXAMPLE_PATH_CUE = r"(?i)\be\.g\b|\bexample\b|[→❌]|/(?:my-?)?project/"
+_OPEN_EXAMPLE = r"\([^()]*\be\.g\.[^()]*\Z"  # in parentheses, which may have started on an earlier line
 _UNIX_HOME = re.compile(rb"/(?:home|Users)/")
 _HOME = r"(?<![\w.:/~}>-])(?:file://)?(?:/mnt/c/Users/|/Users/|/home/|[A-Z]:[\\/]{1,2}Users[\\/]{1,2})(\w[\w.-]*+)[\\/]"
 _NOBODY_IN_PARTICULAR = (
@@ -59,6 +60,8 @@ def _is_sample_home(document: SkillFile, match: re.Match[str]) -> bool:
     line = document.lines.line_at(match.start())
     start, end = max(line.start, match.start() - _CUE_REACH), min(line.end, match.end() + _CUE_REACH)
     if re.search(_EXAMPLE_PATH_CUE, document.text[start:end]):
+        return True
+    if re.search(_OPEN_EXAMPLE, document.text[max(match.start() - _CUE_REACH, 0) : match.start()]):
         return True
     if document.is_markdown:
         return not document.is_main  # in supporting files, such paths are mostly pasted output

@@ -21,7 +21,7 @@ _EXAMPLE_CUE = (
     r"(?i)\be\.g\b|\bexamples?\s*[:(]|\bfor (?:example|instance)\b|\bsuch as\b|\blike `|\bif (?:it )?(?:exists|present)"
 )
 _OUTPUT_CUE = (
-    r"(?i)(?:\b(?:creat|sav|writ|generat|produc|output|stor|export|add|put|plac)(?:e|s|es|ed|ing)?\b"
+    r"(?i)(?:\b(?:creat|sav|writ|generat|produc|output|stor|export|add|put|plac|configur)(?:e|s|es|ed|ing)?\b"
     r"(?:[^\w,.;]+(?!(?:read|see|run|use|using|with|from|per|follow|load|consult)\w*\b)\w+){0,6}[^\w,;]*"
     r"|(?:>|-o|--[\w-]+|mkdir(?: -p)?|touch)[ =]\S*)$"
 )
@@ -30,7 +30,17 @@ _TEACHES_SKILLS = (
     r"(?:skill|plugin|hook|slash.command)s?\b|CLAUDE_PLUGIN_ROOT"
     r"|\b(?:skill|plugin|hook|command)s?[ -](?:creat|writ|author|develop|build|templat|structure|settings)"
 )
-_OWNER = r"`([\w-]+)`(?: skill)?['’]s\s+`?$"
+_OWNER = r"""`/?(?:[\w-]+:)?([\w-]+)`\**(?:(?: skill)?['’]s|\sskill\W{1,3}its)\s+`?$"""
+_WRITTEN_TO = (
+    r"(?i)\b(?:saved?|writ(?:e|ten)|output|stored?|exported)\b[^.;:,()]{0,60}(?<!according )\b(?:to|into)\s[*`]*$"
+)
+_LIST_OF_OUTPUTS = r"(?i)[#*\s]*(?:(?:files? )?(?:created|generated|written)(?: files?)?|outputs?(?: files?)?)[:*\s]*"
+_LIST_ITEM = r"\s*(?:[-*+]|\d+\.)\s"
+_LIST_REACH = 2_000
+# Code that only looks like a link, such as `days[0,2](MON)`.
+_INDEXES = r"\[\d[\d,: ]*\]\($"
+_FILE_LABEL = r"\s*(?:#|//|--) (?:[Ff]ile: )?"
+_DATA_LANGUAGES = ("json", "jsonc", "jsonl")
 _RUN_CUE = (
     r"(?i)(?:\b(?:run|execute|use|call|see|read|(?:ba|z)?sh|python3?|node|bun|deno|tsx|uv|ruby|pwsh|source)\b"
     r"[^,;]{0,40}|^[\s>$*-]*[`*]*)$"
@@ -50,16 +60,20 @@ def teaches_skills(skill: Skill) -> bool:
     return re.search(_TEACHES_SKILLS, f"{skill.folder.name} {skill.frontmatter.string('description')}") is not None
 
 
+def _line_before(document: SkillFile, reference: Reference) -> str:
+    start = reference.span.start
+    return document.text[max(document.lines.line_at(start).start, start - _CUE_REACH) : start]
+
+
 def is_illustration(document: SkillFile, reference: Reference) -> bool:
     """Whether a path outside a link is a placeholder, an example, or a file that the skill will write."""
-    start = reference.span.start
-    before = document.text[max(document.lines.line_at(start).start, start - _CUE_REACH) : start]
+    before = _line_before(document, reference)
     return bool(
         is_placeholder(reference.path)
         or re.match(r":\d", document.text[reference.span.end : reference.span.end + 2])  # a line of sample output
         or re.search(_EXAMPLE_CUE, before)
         or re.search(_OUTPUT_CUE, before)
-        or document.markdown.is_in_comment(start)
+        or document.markdown.is_in_comment(reference.span.start)
     )
 
 
@@ -72,16 +86,35 @@ def _has_own_folder(document: SkillFile, link: Reference) -> bool:
 
 
 def _is_example(document: SkillFile, link: Reference) -> bool:
-    start = link.span.start
-    before = document.text[max(document.lines.line_at(start).start, start - _CUE_REACH) : start]
+    before = _line_before(document, link)
     return (
         re.search(r"(?i)\b(?:e\.g\.|for (?:example|instance)|such as|like)[,:]?\s+\W*\[[^\]]*\]\($", before) is not None
     )
 
 
+def _is_output(document: SkillFile, link: Reference) -> bool:
+    """Whether the text says that the skill writes the linked file."""
+    before, _, link_text = _line_before(document, link).rpartition("[")
+    if paths.name(link.path) not in link_text:
+        return False
+    if re.search(_WRITTEN_TO, before):
+        return True
+    if not re.match(_LIST_ITEM, before):
+        return False
+    earlier_lines = document.text[max(link.span.start - _LIST_REACH, 0) : link.span.start].splitlines()
+    for line in reversed(earlier_lines):
+        if line.strip() and not re.match(_LIST_ITEM, line):
+            return re.fullmatch(_LIST_OF_OUTPUTS, line) is not None
+    return False
+
+
 def _grade_link(document: SkillFile, link: Reference) -> Severity | None:
     if re.search(_LINK_PLACEHOLDER, link.path) or not re.search(r"\w", link.path):
         return None
+    if not paths.suffix(link.path) and re.search(_INDEXES, _line_before(document, link)):
+        return None
+    if _is_output(document, link):
+        return "info"
     if (
         link.path.startswith("/")
         and paths.suffix(link.path) not in MARKDOWN_SUFFIXES
@@ -122,12 +155,22 @@ def _grade_mention(document: SkillFile, mention: Reference) -> Severity | None:
         return "info"
     if not (has_folder or folder == "references") or _exists_in_other_skill(document, mention):
         return "info"
+    if _is_in_sample_code(document, mention):
+        return "info"
     # A script that is only named, and not run, is often one in the user's project.
-    line_start = document.lines.line_at(start).start
-    is_run = re.search(_RUN_CUE, document.text[max(line_start, start - _CUE_REACH) : start]) or mention.path.startswith(
-        "./"
-    )
+    is_run = mention.path.startswith("./") or re.search(_RUN_CUE, _line_before(document, mention))
     return "warning" if folder != "scripts" or is_run else "info"
+
+
+def _is_in_sample_code(document: SkillFile, mention: Reference) -> bool:
+    """Whether the path is a value in sample data, or a comment that names the file which a code block shows."""
+    region = document.markdown.region_at(mention.span.start)
+    if region is None or region.language is None:
+        return False
+    if region.language in _DATA_LANGUAGES:
+        return True
+    is_last_on_line = document.text[mention.span.end : mention.span.end + 1] in "\r\n"
+    return is_last_on_line and re.fullmatch(_FILE_LABEL, _line_before(document, mention)) is not None
 
 
 def _exists_in_other_skill(document: SkillFile, mention: Reference) -> bool:
