@@ -43,6 +43,7 @@ class Settings:
     root: str = "/"  # the absolute folder that paths and patterns start from
     context_size: int | None = None
     policy: Sequence[Mapping[str, Any]] = ()  # each with its schema's content under "schema"
+    is_serving: bool = False  # not a key: whether the skills are served or packed, so that every target matters
 
     def __post_init__(self) -> None:
         named = [*self.select, *self.ignore, *self.severity]

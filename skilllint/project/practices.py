@@ -15,6 +15,7 @@ LONG_BODY = "long-body"
 PATHS_FROM_ROOT = "root-relative-path"
 SHARED_FILES = "reference-outside-skill"
 NOT_CALLABLE = "uncallable-skill"
+UNQUOTED_DATES = "ambiguous-value"
 
 _LONG_FILE_CHARACTERS = 20_000
 _LONG_FILE_LINES = 500
@@ -29,6 +30,8 @@ def practices_in(main: SourceFile, known_keys: Container[str]) -> Iterator[str]:
         yield CUSTOM_KEYS
     if is_uncallable(frontmatter):
         yield NOT_CALLABLE
+    if _has_unquoted_date(frontmatter):
+        yield UNQUOTED_DATES
     if _is_long(text):
         yield LONG_BODY
     own_folder = paths.name(paths.parent(main.absolute)) + "/"
@@ -42,6 +45,11 @@ def is_uncallable(frontmatter: Frontmatter) -> bool:
     """Whether neither the model nor the user may invoke the skill."""
     model, user = map(frontmatter.get, ("disable-model-invocation", "user-invocable"))
     return bool(model and user and model.as_json() is True and user.as_json() is False)
+
+
+def _has_unquoted_date(frontmatter: Frontmatter) -> bool:
+    metadata = frontmatter.get("metadata")
+    return metadata is not None and any(value.type("yaml-1.1") == "date" for _, value in metadata.pairs)
 
 
 def _is_long(text: str) -> bool:

@@ -34,6 +34,8 @@ def possible_convention(finding: Finding, folder: SkillDirectory, settings: Sett
     elif rule in (practices.PATHS_FROM_ROOT, practices.SHARED_FILES):
         # An author's own installer can keep such paths working. A host's plugin installer does not.
         is_possible = not (settings.targets or folder.packaging.plugin)
+    elif rule == practices.UNQUOTED_DATES:
+        is_possible = "date" in finding.traits and not settings.targets
     elif rule == practices.LONG_BODY:
         is_possible = not settings.targets and settings.options.own_limits.isdisjoint(_BODY_LIMITS)
     else:

@@ -107,7 +107,8 @@ class _Checker:
 
     def _add_with_verdicts(self, rule: Rule, violation: Violation, parts: PluginParts) -> None:
         settings = self._settings
-        evaluator = settings.evaluator_with(() if settings.targets else (parts.host,))
+        is_implied_target = not (settings.targets or violation.is_hint)
+        evaluator = settings.evaluator_with((parts.host,) if is_implied_target else ())
         # An upload form reads no manifest of its own, so every host is asked about bin/.
         evaluated = evaluator.evaluate(
             rule.name, rule.level, violation, None if rule is plugin_has_bin else (parts.host,)

@@ -4,7 +4,7 @@ import re
 
 from skilllint.base import paths
 from skilllint.checks import RULES_BY_SUBJECT
-from skilllint.findings import Severity
+from skilllint.findings import REJECTIONS, Severity
 from skilllint.hosts.verdicts import EvaluatedViolation
 from skilllint.project.tree import SkillDirectory
 from skilllint.settings import Settings
@@ -28,6 +28,8 @@ def severity_in(folder: SkillDirectory, evaluated: EvaluatedViolation, settings:
     is_own_limit = isinstance(test, Measure) and test.limit in settings.limits
     if settings.targets or is_own_limit:
         return severity
+    if settings.is_serving and _is_rejected_by(settings.selected_targets, evaluated):
+        return severity
     if rule in _CONTENT_RULES and _is_data_of_outer_skill(folder):
         return "info"
     if rule in _CONTENT_RULES and _is_archived(folder):
@@ -38,7 +40,11 @@ def severity_in(folder: SkillDirectory, evaluated: EvaluatedViolation, settings:
     # A skill at a repository's root is usually cloned, and most of its files are not meant for the model.
     if rule in _PACKAGE_LIMITS and folder.packaging.is_clone:
         return "info"
-    if rule in _SPEC_ONLY_RULES and _loads_in_own_hosts(folder, evaluated):
+    packaging = folder.packaging
+    if rule in _PACKAGE_LIMITS and _loads_in((*packaging.targets, *packaging.written_for), evaluated):
+        return "info"
+    # A project's own skill, such as one in `.claude/skills`, only has to work in the hosts that read it there.
+    if rule in _SPEC_ONLY_RULES and _loads_in(packaging.written_for, evaluated):
         return "warning"
     return severity
 
@@ -62,9 +68,12 @@ def _is_archived(folder: SkillDirectory) -> bool:
     return not folder.packaging.targets and any(map(paths.is_archive, categories))
 
 
-def _loads_in_own_hosts(folder: SkillDirectory, evaluated: EvaluatedViolation) -> bool:
-    """A project's own skill, such as one in `.claude/skills`, only has to work in the hosts that read it there."""
-    written_for = folder.packaging.written_for
-    if not (written_for and evaluated.outcomes):
+def _is_rejected_by(hosts: tuple[str, ...], evaluated: EvaluatedViolation) -> bool:
+    return any(host in hosts and verdict in REJECTIONS for host, verdict in evaluated.outcomes)
+
+
+def _loads_in(hosts: tuple[str, ...], evaluated: EvaluatedViolation) -> bool:
+    """Whether the violation affects only other hosts than these."""
+    if not (hosts and evaluated.outcomes):
         return False
-    return not any(host in written_for and verdict != "unknown" for host, verdict in evaluated.outcomes)
+    return not any(host in hosts and verdict != "unknown" for host, verdict in evaluated.outcomes)

@@ -9,6 +9,7 @@ PRACTICES = {
     "root-relative-path": {"body": "Run `sh NAME/skills/NAME/scripts/run.sh`.\n"},
     "reference-outside-skill": {"body": "Follow [the policy](../../../shared/policy.md).\n"},
     "uncallable-skill": {"more": "disable-model-invocation: true\nuser-invocable: false\n"},
+    "ambiguous-value": {"more": "metadata:\n  updated: 2031-04-09\n"},
     "unknown-key": {"more": "reviewed-by-NAME: me\n"},
 }
 

@@ -372,3 +372,53 @@ def test_a_name_in_two_plugins_matters_only_to_an_installer_that_is_a_target():
     files[".claude-plugin/marketplace.json"] = f'{{"name": "shop", "owner": {{"name": "A"}}, "plugins": {entries}}}'
     assert _reported(files) == []
     assert _reported(files, targets=["skills-cli"]) == ["duplicate-name"]
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [("Use the refunds skill.", ["command-hides-skill"]), ("Follow `${CLAUDE_PLUGIN_ROOT}/" + MAIN + "`.", [])],
+)
+def test_a_command_may_stand_in_for_a_skill_that_it_reads(text, expected):
+    files = {**PLUGIN, MAIN: skill(), "commands/refunds.md": text}
+    assert _reported(files) == expected
+    assert _reported(files, targets=["claude-code"]) == ["command-hides-skill"]
+
+
+@pytest.mark.parametrize(
+    ("path", "expected"), [("lib/dotnet/skills/lazy/refunds", []), ("refunds", ["unlisted-skill"])]
+)
+def test_skills_deep_in_another_folder_of_a_plugin_are_left_out_on_purpose(path, expected):
+    assert _reported({**PLUGIN, f"{path}/SKILL.md": skill()}) == expected
+
+
+def test_a_planned_command_need_not_exist():
+    assert _reported({**PLUGIN, MAIN: skill(body="Then run `/desk:plan` (future).")}) == []
+    assert _reported({**PLUGIN, MAIN: skill(body="Then run `/desk:plan`.")}) == ["unknown-plugin-name"]
+
+
+@pytest.mark.parametrize(("link", "expected"), [("", []), ("policy.md", ["reference-outside-skill"])])
+def test_a_link_to_a_folder_outside_the_skill_is_background(link, expected):
+    assert _reported({MAIN: skill(body=f"See [more](../../shared/{link})."), "shared/policy.md": "A\n"}) == expected
+
+
+@pytest.mark.parametrize(("inner", "expected"), [("tests", []), ("scripts", ["root-relative-path"])])
+def test_a_skill_may_name_its_tests_from_the_root(inner, expected):
+    script = f"skills/refunds/{inner}/run.sh"
+    assert _reported({MAIN: skill(body=f"Run `sh {script}`."), script: "true\n"}) == expected
+
+
+def test_the_file_limit_of_other_hosts_does_not_apply_to_a_plugin():
+    files = {MAIN: skill(), **{f"skills/refunds/data/{number}.txt": "" for number in range(520)}}
+    assert _reported(files) == _reported(PLUGIN | files, targets=["mcp"]) == ["too-many-files"]
+    assert _reported(PLUGIN | files) == []
+
+
+@posix_only
+@pytest.mark.parametrize(
+    ("path", "target", "expected"),
+    [(PROJECT, "a.md", []), (PROJECT, "gone.md", ["symlink"]), ("skills/refunds", "a.md", ["symlink"])],
+)
+def test_a_projects_own_skill_may_link_to_a_file(folder, path, target, expected):
+    folder.write({f"{path}/SKILL.md": skill(), f"{path}/a.md": "A\n"})
+    (folder / path / "b.md").symlink_to(target)
+    assert folder.rules() == expected

@@ -112,3 +112,24 @@ def test_compat_reads_a_zip_from_build(folder, options, path):
     [in_zip] = folder.json("compat", path, code=0)["skills"]
     assert in_zip["name"] == "refunds"
     assert (in_zip["hosts"]["claude-upload"]["verdict"], in_zip["hosts"]["mcp"]["verdict"]) == ("refused", "loads")
+
+
+@pytest.mark.parametrize(
+    ("files", "rule"),
+    [
+        ({f".claude/{MAIN}": skill(description="a" * 1025)}, "description-too-long"),
+        ({MAIN: skill(), "skills/archived/old/SKILL.md": skill("old", "a" * 1025)}, "description-too-long"),
+        (
+            {".claude-plugin/plugin.json": '{"name": "desk"}', MAIN: skill()}
+            | {f"skills/refunds/data/{number}.txt": "" for number in range(520)},
+            "too-many-files",
+        ),
+    ],
+    ids=["a project's own skill", "an archived skill", "a plugin's skill"],
+)
+def test_what_check_tolerates_in_one_host_is_not_served_over_mcp(folder, files, rule):
+    folder.write(files).run("check", code=0)
+    catalog = "skills" if MAIN in files else ".claude/skills"
+    done = folder.run("build", catalog, "-o", "out.zip", code=1)
+    assert f"error[{rule}]" in done.stdout + done.stderr
+    assert not (folder / "out.zip").exists()

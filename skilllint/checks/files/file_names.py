@@ -36,7 +36,8 @@ def symlink(skill: Skill) -> Violations:
     """A file or folder in the skill is a symlink.
 
     Hosts reject the skill, skip the link or copy its target, and git on Windows checks it out as a text file. To share
-    a skill between hosts, link its whole folder.
+    a skill between hosts, link its whole folder. In a project's own skill, a working link to a supporting file is a
+    hint unless you name targets.
 
     Bad folder:
         refunds/SKILL.md
@@ -65,6 +66,7 @@ def symlink(skill: Skill) -> Violations:
                 traits=("supporting", "plugin") if skill.folder.packaging.plugin else ("supporting",),
                 path=path,
                 defect="file",
+                is_hint=bool(skill.folder.packaging.written_for) and not is_dangling,  # it is read in place
             )
         elif skill.main.is_read or skill.main.exceeded_limit or skill.main.failure:
             yield Violation(

@@ -8,7 +8,7 @@ from skilllint.base.wording import nearest, quote
 from skilllint.checks.references.intent import is_placeholder
 from skilllint.checks.rule import Violations, rule
 from skilllint.findings import Edit, Fix, Related, Span
-from skilllint.fs.filesystem import list_or_nothing, stat_or_none
+from skilllint.fs.filesystem import list_or_nothing, read_text, stat_or_none
 from skilllint.parse.source_file import SourceFile
 from skilllint.project.parts import PluginParts
 from skilllint.violations import Level, Violation
@@ -26,7 +26,8 @@ def command_hides_skill(parts: PluginParts) -> Violations:
     """A plugin has a command and a skill with the same name.
 
     Claude Code lists only the command, and `/PLUGIN:NAME` runs the command. The skill never reaches the model, and
-    nothing says so. A skill is already a slash command, so it needs no command to start it.
+    nothing says so. A skill is already a slash command, so it needs no command to start it. Unless you name
+    targets, this is a hint if the command refers to the skill's file.
 
     Bad plugin:
         commands/refunds.md:
@@ -43,6 +44,8 @@ def command_hides_skill(parts: PluginParts) -> Violations:
         for command in parts.commands:
             main = f"{folder}/{command.name}/{paths.SKILL_FILE}"
             if command.name in skills and stat_or_none(parts.source, main):
+                # Such a command tells the model to read the skill's file, so nothing is lost.
+                is_alias = f"{command.name}/{paths.SKILL_FILE}" in read_text(parts.source, command.path)
                 yield Violation(
                     f"this command has the name of the skill {quote(command.name)}, "
                     f"so {parts.profile.title} does not load that skill",
@@ -50,6 +53,7 @@ def command_hides_skill(parts: PluginParts) -> Violations:
                     path=command.path,
                     related=(Related(main, "the skill"),),
                     location=paths.parent(main),
+                    is_hint=is_alias,
                 )
 
 

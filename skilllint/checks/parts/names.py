@@ -14,7 +14,10 @@ _CUE_REACH = 80
 _SKILL_TOOL = r"""(?i)(?:\bSkill\((?:skill ?[:=] ?)?|\bSkill`? tool (?:with|on|to \w+|for):? )["'`]*/?$"""
 _CALL = rf"""{_SKILL_TOOL}|(?:subagent_type|\bskill)["']? ?[:=] ?["'`]*$"""
 _AGENT_TYPE = r"""subagent_type["'`]? ?[:=] ?["'`]?([\w-]++)(?![:.]\w)"""
-_NOT_A_CALL = r"(?i)\b(?:do not|don't|never|no longer|removed|deprecated|formerly|replaces|legacy)\b"
+_NOT_A_CALL = (
+    r"(?i)\b(?:do not|don't|never|no longer|removed|deprecated|formerly|replaces|legacy"
+    r"|future|planned|deferred|not yet)\b"
+)
 _LONGEST_LINE = 500
 _GENERIC_NAME = r"(?i)(?:(?:sub)?command|skill|agent|cmd)?-?(?:name)?|[a-z]|.*-(?-i:[A-Z]+)"
 

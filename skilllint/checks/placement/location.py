@@ -16,6 +16,7 @@ from skilllint.violations import ListTest, Measure, Violation
 
 # Names such as "ui-test" or "email-templates" are a real skill's subject.
 _SAMPLE_SKILL = re.compile(r"(?i)_?(?:(?:example|sample|template|test)s?(?:[-_]skill)?|[\w-]*skill[-_]template)")
+_DEEPEST_MISPLACED = 4
 _MOST_FORGOTTEN = 10
 
 
@@ -168,8 +169,8 @@ def unlisted_skill(delivery: Delivery) -> Violations:
     """A skill is where a plugin's manifest, or an installer, does not look.
 
     That route does not install it. If a whole folder is left out, that is assumed to be intended. If more than ten of a
-    folder's skills are, or if the route has a skill of the same name, this is a hint unless you name targets.
-    Examples and templates are not reported.
+    folder's skills are, if the route has a skill of the same name, or if the skill is more than four levels deep in
+    another folder of the plugin, this is a hint unless you name targets. Examples and templates are not reported.
 
     Bad repository:
         .codex-plugin/plugin.json: {"name": "support", "skills": ["./skills/returns"]}
@@ -187,9 +188,18 @@ def unlisted_skill(delivery: Delivery) -> Violations:
         folder = paths.parent(location.path)
         is_copy = paths.name(location.path) in delivered_names
         is_curated = folder in delivery.delivered_folders and per_folder[folder] > _MOST_FORGOTTEN
+        is_hint = is_curated or is_copy or _is_buried(delivery, location)
         yield _unlisted(delivery, location.path)._replace(
-            location=location.path, is_hint=is_curated or is_copy, is_verdict_only=not _is_oversight(delivery, location)
+            location=location.path, is_hint=is_hint, is_verdict_only=not _is_oversight(delivery, location)
         )
+
+
+def _is_buried(delivery: Delivery, location: SkillLocation) -> bool:
+    """Skills far below a plugin's root, and outside its `skills` folder, are usually loaded by the plugin's code."""
+    if delivery.plugin is None or paths.parent(location.path) in delivery.delivered_folders:
+        return False
+    folders = paths.relative(location.path, delivery.plugin.root).split("/")
+    return len(folders) > _DEEPEST_MISPLACED and folders[0] != CATALOG_NAME
 
 
 def _unlisted(delivery: Delivery, path: str) -> Violation:

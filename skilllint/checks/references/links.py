@@ -184,9 +184,9 @@ def reference_outside_skill(document: SkillFile) -> Violations:
     """A link or path leads out of the skill's folder.
 
     It works in your checkout, but breaks when the skill is installed, uploaded or served alone. A link within a plugin
-    is fine, because the whole plugin is copied, unless a named target installs only the skill. A link to another skill
-    or to the repository's licence or docs, or from a project's own `.claude/skills`, is a hint. Outside plugins, so is
-    a link in a repository where three or more skills share files, unless you name targets.
+    is fine, because the whole plugin is copied, unless a named target installs only the skill. A link to another
+    skill, a folder or the repository's licence or docs, or from a project's own `.claude/skills`, is a hint. Outside
+    plugins, so is a link in a repository where three or more skills share files, unless you name targets.
 
     Bad folder:
         refunds/SKILL.md: Follow [the policy](../shared/policy.md).
@@ -213,10 +213,20 @@ def reference_outside_skill(document: SkillFile) -> Violations:
                 if is_in_plugin
                 else f"the {'plugin' if shipping.plugin else 'skill'}, so it is not installed with it"
             )
-            is_for_people = paths.name(document.path) == "README.md" or re.search(_PROJECT_DOCUMENT, reference.path)
-            is_hint = is_for_people or _is_probably_installed_too(document, reference) or not is_own_text(document)
+            is_hint = (
+                _is_for_people(document, reference)
+                or _is_probably_installed_too(document, reference)
+                or not is_own_text(document)
+            )
             message = f"{quote(reference.path)} is outside {fault}"
             yield Violation(message, reference.span, advice, level="info" if is_hint else None)
+
+
+def _is_for_people(document: SkillFile, reference: Reference) -> bool:
+    """Whether this is background reading. A link to a whole folder is a "see also"."""
+    if paths.name(document.path) == "README.md" or reference.path.endswith("/"):
+        return True
+    return re.search(_PROJECT_DOCUMENT, reference.path) is not None
 
 
 def _names_file(reference: Reference) -> bool:
@@ -283,10 +293,21 @@ def root_relative_path(document: SkillFile) -> Violations:
             advice = f"write it relative to the skill's folder: {quote(fix.edits[0].text)}"
             # A project's own skill stays where it is, and its commands run from the project's root.
             is_used_in_place = document.skill.folder.packaging.read_by and not reference.is_link
-            is_hint = is_used_in_place or _tries_several_folders(document, reference) or not is_own_text(document)
+            is_hint = (
+                is_used_in_place
+                or _is_own_test(document, reference)
+                or _tries_several_folders(document, reference)
+                or not is_own_text(document)
+            )
             level: Level | None = "info" if is_hint else None
             is_for_claude_ai = reference.path.startswith(_CLAUDE_AI_FOLDER)
             yield Violation(message, reference.span, advice, fix=fix, level=level, is_hint=is_for_claude_ai)
+
+
+def _is_own_test(document: SkillFile, reference: Reference) -> bool:
+    """A skill's tests are run by its maintainers, from the repository's root."""
+    inside = paths.below(reference.target or "", document.skill.folder.path) or ""
+    return not reference.is_link and inside.startswith(("test/", "tests/"))
 
 
 def _is_end_of_pattern(document: SkillFile, reference: Reference) -> bool:

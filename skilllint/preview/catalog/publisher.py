@@ -1,6 +1,7 @@
 """Decides what is served, by linting the same bytes that go into the snapshot."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import NamedTuple
 
 from skilllint.base import paths
@@ -58,12 +59,13 @@ class Publisher:
         self._reads: Reads = {}
 
     def publish(self, project: Project, source: FileSystem = DISK, run: SkillChecker = check_skills) -> Publication:
-        if project.settings != self._settings:
-            self._settings, self._cache = project.settings, Cache()
+        settings = replace(project.settings, is_serving=True)
+        if settings != self._settings:
+            self._settings, self._cache = settings, Cache()
         tree = project.read_what_exists(source)
         report = lint(
             tree,
-            project.settings,
+            self._settings,
             cache=self._cache,
             run=lambda stale, settings: run(list(map(self._load, stale)), settings),
         )

@@ -1,6 +1,7 @@
 """Publishes files that did not come from a folder."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 
 from skilllint.base import paths
 from skilllint.findings import Report
@@ -19,7 +20,7 @@ def lint_served(contents: Mapping[str, bytes], settings: Settings) -> Report:
     source = MemoryFileSystem(
         files, {path: FileStat("file", len(data), executable=None) for path, data in files.items()}
     )
-    return lint(discover(source, ["/"], "/"), settings)
+    return lint(discover(source, ["/"], "/"), replace(settings, is_serving=True))
 
 
 def open_archive(path: str, settings: Settings) -> Publication:
