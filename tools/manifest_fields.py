@@ -43,9 +43,10 @@ def files_of(probe, number=0):
     elif probe["in"] == "extension":
         files = {"gemini-extension.json": manifest}
     for table in changed:
-        table[probe["key"]] = probe.get("value")
-        if "value" not in probe:
-            del table[probe["key"]]
+        for key in probe.get("keys") or [probe["key"]]:
+            table[key] = probe.get("value")
+            if "value" not in probe:
+                del table[key]
     files = {path: json.dumps(table) for path, table in files.items()}
     root = "" if probe["in"] == "extension" else "kit/"
     skill = f"---\nname: probe{number}\ndescription: Says hello.\n---\nSay hello.\n"
@@ -53,6 +54,7 @@ def files_of(probe, number=0):
         f"{root}skills/probe{number}/SKILL.md": skill,
         f"{root}parts/a.md": "---\nname: a\ndescription: A part.\n---\nText.\n",
         f"{root}parts/a.json": "{}",
+        f"{root}parts/a.d.ts": "export {};\n",
     }
 
 

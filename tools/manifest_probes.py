@@ -77,10 +77,17 @@ PLUGIN = {
     "metadata": [{}, 1],
     "interface": [{"displayName": "A"}, "a", None, {"displayName": 1}, {"capabilities": "a"}, {"defaultPrompt": 1}]
     + [{key: 1} for key in ("shortDescription", "category", "websiteURL", "brandColor", "logo", "screenshots")],
+    "types": ["./parts/a.d.ts", "./parts/a.json", "parts/a.d.ts", "./gone.d.ts", "", 1, ["./parts/a.d.ts"], None],
+    "extensions": [*MARKDOWN_PATHS, {"paths": ["./parts"]}, {"com.example": {}}],
+    "rules": [*MARKDOWN_PATHS, {"paths": ["./parts"]}],
+    "logo": ["./logo.png", "logo.png", "https://example.com/a.png", "", 1, None],
+    "postInstallMessage": [*TEXT, "", "a" * 5000],
     "colour": ["red"],
 }
 ENTRY = {
     "source": [MISSING, 1, None, "", {}],
+    "headers": [{}, {"A": "a"}, {"A": 1}, "a", None],
+    "headersHelper": [*TEXT, ""],
     "strict": [True, "false", None],
     "policy": ["a", None, {"installation": "a"}, {"authentication": "a"}, {"installation": "INSTALLED_BY_DEFAULT"}]
     + [{"products": each} for each in (["CHATGPT"], ["CODEX"], ["codex"], ["CHATGPT", "CODEX"], [], ["a"], "CODEX")],
