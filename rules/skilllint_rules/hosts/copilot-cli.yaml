@@ -85,7 +85,12 @@ outcomes:
   frontmatter-not-first: refused
   unclosed-frontmatter: refused
   untidy-fence: {trailing-space: loads, otherwise: refused}
-  yaml-syntax: {no-mapping: altered, otherwise: refused}
+  yaml-syntax:
+    no-mapping folder-non-ascii: refused
+    no-mapping folder-symbol: refused
+    no-mapping folder-leading-separator: refused
+    no-mapping: altered
+    otherwise: refused
   duplicate-key: refused
   control-character: {control: refused, line-separator: refused}
   truncated-value: altered

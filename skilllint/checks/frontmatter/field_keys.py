@@ -4,7 +4,7 @@ import re
 
 from skilllint.base.wording import nearest, quote
 from skilllint.checks.frontmatter.field_types import as_missing_space, fits
-from skilllint.checks.frontmatter.names import NAME_FAULTS, name_from_folder, name_traits
+from skilllint.checks.frontmatter.names import FOLDER_TRAITS, folder_traits, name_from_folder
 from skilllint.checks.rule import FIELD, Violations, rule
 from skilllint.findings import Edit, Fix
 from skilllint.parse.lines import next_line
@@ -22,7 +22,7 @@ _RESERVED_PREFIX = "io.modelcontextprotocol/"
     fixes="unsafe",
     traits={
         FIELD: "the missing field",
-        **{f"folder-{trait}": f"the folder's name has {fault}" for trait, fault in NAME_FAULTS.items()},
+        **FOLDER_TRAITS,
         "no-body": "nothing follows the frontmatter",
         "has-line": "a line starts with the key, at some indent or in some letter case",
     },
@@ -49,7 +49,7 @@ def missing_field(skill: Skill) -> Violations:
     for name, field in fields().items():
         if not field.is_required or frontmatter.get(name):
             continue
-        traits = [name, *(f"folder-{trait}" for trait in name_traits(skill.folder.name))]
+        traits = [name, *folder_traits(skill)]
         if not skill.text[skill.main.body_start :].strip():
             traits.append("no-body")
         if re.compile(rf"(?im)^[ \t]*+{name}[ \t]*+:").search(skill.text, *fences.content):

@@ -23,6 +23,8 @@ NAME_FAULTS = {
     "hyphens": "a leading, trailing or double hyphen",
     "leading-separator": "a separator at its start",
 }
+# For hosts that name a skill after its folder when the frontmatter has no name.
+FOLDER_TRAITS = {f"folder-{trait}": f"the folder's name has {fault}" for trait, fault in NAME_FAULTS.items()}
 NAME_SYNTAX = "lowercase letters, digits and single hyphens"
 
 
@@ -41,6 +43,10 @@ def name_traits(name: str) -> list[str]:
         "leading-separator": core[:1] in "-_.:",
     }
     return [trait for trait, applies in traits.items() if applies]
+
+
+def folder_traits(skill: Skill) -> list[str]:
+    return [f"folder-{trait}" for trait in name_traits(skill.folder.name)]
 
 
 def name_from_folder(skill: Skill) -> str | None:

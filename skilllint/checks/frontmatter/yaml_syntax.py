@@ -4,6 +4,7 @@ import re
 
 from skilllint.base.wording import quote
 from skilllint.checks.frontmatter.field_types import as_missing_space, field_at, label
+from skilllint.checks.frontmatter.names import FOLDER_TRAITS, folder_traits
 from skilllint.checks.rule import FIELD, Violations, rule
 from skilllint.findings import Edit, Fix, Related, Span
 from skilllint.parse.frontmatter import UNUSUAL_CHARACTER, Frontmatter
@@ -35,6 +36,7 @@ _TRAITS = {
     **{cause: message.format(key="value", text="a character") for cause, (message, _) in _EXPLANATIONS.items()},
     "other": "it is another syntax error",
     "no-mapping": "the YAML is a string or a list",
+    **FOLDER_TRAITS,
     "top-level": "the broken entry is not nested",
     "untidy-opening": "the file does not start with exactly --- and a line end",
 }
@@ -86,9 +88,8 @@ def yaml_syntax(skill: Skill) -> Violations:
     elif root and root.kind != "object":
         line = skill.main.lines.line_at(root.span.start)
         advice = "write each field as key: value"
-        violation = Violation(
-            "the frontmatter has no key: value pairs", line, advice, ("no-mapping", "other"), test=written
-        )
+        traits = ("no-mapping", "other", *folder_traits(skill))
+        violation = Violation("the frontmatter has no key: value pairs", line, advice, traits, test=written)
         yield as_missing_space(skill.text, line, violation)
 
 
