@@ -4,15 +4,15 @@ from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from skilllint.base import paths
-from skilllint.findings import SEVERITIES, Finding, Fix, Reason, Report, SkillSummary, in_order, worst_verdicts
+from skilllint.findings import SEVERITIES, Finding, Reason, Report, SkillSummary, in_order, worst_verdicts
 from skilllint.fs.filesystem import stat_or_none
 from skilllint.hosts.verdicts import EvaluatedViolation
 from skilllint.parse.directives import MARKER
 from skilllint.parse.source_file import SourceFile
 from skilllint.project.discovery import CATALOG_NAME
-from skilllint.project.practices import CUSTOM_KEYS
 from skilllint.project.tree import SkillDirectory, Tree
 from skilllint.resolve.files import findings_about, resolve_files
+from skilllint.resolve.severity import for_location, with_conventions
 from skilllint.resolve.verdicts import (
     SkillDelivery,
     best_deliveries,
@@ -23,7 +23,7 @@ from skilllint.resolve.verdicts import (
 )
 from skilllint.settings import Settings
 from skilllint.stages.candidates import Candidate, FileResult, Locator, Owner, make_candidate
-from skilllint.stages.conventions import Convention, possible_convention
+from skilllint.stages.conventions import Convention
 from skilllint.stages.deliveries import DeliveryResult
 from skilllint.stages.parts import PartResults
 from skilllint.stages.serving import ServedPaths, unservable
@@ -71,7 +71,7 @@ def resolve(tree: Tree, results: StageResults, settings: Settings) -> Report:
         findings += _serving_findings(tree, results.skills, findings, settings)
     return Report(
         skills=tuple(sorted(summaries, key=lambda skill: skill.path)),
-        findings=tuple(_with_conventions(in_order(set(findings)), results, settings)),
+        findings=tuple(with_conventions(in_order(set(findings)), results.folders, results.conventions, settings)),
         catalogs=tuple(
             catalog_summary(each, tree.base) for each in results.deliveries if each.delivery.route == "folder"
         ),
@@ -111,7 +111,8 @@ def _skill_findings(
         main = FileResult((*main.candidates, *candidates), main.comments)
     if not (main.candidates or main.comments or result.other_files):
         return []
-    return resolve_files(main, result.other_files, settings)
+    other_files = [for_location(file, folder, settings) for file in result.other_files]
+    return resolve_files(for_location(main, folder, settings), other_files, settings)
 
 
 def _delivery_candidate(folder: SkillDirectory, result: SkillResult, evaluated: EvaluatedViolation) -> Candidate:
@@ -209,26 +210,6 @@ def _serving_findings(
             each for each in unservable(folder, obstacle) if settings.final_severity(each.rule, folder.path, "error")
         )
     return found
-
-
-def _with_conventions(findings: Iterable[Finding], results: StageResults, settings: Settings) -> Iterator[Finding]:
-    """Turns the warnings about a convention into hints. A custom key gets one hint for the whole repository."""
-    folders = {folder.display_path: folder for folder in results.folders}
-    reported_keys = set()
-    for finding in findings:
-        folder = folders.get(finding.skill or "")
-        convention = possible_convention(finding, folder, settings) if folder else None
-        if convention is None:
-            yield finding
-        elif convention.rule != CUSTOM_KEYS:
-            yield finding._replace(severity="info") if convention in results.conventions else finding
-        elif convention not in results.conventions:
-            # Offered only here, because the setting does not help with a host that rejects the key.
-            yield finding._replace(help=f"{finding.help}, or add it to known-keys in skilllint.toml")
-        elif finding.excerpt and (convention, key := finding.excerpt.marked.strip("\"'")) not in reported_keys:
-            reported_keys.add((convention, key))
-            fix = Fix("add it to known-keys", (), safe=True, adds_known_key=key)
-            yield finding._replace(severity="info", help=fix.title, fix=fix)
 
 
 def _used_hosts(tree: Tree, settings: Settings) -> tuple[str, ...]:

@@ -13,6 +13,7 @@ from skilllint.hosts.verdicts import EvaluatedViolation
 from skilllint.parse.directives import Directive, find_directives
 from skilllint.parse.source_file import SourceFile
 from skilllint.stages.rules import violations_of
+from skilllint.violations import Measure
 
 _EXCERPT_CONTEXT = 120
 _LONGEST_SUBJECT = 200
@@ -37,6 +38,7 @@ class Candidate(NamedTuple):
     path: str  # absolute
     span: Span | None
     defect: str
+    limit: str | None  # the name of the limit that is exceeded, if the rule has one
 
 
 class SuppressionComment(NamedTuple):
@@ -90,7 +92,8 @@ def make_candidate(
         excess=evaluated.excess,
     )
     span = at.span if at else None
-    return Candidate(finding, evaluated.severity, evaluated.is_reportable, path, span, violation.defect)
+    limit = violation.test.limit if isinstance(violation.test, Measure) else None
+    return Candidate(finding, evaluated.severity, evaluated.is_reportable, path, span, violation.defect, limit)
 
 
 class Locator:

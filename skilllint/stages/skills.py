@@ -19,7 +19,6 @@ from skilllint.project.tree import SkillDirectory
 from skilllint.settings import Settings
 from skilllint.stages.candidates import FileResult, Locator, Owner, TextRange
 from skilllint.stages.rules import run_rules
-from skilllint.stages.severity import severity_in
 from skilllint.violations import Violation
 
 _BATCH_BYTES = 512 * KIB
@@ -105,8 +104,6 @@ class _ResultBuilder:
         if evaluated := self._evaluator.evaluate(rule.name, rule.level, violation):
             if evaluated.outcomes and (blind := self._hosts_that_miss(path, rule, violation)):
                 evaluated = evaluated.for_hosts(tuple(host for host in self._settings.profiles if host not in blind))
-            if evaluated.severity in ("error", "warning"):
-                evaluated = evaluated._replace(severity=severity_in(self._skill.folder, evaluated, self._settings))
             self._pending.setdefault(path, []).append(evaluated)
 
     def _hosts_that_miss(self, path: str, rule: Rule, violation: Violation) -> list[str]:
