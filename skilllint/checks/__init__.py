@@ -10,7 +10,7 @@ from skilllint.checks.rule import Rule, Scope
 # The modules that define rules, under the headings of the rule reference.
 # If two violations have the same `defect` and severity, the rule that comes first here is reported.
 MODULES_BY_SUBJECT = {
-    "Manifests": ("plugins.manifests", "plugins.entries"),
+    "Manifests": ("plugins.manifests", "plugins.written_paths", "plugins.entries", "plugins.dependencies"),
     "Hooks and servers": ("parts.declarations", "parts.programs"),
     "Commands and agents": ("parts.files",),
     "Using a plugin": ("parts.installing", "parts.names", "parts.loading"),
