@@ -18,6 +18,7 @@ SKIPPED = frozenset({GIT, "node_modules"})
 _MAIN_SPELLINGS = (paths.SKILL_FILE, "skill.md", "Skill.md", "SKILL.MD")
 _MARKDOWN_FOLDERS = frozenset(
     {"agents", "commands", "docs", "prompts", "public", "reference", "references", "rules", "wiki"}
+    | {"ISSUE_TEMPLATE", "PULL_REQUEST_TEMPLATE"}
 )
 _VIRTUAL_ENVIRONMENT_MARKER = "pyvenv.cfg"
 _MOST_VISITS_PER_LINK = 8

@@ -99,6 +99,9 @@ class PluginIndex:
         found = []
         for location in folder.locations:
             # A search of a parent folder stops at the outer skill.
-            searched = (location.path,) if location.is_nested else (location.path, *paths.ancestors(location.path))
+            searched = [location.path]
+            if not location.is_nested:
+                outer = location.outer or "/"
+                searched += (each for each in paths.ancestors(location.path) if paths.below(each, outer) is not None)
             found += [self._searchers[each] for each in searched if each in self._searchers]
         return found

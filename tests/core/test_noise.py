@@ -422,3 +422,22 @@ def test_a_projects_own_skill_may_link_to_a_file(folder, path, target, expected)
     folder.write({f"{path}/SKILL.md": skill(), f"{path}/a.md": "A\n"})
     (folder / path / "b.md").symlink_to(target)
     assert folder.rules() == expected
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {".github/PULL_REQUEST_TEMPLATE/skill.md": "## What does the skill do?\n"},
+        {MAIN: skill(body="Read `references/NN-topic.md`.")},
+        {MAIN: skill(body="Open `/Users/suspect/Library`.")},
+        {**PLUGIN, "skills/refunds/evals/snapshot/skills/old/SKILL.md": skill("Old Name")},
+    ],
+    ids=["a pull request template", "a numbered placeholder", "a role's home", "a catalog in a plugin's test data"],
+)
+def test_what_only_looks_like_a_defect(files):
+    assert _reported({MAIN: skill()} | files) == []
+
+
+def test_a_list_with_wrong_items_is_not_told_to_be_a_list():
+    [finding] = lint_files(skill(more="arguments:\n  - name: order\n")).findings
+    assert finding.message.endswith("must be text or a list of text")

@@ -121,6 +121,8 @@ def wrong_type(skill: Skill) -> Violations:
         )
         if field and not fits(field, node):
             wanted = series([TYPE_NAMES[each] for each in field.types])
+            if node.type() in field.types:
+                wanted = wanted.replace("a list", "a list of text")
             advice, fix = _repair(skill, visit, field)
             violation = violation._replace(
                 message=f"{label(path)} is {found}, but must be {wanted}", help=advice, fix=fix

@@ -21,7 +21,7 @@ _NOBODY_IN_PARTICULAR = (
     r"(?i).*(?:user|name|your|example|test|demo|dev|admin|agent|sandbox).*|.|x+|me|you|someone|foo|bar|my\w*|"
     r"(?:j|john|jane)[._]?(?:doe|smith)?|alice|bob|shared|public|default|runner|ubuntu|debian|node|app|www|web|site|"
     r"vscode|codespace|claude|oai|jovyan|linuxbrew|docker|nonroot|jenkins|circleci|git|gitpod|vagrant|deploy|pi|"
-    r"postgres|build|builder|dnanexus|coder|work|workspace|project|projects|data"
+    r"postgres|build|builder|dnanexus|coder|work|workspace|project|projects|data|victim|target|suspect|attacker"
 )
 
 

@@ -14,7 +14,7 @@ from skilllint.project.skill import Skill, SkillFile
 _PLACEHOLDER = (
     r"(?i)[<>{}\[\]*$|…%]|\.\.\.|path/to/|xxx|yyyy|nnn|"
     r"(?:^|[/_.-])(?:foo|bar|baz|example|your|my|some|placeholder|filename|x)(?:[/_.-]|$)|"
-    r"(?:script|file|skill|tool|module)[-_]name|(?-i:[a-z_-]N[/_.-])"
+    r"(?:script|file|skill|tool|module)[-_]name|(?-i:(?:[a-z_-]N|/NN)[/_.-])"
 )
 _LINK_PLACEHOLDER = r"(?i)[<>{}\[\]*$|…]|\.\.\.|path/to/|xxx|^(?:\w*[-_])?(?:url|uri|link|path|href|target)$"
 _EXAMPLE_CUE = (
