@@ -14,7 +14,7 @@ from skilllint.ide.open_folder import OpenFolder
 from skilllint.ide.renaming import follow_moves, rename_skill
 from skilllint.ide.workspace import Workspace
 from skilllint.settings import Settings
-from tests.support import MAIN, skill
+from tests.support import MAIN, lint_files, skill
 
 MANIFEST = ".claude-plugin/plugin.json"
 
@@ -95,3 +95,13 @@ def test_help_names_no_command_line(folder):
     assert "skilllint rename" in finding.help
     assert "skilllint" not in with_editor_help(finding).help
     assert for_editor("use skilllint rename OLD NEW, then check") == 'use "Rename Symbol", then check'
+
+
+@pytest.mark.parametrize(
+    ("keys", "target"), [("disable-model-invocation: true\n", "claude-upload"), ("owner: [a]\n", "acme")]
+)
+def test_advice_names_no_command_that_the_editor_lacks(keys, target):
+    acme = {"acme": {"title": "Acme", "fields": {"name": [], "description": [], "owner": ["string"]}}}
+    [finding] = lint_files(skill(more=keys), targets=[target], hosts=acme).findings
+    assert "skilllint " in finding.help
+    assert "skilllint" not in with_editor_help(finding).help
