@@ -132,7 +132,7 @@ def test_colour_follows_the_terminal_and_no_color(folder, no_color, is_coloured)
     assert "\x1b" not in folder.run("check").stdout
 
 
-def test_the_bundled_example_has_the_two_slips_that_it_announces():
+def test_the_bundled_example_has_the_two_mistakes_that_it_announces():
     assert Folder(ROOT).rules("examples/skills", code=0) == ["truncated-value", "wrong-type"]
 
 

@@ -8,7 +8,7 @@ from skilllint.fix.write import LeftAlone, write_change
 from tests.support import MAIN, posix_only, skill
 
 BROKEN = skill(description="Do: it").replace("\n", "\r\n")
-MENDED = BROKEN.replace("Do: it", '"Do: it"')
+CORRECTED = BROKEN.replace("Do: it", '"Do: it"')
 
 
 def test_fix_keeps_line_ends_and_the_mode(folder):
@@ -16,7 +16,7 @@ def test_fix_keeps_line_ends_and_the_mode(folder):
     (folder / MAIN).chmod(0o640)
     mode = (folder / MAIN).stat().st_mode
     assert "Made 1 fix in 1 file." in folder.run("check", "--fix", code=0).stderr
-    assert folder.contents() == {MAIN: MENDED.encode()} and (folder / MAIN).stat().st_mode == mode
+    assert folder.contents() == {MAIN: CORRECTED.encode()} and (folder / MAIN).stat().st_mode == mode
 
 
 def test_diff_writes_nothing_and_applies_as_a_patch(folder):

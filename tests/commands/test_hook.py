@@ -82,7 +82,7 @@ def test_the_hook_fires_on_a_deletion_and_on_a_changed_symlink(repository, hooks
 
 
 @pytest.mark.xdist_group("pre-commit")
-def test_the_fixing_hook_mends_the_file_for_the_next_try(repository, hooks, monkeypatch):
+def test_the_fixing_hook_fixes_the_file_for_the_next_try(repository, hooks, monkeypatch):
     _install(repository, hooks, "skilllint-fix", monkeypatch)
     repository.write({MAIN: skill(description="Do: it")})
     assert _commit(repository).returncode == 1 and repository.read() == skill(description='"Do: it"')

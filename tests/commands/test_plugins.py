@@ -37,7 +37,7 @@ def test_compat_leads_with_what_the_repositorys_own_hosts_get(folder):
 
 
 @pytest.mark.parametrize(
-    ("text", "said", "mended"),
+    ("text", "said", "corrected"),
     [
         ('{"name": "kit",\r\n}', "no comma may follow", '{"name": "kit"\r\n}'),
         ('{"name": "kit"\n "version": "1"}', "a comma is missing", '{"name": "kit",\n "version": "1"}'),
@@ -54,12 +54,12 @@ def test_compat_leads_with_what_the_repositorys_own_hosts_get(folder):
     ],
     ids=range(12),
 )
-def test_a_manifests_slip_is_named_once_and_mended(folder, text, said, mended):
+def test_a_manifests_mistake_is_named_once_and_corrected(folder, text, said, corrected):
     before = folder.write({PLUGIN: text, MAIN: skill()}).contents()
     [finding] = folder.json("check", "skills")["findings"]
     assert finding["path"] == PLUGIN and said in finding["message"]
     folder.run("check", "skills", "--fix")
-    assert folder.contents() == before | ({PLUGIN: mended.encode()} if mended else {})
+    assert folder.contents() == before | ({PLUGIN: corrected.encode()} if corrected else {})
 
 
 def test_a_manifest_reaches_the_hook_baselines_and_suppressions(folder):

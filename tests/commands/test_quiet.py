@@ -101,7 +101,7 @@ def test_a_missing_or_odd_space_is_named_in_every_position(fields, gap, said):
 
 
 @pytest.mark.parametrize("encoding", ["utf-16", "utf-16-be", "utf-32"])
-def test_a_wide_encoding_is_named_and_mended(folder, encoding):
+def test_a_wide_encoding_is_named_and_corrected(folder, encoding):
     text = skill(body="Café 🙂\r\n")
     assert f"is {encoding[:6].upper()}" in folder.write({MAIN: text.encode(encoding)}).run("check", code=1).stdout
     assert folder.rules("--fix") == [] and folder.read() == text

@@ -1,4 +1,4 @@
-"""Whatever a file holds, no check crashes and every finding lies inside it."""
+"""Whatever a file contains, no check crashes and every finding is inside it."""
 
 import pytest
 from hypothesis import example, given

@@ -49,7 +49,7 @@ def test_positions_count_code_points_from_one():
     assert (finding.start, finding.end) == ((3, 16), (3, 18))
 
 
-def test_one_slip_hides_neither_another_nor_the_files():
+def test_one_mistake_hides_neither_another_nor_the_files():
     files = {MAIN: skill("returns", "a: b", "license: `MIT`\n", "[x](gone.md)\n"), "skills/refunds/.env": "A=1\n"}
     rules = [rule for _, rule, _ in found(files)]
     assert rules == ["private-file", "name-mismatch", "yaml-syntax", "yaml-syntax", "missing-reference"]

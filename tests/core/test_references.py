@@ -53,7 +53,7 @@ def test_a_broken_reference_is_graded_and_located(body, expected):
     assert _found(body) == [expected]
 
 
-def test_a_repeated_wrong_path_is_one_finding_whose_fix_mends_all():
+def test_a_repeated_wrong_path_is_one_finding_whose_fix_fixes_all():
     text = skill(body="[a](references/Policy.md)\n\n[b](references/Policy.md#policy)\n")
     [finding] = lint_files({MAIN: text, **BESIDE}).findings
     assert [each.start.line for each in finding.related] == [8]

@@ -1,4 +1,4 @@
-"""Every rule's page is true: its examples are run, and its fixes are held to what it declares."""
+"""Every rule's page is true: its examples are run, and its fixes are checked against what it declares."""
 
 import sys
 from inspect import isgeneratorfunction

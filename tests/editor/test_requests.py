@@ -75,7 +75,7 @@ async def test_code_actions(editor):
     assert editor.text(MAIN) == skill(description='"Do: it"')
 
 
-async def test_fix_all_mends_a_byte_order_mark_too(editor):
+async def test_fix_all_fixes_a_byte_order_mark_too(editor):
     await editor.start({MAIN: "\ufeff" + skill(description="Do: it")})
     editor.open(MAIN)
     assert await editor.command("fixAll", editor.uri(MAIN)) is True

@@ -68,8 +68,8 @@ def test_an_omitted_skill_shows_why_and_the_page_follows_edits(page, folder):
     page.get_by_role("link", name="broken").click()
     expect(page.locator(".source .finding")).to_contain_text("yaml-syntax")
     expect(page.locator(".line").nth(2).locator("mark")).to_have_text(": ")
-    folder.write({"skills/broken/SKILL.md": skill("broken", body="# Mended")})
-    expect(page.get_by_text("# Mended")).to_be_visible()
+    folder.write({"skills/broken/SKILL.md": skill("broken", body="# Corrected")})
+    expect(page.get_by_text("# Corrected")).to_be_visible()
 
 
 def test_no_word_is_lost_in_the_source_or_in_the_rendering(page, folder):

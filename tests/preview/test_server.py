@@ -72,7 +72,7 @@ def test_the_list_is_paged(folder):
     assert "nextCursor" not in second
 
 
-def test_skills_leave_and_return_as_they_break_and_are_mended(folder, preview):
+def test_skills_leave_and_return_as_they_break_and_are_corrected(folder, preview):
     assert "Left out skills/broken:" in preview.log.read_text() and "yaml-syntax" in preview.log.read_text()
     folder.write({"skills/broken/SKILL.md": skill("broken"), MAIN: skill("returns")})
     eventually(lambda: preview.uris() == ["skill://broken/SKILL.md", *URIS[1:]])

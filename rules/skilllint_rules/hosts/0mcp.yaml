@@ -6,7 +6,7 @@ checked: "2026-12-25"
 sources: ["0mcp's documentation page on Skills"]
 notes:
   - One bad file fails the whole import.
-  - "Our reading: levels are folders below the skill's own, no extension is an unsupported type, and executable means the mode bit or a #! line."
+  - "Its documentation is vague, so skilllint assumes that levels are counted from the skill's folder, that a file without an extension is unsupported, and that executable means the mode bit or a #! line."
 file-types: [.md, .txt, .json, .yaml, .yml, .toml, .csv]
 limits:
   skills: 50

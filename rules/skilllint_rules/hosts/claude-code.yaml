@@ -9,7 +9,7 @@ folders: [.claude/skills]
 notes:
   - Nothing is required. With broken YAML the skill loads without its fields.
   - The listing budget follows the model's context window; the limit here is for 200,000 tokens. Skills that were used least lose their descriptions first.
-  - It leaves $2,500, awk's $2 and the place of an argument that was not given as they are. Older releases did not.
+  - It does not substitute $2,500, awk's $2 or an argument that was not given. Older versions did.
 listing:
   {fields: [description, when_to_use], hidden-by: disable-model-invocation, per-skill: 5, per-name: 3, built-in: 6333,
    context: 1000000, budget-per-token: 0.03}

@@ -6,7 +6,7 @@ sources: ["cline on npm, through cline config skills --json"]
 markers: [.cline, .clinerules]
 folders: [.agents/skills, .claude/skills, .cline/skills, .clinerules/skills]
 notes:
-  - It needs only a body. Without well-formed fences the skill loads, but has no description.
+  - It needs only a body. Without valid --- lines around the frontmatter the skill loads, but has no description.
   - It never says why a skill did not load.
 machine:
   markers: [~/.cline, .cline, .clinerules]

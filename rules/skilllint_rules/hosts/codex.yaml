@@ -7,8 +7,8 @@ is-major: true
 markers: [.codex, .agents]
 folders: [.agents/skills, .codex/skills]
 notes:
-  - After a YAML error it quotes one-line values that hold a colon or start with a bracket, and tries again.
-  - By default its listing holds names and paths only. Setting features.omit_skill_descriptions to false brings descriptions back.
+  - After a YAML error it quotes one-line values that contain a colon or start with a bracket, and tries again.
+  - By default its listing has only names and paths. Setting features.omit_skill_descriptions to false brings descriptions back.
 listing: {has-descriptions: false, per-skill: 25, built-in: 230, context: 272000, budget-per-token: 0.08}
 machine:
   markers: [~/.codex, .codex]

@@ -7,7 +7,7 @@ is-major: true
 markers: [.github/skills, .github/copilot-instructions.md]
 folders: [.github/skills, .agents/skills, .claude/skills]
 notes:
-  - A wrong type in any field that it reads loses the whole skill.
+  - It rejects a skill if any field that it reads has the wrong type.
   - Of two skills with one name it keeps one.
 listing: {hidden-by: disable-model-invocation, per-skill: 95}
 machine:

@@ -7,7 +7,7 @@ is-major: true
 markers: [.cursor]
 folders: [.agents/skills, .cursor/skills, .claude/skills, .codex/skills]
 notes:
-  - Its page states the name rules, but not what happens when they are broken.
+  - Its documentation states the name rules, but not what happens when they are broken.
 listing: {hidden-by: disable-model-invocation}
 machine:
   markers: [~/.cursor, .cursor]

@@ -5,7 +5,7 @@ version: undated
 checked: "2026-12-25"
 sources: ["https://developers.openai.com, the skills guide and the plugin submission errors"]
 notes:
-  - The stricter of the two routes is given. The import from an MCP server is left out, as its page is unconfirmed.
+  - Where its two upload routes differ, the profile has the stricter limit. It does not cover importing from an MCP server, whose documentation could not be confirmed.
 limits:
   files: 500
   file-size: 25000000

@@ -6,7 +6,7 @@ sources: ["opencode-ai on npm, through opencode debug skill"]
 markers: [.opencode, opencode.json]
 folders: [.opencode/skills, .opencode/skill, .agents/skills, .claude/skills]
 notes:
-  - After a YAML error it turns top-level values with a colon into blocks, for keys without a hyphen. A byte order mark or an untidy first fence prevents that.
+  - After a YAML error it turns top-level values with a colon into blocks, for keys without a hyphen. A byte order mark or anything but --- on the first line prevents that.
   - It enforces none of the name and length rules in its documentation. Of two skills with one name it keeps one.
 listing: {per-skill: 150}
 machine:

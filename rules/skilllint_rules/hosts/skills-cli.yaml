@@ -5,7 +5,7 @@ checked: "2026-12-25"
 sources: ["skills on npm, dist/cli.mjs"]
 markers: [skills-lock.json]
 notes:
-  - It decides what skills add offers. Links are copied as their targets.
+  - This is the skills add command. It copies the target of a symlink.
 fields:
   name: [string]
   description: [string]

@@ -6,7 +6,7 @@ checked: "2026-12-25"
 sources: ["skills-ref on PyPI"]
 notes:
   - It has no discovery of its own, and is given each folder.
-  - It ends the frontmatter at the next three dashes, wherever they stand.
+  - It ends the frontmatter at the next three dashes, even in the middle of a line.
 ends-frontmatter-at-any-dashes: true
 scalars: text
 fields:

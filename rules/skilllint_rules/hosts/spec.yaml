@@ -6,7 +6,7 @@ default: always
 sources: ["https://agentskills.io/specification"]
 notes:
   - The text names no unit for lengths; we count code points, as its reference validator does.
-  - Departures that loaders tolerate, such as a number under metadata, are warnings.
+  - Violations that loaders tolerate, such as a number under metadata, are warnings.
 fields:
   name: [string]
   description: [string]

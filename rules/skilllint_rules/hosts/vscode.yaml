@@ -6,7 +6,7 @@ sources: ["https://github.com/microsoft/vscode-docs, agent-skills.md", "https://
 markers: [.github/skills]
 folders: [.github/skills, .claude/skills, .agents/skills]
 notes:
-  - Its documentation says that a name unlike the folder's fails silently; some versions use the folder's name instead.
+  - Its documentation says that a skill whose name differs from its folder's is skipped silently; some versions use the folder's name instead.
 listing: {hidden-by: disable-model-invocation}
 machine:
   markers: [~/.vscode]

@@ -154,9 +154,9 @@ def plugin_version_mismatch(plugin: Plugin) -> Violations:
     "warning",
     "plugin",
     traits={
-        "forgotten": "a marketplace lies above the plugin",
+        "forgotten": "a parent folder has a marketplace",
         "withheld": "its entry says that it is not available",
-        "inner": "it lies below the root of a repository that has no marketplace",
+        "inner": "it is in a subfolder of a repository that has no marketplace",
     },
 )
 def unlisted_plugin(plugin: Plugin) -> Violations:
