@@ -12,7 +12,8 @@ import skilllint
 from skilllint.doctor.computer import Computer
 from skilllint.doctor.diagnosis import diagnose
 from skilllint.fs.disk import UnfilteredDisk
-from tools import cases, endpoint, oracle, routes
+from tools import cases, endpoint, routes
+from tools.oracle import loaders
 
 WORDS = ("draft", "check", "order", "reply", "refund", "invoice", "report", "review", "ticket", "when", "the", "user")
 HOSTS = ("claude-code", "codex", "copilot-cli", "gemini", "opencode")
@@ -49,7 +50,7 @@ def _start(box, host, prompt, options):
     return {
         "claude-code": [
             *(f"ANTHROPIC_BASE_URL={address}", "ANTHROPIC_API_KEY=none"),
-            *(box.binary(oracle.CLAUDE), *options, "-p", prompt),
+            *(box.binary(loaders.CLAUDE), *options, "-p", prompt),
         ],
         "codex": [
             *(programs / "codex", "exec", "--skip-git-repo-check", "-c", "analytics.enabled=false"),

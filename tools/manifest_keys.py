@@ -10,11 +10,12 @@ import argparse
 import re
 from pathlib import Path
 
-from tools import manifest_fields, oracle
+from tools import manifest_fields
 from tools.manifest_probes import probes
+from tools.oracle import loaders
 
 PROGRAMS = {
-    "claude-code": [f"node_modules/{oracle.CLAUDE}"],
+    "claude-code": [f"node_modules/{loaders.CLAUDE}"],
     "codex": ["node_modules/@openai/codex-linux-*/vendor/*/bin/codex"],
     # Copilot CLI unpacks itself there when it first runs.
     "copilot-cli": ["copilot-cache/**/cli-main.js", "copilot-cache/**/runtime.node"],

@@ -10,7 +10,8 @@ import sys
 from functools import partial
 from pathlib import Path
 
-from tools import cases, lifecycles, listings, oracle, record, routes
+from tools import cases, lifecycles, listings, record, routes
+from tools.oracle import installation, loaders
 
 # The key under which a case of each kind holds its answers, by host.
 ANSWERS = {
@@ -58,7 +59,7 @@ def replays(tools, kind, batch):
     """Functions that each replay a part of the batch, by name. One that fails does not stop the others."""
     if kind == "loaders":
         skills = record.linted_skills(batch)
-        return {host: partial(_replay_loader, tools, batch, skills, host) for host in oracle.HOSTS}
+        return {host: partial(_replay_loader, tools, batch, skills, host) for host in loaders.HOSTS}
     if kind == "lifecycles":
         return {
             f"{host} from {source}": partial(_replay_lifecycle, tools, host, source)
@@ -86,9 +87,9 @@ def main():
     if unknown := set(arguments.kinds) - set(ANSWERS):
         parser.error(f"unknown kind: {', '.join(sorted(unknown))}")
     tools = arguments.hosts.resolve()
-    oracle.install(tools, newest=True)
-    for host, pin in oracle.PINS.items():
-        print(f"{host}: recorded with {pin}, newest is {oracle.installed_version(tools, host)}")
+    installation.install(tools, newest=True)
+    for host, pin in installation.PINS.items():
+        print(f"{host}: recorded with {pin}, newest is {installation.installed_version(tools, host)}")
 
     has_changed = False
     for kind in arguments.kinds or ANSWERS:

@@ -3,7 +3,7 @@
     python -m tools.record KIND             record tests/cases again, installing the hosts if need be
     python -m tools.record KIND --try SEED  score skilllint on new random cases, recording nothing
 
-Linux only; see tools/oracle.py for what the hosts need and how they are isolated.
+Linux only; see tools/oracle/ for what the hosts need and how they are isolated.
 """
 
 import argparse
@@ -14,7 +14,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 import skilllint
-from tools import cases, lifecycles, listings, oracle, random_machines, random_repositories, random_skills, routes
+from tools import cases, lifecycles, listings, random_machines, random_repositories, random_skills, routes
+from tools.oracle import installation, loaders
 
 
 class Kind(NamedTuple):
@@ -42,7 +43,7 @@ def loader_verdicts(batch, tools, host):
     with tempfile.TemporaryDirectory() as scratch:
         for case in batch:
             cases.write_case(case, Path(scratch))
-        rows = oracle.ask(tools, host, Path(scratch, "skills"))
+        rows = loaders.ask(tools, host, Path(scratch, "skills"))
     return {case["id"]: _verdict(case, rows[case["skill"]]) for case in batch}
 
 
@@ -62,7 +63,7 @@ def linted_skills(batch):
 
 
 def ask_loaders(batch, tools):
-    answers = {host: loader_verdicts(batch, tools, host) for host in oracle.HOSTS}
+    answers = {host: loader_verdicts(batch, tools, host) for host in loaders.HOSTS}
     recorded = [case | {"verdicts": {host: answers[host][case["id"]] for host in answers}} for case in batch]
     wrong, unknown, total = cases.compare(recorded, linted_skills(batch))
     return Result(recorded, wrong, f"{total} verdicts, {unknown} unknown")
@@ -97,9 +98,9 @@ def ask_hosts(kind, batch, tools, *, from_git=False):
 
 def install_pinned(tools):
     pins = tools / "pins.txt"
-    if not pins.exists() or pins.read_text() != str(oracle.PINS):
-        oracle.install(tools)
-        pins.write_text(str(oracle.PINS))
+    if not pins.exists() or pins.read_text() != str(installation.PINS):
+        installation.install(tools)
+        pins.write_text(str(installation.PINS))
 
 
 def main():

@@ -23,8 +23,9 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from tools import cases, oracle
-from tools.oracle import Box, Row
+from tools import cases
+from tools.oracle import loaders
+from tools.oracle.sandbox import Box, Row
 
 MARKETPLACES = {
     "claude-code": [".claude-plugin"],
@@ -71,7 +72,7 @@ class User:
     def type(self, *argv: str | Path, answer: str = "") -> str | None:
         """The command's output, or None if it failed."""
         name = {"copilot-cli": "copilot", "skills-cli": "skills"}.get(self.host, self.host)
-        program = self.box.binary(oracle.CLAUDE) if name == "claude-code" else self.box.modules / ".bin" / name
+        program = self.box.binary(loaders.CLAUDE) if name == "claude-code" else self.box.modules / ".bin" / name
         with tempfile.TemporaryFile("w+", errors="replace") as out:
             command = self.box.command(program, *argv)
             done = subprocess.run(
@@ -101,7 +102,7 @@ def first(repo: Path, folders: list[str], name: str) -> Path | None:
 
 
 def claude_sees(user: User) -> list[Path]:
-    (dialog, usage), log = oracle.claude_replies(user.box, "get_skills_dialog", "get_context_usage")
+    (dialog, usage), log = loaders.claude_replies(user.box, "get_skills_dialog", "get_context_usage")
     user.messages += re.findall(r"Plugin loading errors: (.*)", log)
     offered = [row for row in usage.get("skills", {}).get("skillFrontmatter", []) if "path" in row]
     found = [Path(row["path"]) for row in offered]
@@ -116,7 +117,7 @@ def claude_sees(user: User) -> list[Path]:
 
 
 def codex_sees(user: User) -> list[Path]:
-    found = oracle.codex_skills(user.box)
+    found = loaders.codex_skills(user.box)
     user.messages += [error["message"] for error in found["errors"]]
     return [Path(row["path"]) for row in found["skills"] if row["enabled"] and row["scope"] != "system"]
 
@@ -133,12 +134,12 @@ def gemini_sees(user: User) -> list[Path]:
 
 
 def opencode_sees(user: User) -> list[Path]:
-    return [path for row in oracle.opencode(user.box) if "error" not in row and (path := Path(row["path"])).is_file()]
+    return [path for row in loaders.opencode(user.box) if "error" not in row and (path := Path(row["path"])).is_file()]
 
 
 def openclaw_sees(user: User) -> list[Path]:
     config = user.box.home / ".openclaw/openclaw.json"
-    rows = oracle.openclaw_skills(
+    rows = loaders.openclaw_skills(
         user.box, "loadVisibleSkills", json.loads(config.read_bytes()) if config.exists() else {}
     )
     return paths_of(rows)
@@ -154,10 +155,10 @@ SEES: dict[str, Callable[[User], list[Path]]] = {
     "copilot-cli": copilot_sees,
     "gemini": gemini_sees,
     "opencode": opencode_sees,
-    "pi": lambda user: paths_of(oracle.pi(user.box)),
+    "pi": lambda user: paths_of(loaders.pi(user.box)),
     "openclaw": openclaw_sees,
-    "cline": lambda user: paths_of(oracle.cline(user.box)),
-    "hermes": lambda user: paths_of(oracle.hermes_skills(user.box)),
+    "cline": lambda user: paths_of(loaders.cline(user.box)),
+    "hermes": lambda user: paths_of(loaders.hermes_skills(user.box)),
 }
 ROUTES = ["claude-code", "codex", "copilot-cli", "gemini", "skills-cli"]
 

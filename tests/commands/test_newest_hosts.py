@@ -1,7 +1,8 @@
 """The comparison behind `python -m tools.newest_hosts`."""
 
 from tests.support import linux_only
-from tools import cases, newest_hosts, oracle, record
+from tools import cases, newest_hosts, record
+from tools.oracle import installation
 
 
 @linux_only
@@ -26,4 +27,4 @@ def test_every_kind_has_recorded_answers():
 
 def test_a_pin_gives_its_package_name():
     pins = ["@openai/codex@0.177.3", "cline@3.0.76", "fastmcp==4.2.10"]
-    assert [oracle.package_name(pin) for pin in pins] == ["@openai/codex", "cline", "fastmcp"]
+    assert [installation.package_name(pin) for pin in pins] == ["@openai/codex", "cline", "fastmcp"]

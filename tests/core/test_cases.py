@@ -10,7 +10,8 @@ from skilllint.base.schemas import violations
 from skilllint.checks.traits import check_outcomes
 from skilllint.hosts.load import bundled_profiles
 from tests.support import linux_only
-from tools import cases, listings, oracle
+from tools import cases, listings
+from tools.oracle import loaders
 
 pytestmark = linux_only
 CHECKED = [
@@ -42,7 +43,7 @@ def test_compat_agrees_with_the_recorded_loaders(name, folder):
     for case in recorded:
         cases.write_case(case, folder.path)
     wrong, unknown, total = cases.compare(recorded, skilllint.lint(skilllint.read_tree("skills")).skills)
-    assert total == len(oracle.HOSTS) * len(recorded)
+    assert total == len(loaders.HOSTS) * len(recorded)
     assert wrong == []
     assert unknown <= 0.02 * total
 
